@@ -1,13 +1,15 @@
 """A run's history: a table of numbers with a row a round, which only grows or is cut back."""
 
 import csv
+import math
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TextIO
 
 import numpy as np
 
 from algorithms.api import Floats
+from app.spreadsheet import as_text
 
 COUNTS = ("evaluations", "steps")
 BLOCK = 4096  # rows
@@ -26,9 +28,10 @@ class History:
         return len(self._blocks) * BLOCK + len(self._tail) // max(1, len(self.columns))
 
     def append(self, row: Mapping[str, float]) -> None:
-        """Add a row. Every row has the same columns in the same order."""
-        if not self.columns:
-            self.columns = tuple(row)
+        """Add a row. Where a row lacks a column, before or after it appears, it holds NaN."""
+        if tuple(row) != self.columns:
+            self._widen(row)
+            row = {name: row.get(name, math.nan) for name in self.columns}
         self._tail.fromlist([*row.values()])
         if len(self._tail) >= BLOCK * len(self.columns):
             self._blocks.append(self._tail_rows())
@@ -37,12 +40,10 @@ class History:
     def replace_from(self, start: int, columns: Sequence[str], rows: Floats) -> None:
         """Keep the first `start` rows and put these after them."""
         self.cut(start)
-        self.columns = tuple(columns)
-        if len(rows):
-            rows = np.concatenate([self._tail_rows(), rows])
-            *full, rest = np.split(rows, range(BLOCK, len(rows) + 1, BLOCK))
-            self._blocks += [block.copy() for block in full]
-            self._tail = array("d", rest.tobytes())
+        if not start:
+            self.columns = ()
+        self._widen(columns)
+        self._extend(rows)
 
     def copy(self) -> "History":
         """A history that later rows leave alone."""
@@ -91,9 +92,23 @@ class History:
     def write_csv(self, file: TextIO) -> None:
         """Write every row, under a header."""
         writer = csv.writer(file)
-        writer.writerow(self.columns)
+        writer.writerow(map(as_text, self.columns))
         for piece in self._pieces(0):
             writer.writerows(zip(*self._lists(piece), strict=True))
+
+    def _widen(self, names: Iterable[str]) -> None:
+        """Add those of these columns that are new, after the others."""
+        if new := [name for name in names if name not in self.columns]:
+            rows = np.pad(self.table(), [(0, 0), (0, len(new))], constant_values=math.nan)
+            self.columns, self._blocks, self._tail = (*self.columns, *new), [], array("d")
+            self._extend(rows)
+
+    def _extend(self, rows: Floats) -> None:
+        if len(rows):
+            rows = np.concatenate([self._tail_rows(), rows])
+            *full, rest = np.split(rows, range(BLOCK, len(rows) + 1, BLOCK))
+            self._blocks += [block.copy() for block in full]
+            self._tail = array("d", rest.tobytes())
 
     def _lists(self, rows: Floats) -> Iterator[list[float | int | None]]:
         for name, values in zip(self.columns, rows.T, strict=True):

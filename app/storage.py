@@ -15,16 +15,17 @@ import numpy as np
 from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from algorithms.api import Array, InputError, declarations
-from app import VERSION, trial
+from app import VERSION, migrations, trial
 from app.atomic import replacing
 from app.labs import Data
 from app.packing import Packer, Unpacker
 from app.record import Change, Moment, Record
 from app.spec import SECTIONS, Spec, make_spec
+from app.spreadsheet import encoding_for
 from app.validation import parse
 
 SUFFIX = ".twoclocks"
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 500_000_000
 MAX_JSON_BYTES = 40_000_000
 CHECKPOINT_BYTES = 5_000_000
@@ -103,7 +104,8 @@ def save(path: Path, records: Sequence[Record]) -> None:
 
 def save_csv(path: Path, record: Record) -> None:
     """Write every row of a run's history."""
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    encoding = encoding_for("".join(record.history.columns))
+    with replacing(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
         record.history.write_csv(file)
 
 
@@ -111,9 +113,13 @@ def load(path: Path) -> list[Record]:
     """Read a file's runs and check that each can go on. Nothing in the file is executed."""
     try:
         index, sealed = _read(path)
-        saved = parse(_Saved, index, f"{path} is inconsistent")
-        records = [_record(run) for run in saved.runs]
-        if any(run["fingerprint"] != fingerprint(run) for run in index["runs"]):
+        origin = f"{path} is inconsistent"
+        parse(_Saved, index, origin)  # so that a migration can rely on the layout
+        as_computed = all(run["fingerprint"] == fingerprint(run) for run in index["runs"])
+        for run in index["runs"]:
+            migrations.upgrade(run, index["format"])
+        records = [_record(run) for run in parse(_Saved, index, origin).runs]
+        if not as_computed:
             raise ValueError("its settings are not those that its state was computed with")
         if len({record.spec.world for record in records}) > 1:
             raise ValueError("its race is in two worlds")

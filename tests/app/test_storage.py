@@ -51,7 +51,7 @@ def test_a_file_is_strict_json_and_plain_arrays_with_no_module_path(saved):
     with zipfile.ZipFile(saved) as file:
         text = file.read("run.json").decode()
         assert all(name.endswith((".json", ".npy")) for name in file.namelist())
-    assert json.loads(text, parse_constant=pytest.fail)["format"] == 1
+    assert json.loads(text, parse_constant=pytest.fail)["format"] == 2
     assert "algorithms." not in text
 
 
@@ -94,7 +94,7 @@ def relog(index, **fields):
 @pytest.mark.parametrize(
     ("edit", "reason"),
     [
-        (lambda i: i.update(format=2), "newer Two Clocks"),
+        (lambda i: i.update(format=3), "newer Two Clocks"),
         (lambda i: i.pop("format"), "not a Two Clocks run"),
         (lambda i: run_of(i).pop("history"), "history"),
         (lambda i: run_of(i).update(moment=[9, 0]), "not in its history"),
