@@ -61,7 +61,7 @@ ALGORITHMS = {
         "Random search", "Random", "optimisers", "evolution.random_search:RandomSearch"
     ),
 }
-
+_BUILT_IN_TITLES = [title for entry in ALGORITHMS.values() for title in (entry.title, entry.short)]
 
 PLUGINS: dict[str, Plugin] = {}
 """Students' files that have been loaded. A worker is sent its parent's."""
@@ -80,12 +80,22 @@ def set_plugins(plugins: Iterable[Plugin]) -> None:
         ALGORITHMS.pop(name, None)
     PLUGINS.update(wanted)
     for name, plugin in wanted.items():
+        label = plugin_label(plugin, _BUILT_IN_TITLES)
         if plugin.kind == "optimiser":
-            ALGORITHMS[name] = Entry(plugin.title, plugin.title, "optimisers", "")
+            ALGORITHMS[name] = Entry(label, label, "optimisers", "")
         elif plugin.kind == "learner":
-            ALGORITHMS[name] = Entry(plugin.title, plugin.title, "tables", "", "q-learning")
+            ALGORITHMS[name] = Entry(label, label, "tables", "", "q-learning")
         else:
             ALGORITHMS.pop(name, None)
+
+
+def plugin_label(plugin: Plugin, built_in_titles: Iterable[str]) -> str:
+    """A plug-in's title, followed by its file's name if something else has that title too."""
+    others = [other.title for other in list(PLUGINS.values()) if other.name != plugin.name]
+    taken = {title.strip().casefold() for title in (*others, *built_in_titles)}
+    if plugin.title.strip().casefold() in taken:
+        return f"{plugin.title} ({plugin.name}.py)"
+    return plugin.title
 
 
 def algorithm_entry(name: str) -> Entry:

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
 
-from app.catalog import ALGORITHMS, PLUGINS
+from app.catalog import ALGORITHMS, PLUGINS, plugin_label
 from app.plugins import Plugin
 from app.validation import parse, unknown
 from resources import FOLDER
@@ -215,7 +215,10 @@ def _read_file(model: type[D], path: Path) -> D:
 def lab(world: str) -> Lab:
     """The lab of a world."""
     plugin = PLUGINS.get(world)
-    return _fitness_lab(plugin) if plugin and plugin.world else _lab(world)
+    if plugin and plugin.world:
+        built_in_titles = [_lab(name).title for name in _files("labs")]
+        return _fitness_lab(plugin, plugin_label(plugin, built_in_titles))
+    return _lab(world)
 
 
 @cache
@@ -228,7 +231,7 @@ def _lab(world: str) -> Lab:
 
 
 @cache
-def _fitness_lab(plugin: Plugin) -> Lab:
+def _fitness_lab(plugin: Plugin, title: str) -> Lab:
     """A fitness function has a lab of its own: its world's, with the optimisers alone."""
     base = _lab(plugin.world)
     evolving = ("optimisers", "graphs")
@@ -238,7 +241,9 @@ def _fitness_lab(plugin: Plugin) -> Lab:
         if (ALGORITHMS[word].family if word in ALGORITHMS else word) in evolving
     ]
     explain = f"{plugin.about}\n\nThis is the world of the {base.title} lab, with your own fitness."
-    changed = {"title": plugin.title, "unit": "", "explain": explain, "algorithms": algorithms}
+    changed = {"title": title, "unit": "", "explain": explain, "algorithms": algorithms}
+    if plugin.world == "landscape":  # its measure is the fitness itself, which is the student's
+        changed["measure"] = Measure(key=base.measure.key, title="Your fitness")
     own = Tuning(tips=(), caveat="", charts=())
     if plugin.world == "landscape" and ".fitness" not in plugin.source:  # theirs replaces ours
         own = own.model_copy(update={"unused": ("function", "narrowness", "shift")})

@@ -70,6 +70,10 @@ class Loop(Stateful, ABC):
         self.world = type(self.world)(spec.checked("world"))
         self.spec = spec
 
+    def score_afresh(self) -> None:
+        """The code that scores or searches has changed, so earlier scores no longer count."""
+        self.best_so_far, self.solved_at = -math.inf, None
+
     def order(self, target: str, name: str, value: Any) -> None:
         """Pass a command to the algorithm, or carry out one of the loop's own."""
         (self.algorithm if target == "algorithm" else self).command(name, value)

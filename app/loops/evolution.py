@@ -57,6 +57,7 @@ class EvolutionLoop(Loop):
         self.algorithm = kind(spec.checked("algorithm"), self.problem.space, rng)
         self.reached = np.zeros((COVERAGE_BINS,) * min(2, self.problem.space.behaviours), bool)
         self.scored_under: State = spec.settings["world"]
+        self.code_changed = False
         self.scored: dict[str, tuple[Array, Scores]] = {}
         """The `newest` generation and the `champion`, once there is one."""
 
@@ -75,8 +76,8 @@ class EvolutionLoop(Loop):
         )
 
     def advance(self) -> Row:
-        if self.scored_under != self.spec.settings["world"]:
-            self.scored_under = self.spec.settings["world"]
+        if self._outdated:
+            self.scored_under, self.code_changed = self.spec.settings["world"], False
             self.best_so_far, self.solved_at = -math.inf, None
             self.scored.pop("champion", None)
             self.reached[:] = False
@@ -91,6 +92,14 @@ class EvolutionLoop(Loop):
         super().change_world(spec)
         self.problem = _problem(type(self.world), self.world.settings)
         self.algorithm.space = self.problem.space
+
+    def score_afresh(self) -> None:
+        self.code_changed = True
+
+    @property
+    def _outdated(self) -> bool:
+        """Whether the scores that are kept must be worked out again, at the next round."""
+        return self.code_changed or self.scored_under != self.spec.settings["world"]
 
     def _evaluate(self, population: Array) -> Scores:
         """Score a population, in pieces that other processes can share, and keep the records."""
@@ -145,7 +154,7 @@ class EvolutionLoop(Loop):
 
     @property
     def finished(self) -> bool:
-        return self.algorithm.finished and self.scored_under == self.spec.settings["world"]
+        return self.algorithm.finished and not self._outdated
 
     def view(self) -> tuple[Generation | None, Insight]:
         if "newest" not in self.scored:
@@ -174,7 +183,7 @@ class EvolutionLoop(Loop):
         return metrics | {"coverage": float(self.reached.mean())}
 
     def reproduces(self) -> bool:
-        if "champion" not in self.scored:
+        if "champion" not in self.scored or self.code_changed:
             return True
         genome, scores = self.scored["champion"]
         then = self.spec.changed("world", self.scored_under).checked("world")
@@ -186,10 +195,11 @@ class EvolutionLoop(Loop):
             name: {"genomes": genomes.copy(), **vars(scores.take(np.arange(len(genomes))))}
             for name, (genomes, scores) in self.scored.items()
         }
-        return super().snapshot() | {"scored": scored}
+        return super().snapshot() | {"scored": scored, "code_changed": self.code_changed}
 
     def restore(self, state: State) -> None:
         super().restore(state)
+        self.code_changed = bool(state.get("code_changed"))
         for name, saved in state["scored"].items():
             genomes = saved["genomes"]
             scores = Scores(saved["fitness"], saved["behaviour"], saved["details"])

@@ -205,7 +205,11 @@ class LearningLoop(Loop):
         self.environment.admit(self.algorithm)
         self.environment.restore(lasting)
         self.state, self.tape, self.last_step = None, {}, None
-        self.best_so_far, self.solved_at, self.next_check = -math.inf, None, 0
+        self.score_afresh()
+
+    def score_afresh(self) -> None:
+        super().score_afresh()
+        self.next_check = 0
 
     def order(self, target: str, name: str, value: Any) -> None:
         if target == "algorithm":
