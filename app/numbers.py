@@ -37,7 +37,10 @@ def decimals(value: float, places: int = 2) -> str:
 
 
 def typed_number(text: str) -> float:
-    """The number that was typed, with either kind of minus sign; NaN if it is none."""
+    """The number that was typed, with either kind of minus sign; NaN if it is none.
+
+    A box in the window uses `ui.typed_numbers` instead, which follows the user's locale.
+    """
     try:
         return float(text.replace("−", "-"))
     except ValueError:

@@ -8,13 +8,12 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from algorithms.api import Declaration, Settings, declarations
-from app.labels import show_value, singular
-from app.numbers import typed_number
-from app.validation import valid_values
+from algorithms.api import Declaration, InputError, Settings, declarations
+from app.labels import singular
 from ui import paint
 from ui.layouts import Column, Row
 from ui.theme import look
+from ui.typed_numbers import box_text, prose_text, read_number
 from ui.widgets import Choice, Slider, heading, label, styled
 
 OPEN_FILE, CUSTOM = object(), object()
@@ -119,7 +118,7 @@ class Field(QWidget):
         elif isinstance(control, QCheckBox):
             control.setChecked(self.value)
         else:
-            control.setText(show_value(declared, self.value))
+            control.setText(self._in_words(self.value))
             width = max(paint.text_width(control.text(), bold=True), look.px(36))
             control.setFixedWidth(int(width) + look.px(18))
         if self.slider and not self.slider.isSliderDown():
@@ -156,18 +155,36 @@ class Field(QWidget):
         if declared.low is None or declared.high is None:
             self._take(typed)
             return
-        value = typed_number(
-            typed.removesuffix(declared.unit).removesuffix(singular(declared.unit))
-        )
-        whole = isinstance(declared.default, int)
-        if declared.low <= value <= declared.high and (value.is_integer() or not whole):
-            self._take(int(value) if whole else value)
-        else:
+        try:
+            self._take(self._read(typed, declared.low, declared.high))
+        except InputError as error:
             self._show()
-            self.error.setText(
-                f"{declared.title} must be {valid_values(declared)}, not “{typed[:20]}”."
-            )
+            self.error.setText(str(error))
             self.error.show()
+
+    def _read(self, typed: str, low: float, high: float) -> float:
+        """The value that was typed, with or without its unit."""
+        title, unit = self.declared.title, self.declared.unit
+        whole = isinstance(self.declared.default, int)
+        kind = "a whole number" if whole else "a number"
+        rule = (
+            f"{title} must be {kind} from {prose_text(low)} to {prose_text(high)} {unit}".rstrip()
+        )
+        try:
+            value = read_number(typed.removesuffix(unit).removesuffix(singular(unit)))
+        except InputError as error:
+            raise InputError(f"{rule}. {error}") from None
+        if not low <= value <= high or (whole and not value.is_integer()):
+            comma = f" The comma makes it {box_text(value)}." if "," in typed else ""
+            raise InputError(f"{rule}, not “{typed[:20]}”.{comma}")
+        return int(value) if whole else value
+
+    def _in_words(self, value: Any) -> str:
+        """A value and its unit, as the box shows them."""
+        if not isinstance(value, int | float):
+            return str(value)
+        unit = singular(self.declared.unit) if value == 1 else self.declared.unit
+        return f"{box_text(value)} {unit}".rstrip().replace(" °", "°")
 
 
 class Form(QWidget):

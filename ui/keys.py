@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
+from PySide6.QtCore import QEvent, QKeyCombination, QLocale, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -72,7 +72,8 @@ def _typing(focused: QWidget | None, event: QKeyEvent) -> bool:
             return False
         control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
         printable = event.text().isprintable() and bool(event.text()) and not control
-        return event.text() in "0123456789.,-eE" or not printable
+        marks = ".,-−eE" + QLocale().decimalPoint()
+        return event.text().isdecimal() or event.text() in marks or not printable
     return isinstance(focused, QLineEdit | QPlainTextEdit | QTextEdit) and not focused.isReadOnly()
 
 

@@ -1,0 +1,53 @@
+"""Numbers in boxes: read and shown as the user's own locale writes them."""
+
+import math
+import re
+
+from PySide6.QtCore import QLocale
+
+from algorithms.api import InputError
+
+_MARKS = {",": "comma", ".": "point"}
+
+
+def box_text(value: float, digits: int = 10) -> str:
+    """A number as a box shows it. `read_number` reads it back."""
+    figures = str(value) if isinstance(value, int) else f"{value + 0.0:.{digits}g}"
+    return figures.replace(".", QLocale().decimalPoint()).replace("-", "−")
+
+
+def prose_text(value: float) -> str:
+    """A number in a sentence about a box, with the locale's mark between thousands."""
+    locale = QLocale()
+    marks = {",": locale.groupSeparator(), ".": locale.decimalPoint(), "-": "−"}
+    return f"{value:,.10g}".translate(str.maketrans(marks))
+
+
+def read_number(text: str) -> float:
+    """The number that was typed: `1,000` is a thousand in London and one in Berlin.
+
+    A decimal point is understood everywhere, unless it could be a mark between thousands.
+    Raises InputError, with a sentence for the user, if the text is not one finite number.
+    """
+    locale = QLocale()
+    typed = text.strip().replace("−", "-")
+    point, between_thousands = locale.decimalPoint(), re.escape(locale.groupSeparator())
+    value, understood = locale.toDouble(typed)
+    if re.match(rf"[-+]?0\d*{between_thousands}", typed):  # nobody writes 250 as 0,250
+        understood = False
+    if not understood and not re.fullmatch(rf"[-+]?[1-9]\d?\d?{between_thousands}\d\d\d", typed):
+        value, understood = QLocale.c().toDouble(typed.replace(point, "."))
+        understood = understood and "," not in typed.replace(point, ".")
+    if not (understood and math.isfinite(value)):
+        raise InputError(_refusal(typed))
+    return float(value)
+
+
+def _refusal(typed: str) -> str:
+    if not any(mark in typed for mark in _MARKS):
+        return f"“{typed[:20]}” is not a number."
+    point = QLocale().decimalPoint()
+    stray = " and ".join(name for mark, name in _MARKS.items() if mark in typed and mark != point)
+    fault = f"The {stray} in “{typed[:20]}” is unclear" if stray else f"“{typed[:20]}” is no number"
+    mark = _MARKS.get(point, point)
+    return f"{fault}. This computer writes decimals with one {mark}: {box_text(0.25)} or 1000."
