@@ -1,6 +1,6 @@
 """A six-legged walker on flat ground, whose legs can be damaged. After Cully et al. (2015)."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.resources import files
 
 import numpy as np
@@ -27,6 +27,8 @@ from sim.walker.settings import Conditions
 SECONDS = 5.0
 BODY_GENES = (0.5, 0.375)
 """Every gait has the same legs, 0.7 m long, and takes one step a second."""
+LEAST_SUCCESS = 1.0
+"""Metres. A body that only sways or slumps never gets this far."""
 RANDOM_DRAWS = 5
 PAUSE = 1.0
 """Seconds after a replayed trial, in which to see the map change."""
@@ -79,7 +81,8 @@ def earned(walk: Walk) -> float:
 class Gaits(Problem):
     """Behaviour is each leg's share of time on the ground.
 
-    Success is to go at least half as far as the repertoire's champion does on sound legs.
+    Success is to go at least half as far as the repertoire's champion does on sound legs,
+    and at least `LEAST_SUCCESS`.
     """
 
     def __init__(self, settings: BrokenLegSettings) -> None:
@@ -98,13 +101,18 @@ class Gaits(Problem):
         genes = np.append(BODY_GENES, np.rint(genome * LEVELS) / LEVELS)
         return self.controller.walk(genes, () if intact else self.damage)
 
+    @cached_property
+    def intact(self) -> float:
+        """The metres that the repertoire's champion earns on sound legs, whatever its file says."""
+        return earned(self.walk(self.repertoire.genomes[0], intact=True))
+
     def evaluate(self, population: Array) -> Scores:
         walks = [self.walk(genome) for genome in population]
         metres = np.array([earned(walk) for walk in walks], float)
         details = {
             "distance": metres,
             "fell": np.array([bool(walk.fall) for walk in walks], bool),
-            "solved": metres >= self.repertoire.fitness[0] / 2,
+            "solved": metres >= max(self.intact / 2, LEAST_SUCCESS),
             "steps": np.array([(len(walk.tilt) - 1) * TICKS for walk in walks], int),
         }
         shares = np.array([walk.ground_shares for walk in walks]).reshape(-1, len(LEGS))
@@ -119,7 +127,7 @@ def baselines(settings: BrokenLegSettings) -> Baselines:
     fittest = gaits.evaluate(genomes[:BASELINE_TRIALS]).fitness
     draws = [rng.permutation(genomes)[:BASELINE_TRIALS] for _ in range(RANDOM_DRAWS)]
     return Baselines(
-        earned(gaits.walk(genomes[0], intact=True)),
+        gaits.intact,
         float(fittest[0]),
         float(fittest.max()),
         float(np.median([gaits.evaluate(draw).fitness.max() for draw in draws])),

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from sim.records.walker import Walk
-from sim.walker.physics import TILT_LIMIT
+from sim.walker.physics import TILT_LIMIT, Body
 from sim.walker.settings import WalkerSettings
 
 SUCCESS_SPEED = 0.8
-"""Success is to last the whole trial at this average speed or more: 8 m in 10 s."""
+"""Success is to last the whole trial and gain this average speed or more: 8 m in 10 s."""
 STAKES = {2: 2.0, 4: 0.2, 6: 0.2}
 """By number of legs: the metres that a fall can cost before the walker has gone anywhere.
 
@@ -21,9 +21,10 @@ LAST_MOMENT = 0.25
 """The share that is lost by a fall at the very end, so that a last dive never pays."""
 
 
-def succeeded(distance: float, fell: bool, settings: WalkerSettings) -> bool:
-    """Whether a trial counts as walking."""
-    return not fell and distance >= SUCCESS_SPEED * settings.seconds
+def succeeded(body: Body) -> bool:
+    """Whether a finished trial counts as walking. What it would have slid anyway does not count."""
+    spare = body.torso.position.x - SUCCESS_SPEED * body.conditions.seconds
+    return not body.fall and spare >= 0 and spare >= body.free_ride()  # that is slow, so it is last
 
 
 def fitness_terms(walk: Walk, settings: WalkerSettings) -> dict[str, float]:

@@ -33,6 +33,8 @@ LOCKED = radians(70)
 """The fold at which a locked leg is stuck."""
 TOUCHING = LEG_RADIUS + 0.02
 """A foot is down when its centre is within this height of the surface."""
+AT_REST = round(1 / FRAME)
+"""A body that has not moved a centimetre in this many frames has stopped sliding."""
 
 SHAPES = {2: (0.15, (0.0,)), 4: (0.55, (-0.52, 0.52)), 6: (0.7, (-0.68, 0.0, 0.68))}
 """By number of legs: half the torso's length, and where each pair of legs is joined on."""
@@ -65,6 +67,7 @@ class Body:
         hips = tuple(hip for hip in pairs for _ in range(2))
         self.build = Build(half_length, hips, tuple(damage) or ("intact",) * legs)
         self.conditions, self.ground = conditions, conditions.ground
+        self.leg_length, self.first_pose = leg_length, pose
         self.frame, self.tilt, self.fall = 0, 0.0, ""
 
         self.space = pymunk.Space()
@@ -181,6 +184,24 @@ class Body:
             self.fall = f"it tipped too far {'back' if tilt > 0 else 'forward'}"
         if not self.frame % 5:
             self._pave()
+
+    def free_ride(self) -> float:
+        """The metres that a slope would give this body in a trial, gone limp or held stiff."""
+        if self.ground.slope >= 0:
+            return 0.0
+        return max(0.0, self._slide(torque=0.0), self._slide(self.conditions.torque))
+
+    def _slide(self, torque: float) -> float:
+        """Where a twin that never changes its pose comes to rest. A fall does not end its slide."""
+        conditions = self.conditions.model_copy(update={"torque": torque})
+        twin = Body(conditions, self.leg_length, self.first_pose, self.build.damage)
+        places = [0.0]
+        for _ in range(conditions.frames):
+            twin.move(self.first_pose)
+            places.append(twin.torso.position.x)
+            if len(places) > AT_REST and abs(places[-1] - places[-AT_REST]) < 0.01:
+                break
+        return places[-1]
 
     def walk(self, decide: Decide, frames: int | None = None) -> Walk:
         """Let a controller drive until the time is up or the walker falls."""

@@ -70,7 +70,7 @@ class Poses(Environment[int]):
         self.ticks = (body.frame - first) * TICKS
         before, self.distance, self.fell = self.distance, body.torso.position.x, bool(body.fall)
         gained, time_up = self.distance - before, body.frame == last and not self.fell
-        self.solved = time_up and succeeded(self.distance, self.fell, self.settings)
+        self.solved = time_up and succeeded(body)
         state = 2 * action + (gained > MOVING * HOLD * FRAME)
         return state, gained - FALL_COST * self.fell, self.fell, time_up
 

@@ -88,7 +88,7 @@ class WalkerSettings(Conditions, Design):
 
     fitness: str = setting(
         "distance", "Fitness", "What evolution is paid for. It will take you at your word.",
-        choices={"distance": "Distance, upright", "pace": "Average speed (careless)"}, live=True,
+        choices={"distance": "Distance, upright", "pace": "Speed × time (careless)"}, live=True,
     )  # fmt: skip
     tilt_cost: float = setting(
         0.5, "Cost of tilting", "The share of its distance that a walker loses at full tilt.",

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -41,13 +40,15 @@ class Walking(Problem):
         )
 
     def evaluate(self, population: Array) -> Scores:
-        walks = [self.controller.walk(genome) for genome in population]
+        walks, solved = [], []
+        for genome in population:
+            body, decide = self.controller.prepare(genome)
+            walks.append(body.walk(decide))
+            solved.append(succeeded(body))
         details = {
             "distance": np.array([walk.distance for walk in walks], float),
             "fell": np.array([bool(walk.fall) for walk in walks], bool),
-            "solved": np.array(
-                [succeeded(walk.distance, bool(walk.fall), self.settings) for walk in walks], bool
-            ),
+            "solved": np.array(solved, bool),
             "steps": np.array([(len(walk.tilt) - 1) * TICKS for walk in walks], int),
         }
         fitness = [sum(fitness_terms(walk, self.settings).values()) for walk in walks]
@@ -56,7 +57,7 @@ class Walking(Problem):
 
 
 class Walker(World[WalkerSettings]):
-    """Success is to stay up for the whole trial and average 0.8 m/s: 8 m in 10 s."""
+    """Success is to stay up for the whole trial and average 0.8 m/s more than a limp body."""
 
     settings_type = WalkerSettings
 
@@ -67,10 +68,14 @@ class Walker(World[WalkerSettings]):
         return Poses(self.settings)
 
     def judge(self, policy: Policy, rng: random.Random) -> Trial:
-        trial = super().judge(policy, rng)
-        fell = bool(trial.metrics["fell"])
-        solved = succeeded(trial.metrics["distance"], fell, self.settings)
-        return replace(trial, metrics=trial.metrics | {"fell": fell, "solved": solved})
+        """Nothing here is random, so one episode tells all."""
+        poses = self.environment(rng)
+        state, total, over = poses.reset(), 0.0, False
+        while not over:
+            state, reward, fell, time_up = poses.step(policy(state))
+            total, over = total + reward, fell or time_up
+        verdict = {"distance": poses.distance, "fell": poses.fell, "solved": poses.solved}
+        return Trial({"greedy_return": total, **verdict}, poses.tape(), len(poses.actions))
 
     def replay(self, cast: Cast) -> Walks:
         if isinstance(cast, Generation):

@@ -11,6 +11,7 @@ from app.run import Budget, Run
 from app.spec import make_spec, preset_specs
 from sim.records.walker import Build, Gene, Walk
 from sim.walker.judging import MEASURES, behaviour, fitness_terms, succeeded
+from sim.walker.physics import Body
 from sim.walker.poses import STANDING, Poses
 from sim.walker.settings import BEHAVIOURS, WalkerSettings
 from sim.walker.world import Walker
@@ -55,10 +56,48 @@ def test_evolution_exploits_the_careless_preset():
     assert summary["best_fitness"] > 4 * summary["metrics"]["distance"] > 0
 
 
+def ended(distance, fall="", **world):
+    body = Body(WalkerSettings(**world), 0.7, [0.0, 0.3] * 4)
+    body.torso.position, body.fall = (distance, 0.7), fall
+    return body
+
+
 def test_success_is_eight_metres_without_a_fall():
-    world = WalkerSettings()
-    outcomes = [succeeded(*trial, world) for trial in [(8, False), (7.9, False), (20, True)]]
+    outcomes = [succeeded(ended(*trial)) for trial in [(8,), (7.9,), (20, "it tipped")]]
     assert outcomes == [True, False, False]
+
+
+ICE = {"gravity": 25, "slope": -20, "friction": 0.05, "rock_height": 0}
+
+
+def test_on_an_icy_slope_success_is_eight_metres_beyond_a_sliding_block():
+    slope = np.radians(20)
+    block = 25 * (np.sin(slope) - 0.05 * np.cos(slope)) * 10**2 / 2
+    assert ended(0, **ICE).free_ride() == pytest.approx(block, rel=0.01)
+    assert [succeeded(ended(block + more, **ICE)) for more in (4, 13)] == [False, True]
+    assert succeeded(ended(10, slope=-10))
+
+
+@pytest.mark.parametrize(
+    "world",
+    [ICE, *(ICE | {"gravity": 9.8} | more for more in ({"rock_height": 0.02}, {"friction": 0.37}))],
+)
+def test_a_walker_that_only_slides_has_not_succeeded(world):
+    problem = Walker(WalkerSettings(**world)).problem()
+    statues = np.random.default_rng(0).random((10, problem.space.genes))
+    statues[:, 2::3] = 0  # no joint swings
+    details = problem.evaluate(statues).details
+    assert (~details["fell"] & (details["distance"] > 8)).any()
+    assert not details["solved"].any()
+
+
+def test_a_learner_that_only_slides_has_not_succeeded():
+    steady = {f"world.{key}": value for key, value in ICE.items()} | {"world.legs": 6}
+    run = Run(make_spec("walker", "q-learning", 0, steady))
+    run.advance(Budget(evaluations=10))
+    assert run.loop.best_so_far > 360 and run.loop.solved_at is None
+    verdict = run.loop.world.judge(lambda _: 1, random.Random(0)).metrics
+    assert verdict["distance"] > 360 and not (verdict["fell"] or verdict["solved"])
 
 
 def test_behaviours_worked_by_hand():
