@@ -1,9 +1,17 @@
 """The walker in the user's hands, through real clicks and keys."""
 
+import re
+
 import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PySide6.QtCore import QRectF
 
 from algorithms.api.populations import Origin
+from app import catalog
+from sim.records.walker import Entrant
+from ui import paint
 from ui.stages.walker.hands_on import HandsOn
 from ui.stages.walker.herd import DEPTHS
 from ui.stages.walker.portrait import followed, metres, sum_in_words
@@ -37,7 +45,7 @@ def test_clicking_a_walker_shows_its_terms_its_fall_and_its_parents(lab):
     assert f"{np.count_nonzero(family.mutations[row])} of its 26 genes" in inspector.descent.text()
     parents = family.lineage.parent_genomes[family.lineage.parents[row]]
     assert np.array_equal(inspector.subject.parents, parents)
-    assert sum_in_words(inspector.subject.entrant).startswith(
+    assert sum_in_words(inspector.subject.entrant, "m").startswith(
         f"Fitness {metres(cast.scores.fitness[row])} = distance"
     )
 
@@ -94,8 +102,8 @@ def test_the_champion_is_tried_on_ground_that_the_run_never_used(lab):
 
 
 def test_a_large_generation_is_shown_as_a_sample(lab):
-    given = {"algorithm.population": 300, "world.seconds": 2, "world.legs": 2}
-    lab.open("walker", "ga", given)
+    crowd = {"algorithm.population": 300, "world.seconds": 2, "world.legs": 2}
+    lab.open("walker", "ga", crowd)
     lab.link.time = 2
     fallen = lab.link.shown.cast.scores.details["fell"].sum()
     assert lab.stage.headline()[2] == ("Fell", f"{fallen} of 256")
@@ -115,3 +123,44 @@ def test_the_network_lights_up_in_time_with_the_walk(lab):
     for lab.link.time in 0.0, 0.3:
         pictures.append(view.grab().toImage())
     assert pictures[0] != pictures[1]
+
+
+@given(st.floats(-5, 40), st.floats(-9, 0), st.floats(-9, 9))
+def test_the_sum_as_shown_gives_the_total_as_shown(distance, tilting, other):
+    entrant = Entrant(None, {"Distance": distance, "Tilting": tilting, "Other": other})
+    words = re.sub(r"[A-Za-z ]", "", sum_in_words(entrant, "m")).replace("−", "-")
+    total, *terms = map(float, re.findall(r"[-+]?[\d.]+", words))
+    assert sum(terms) == pytest.approx(total, abs=1e-9)
+    assert terms == pytest.approx([distance, tilting, other], abs=0.2)
+
+
+@pytest.fixture
+def forgetting_plugins():
+    yield
+    catalog.set_plugins([])
+
+
+def test_an_own_fitness_is_shown_without_metres(forgetting_plugins, lab, tmp_path, monkeypatch):
+    path, painted, paint_text = tmp_path / "tiny.py", [], paint.text
+    path.write_text('WORLD = "walker"\ndef fitness(trial, settings):\n    return 0.0357\n')
+    lab.window.plugins.load(path)
+    lab.until(lambda: lab.window.plugins.reader is None)
+    lab.open("tiny", "ga", SMALL, evaluations=12)
+    tool(lab, "Inspect")
+    children = np.flatnonzero(lab.link.shown.insight.lineage.origin == Origin.CHILD)
+    lab.stage.pick(int(children[0]))
+
+    def noting(painter, x, y, words, *rest, **options):
+        painted.append(words)
+        return paint_text(painter, x, y, words, *rest, **options)
+
+    monkeypatch.setattr(paint, "text", noting)
+    inspector = lab.window.findChild(HandsOn).inspector
+    lab.stage.grab(), inspector.grab()
+    assert ("Best fitness", "0.0357") in lab.stage.headline()
+    assert "Fitness 0.0357, by your function" in painted and painted.count("0.0357") >= 3
+    assert "fitness 0.0357 and 0.0357." in inspector.descent.text()
+    designer = tool(lab, "Design")
+    lab.click(lab.named("Try it"))
+    lab.settle()
+    assert "Fitness 0.0357: level with the run's best of 0.0357." in designer.result.text()

@@ -9,7 +9,7 @@ from sim.records.walker import Gene, Walks
 from ui.form import Field
 from ui.layouts import Column, Row
 from ui.link import Link
-from ui.stages.walker.portrait import fate, metres
+from ui.stages.walker.portrait import fate, score
 from ui.widgets import button, label
 
 TITLE = "Your design"
@@ -86,12 +86,12 @@ class Designer(QWidget):
         if self.isVisible():
             self._make_sliders()
         if self.link.label == TITLE and isinstance(replay, Walks) and latest:
-            design = replay.entrants[0]
-            lead = design.fitness - latest.best_so_far
-            verdict = "ahead of" if lead > 0 else "behind"
-            standing = f"{metres(abs(lead))} {verdict}" if abs(lead) >= 0.05 else "level with"
+            design, unit = replay.entrants[0], self.link.lab.unit
+            fitness, best = score(design.fitness, unit), score(latest.best_so_far, unit)
+            verdict = "ahead of" if design.fitness > latest.best_so_far else "behind"
+            standing = "level with" if fitness == best else verdict
             self.result.setText(
-                f"Fitness {metres(design.fitness)}: {standing} the run's best. {fate(design)}"
+                f"Fitness {fitness}: {standing} the run's best of {best}. {fate(design)}"
             )
 
 

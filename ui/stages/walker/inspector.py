@@ -10,7 +10,7 @@ from ui.canvas import Canvas
 from ui.layouts import Column, Row
 from ui.link import Link
 from ui.stages.walker.footfalls import paint_footfalls
-from ui.stages.walker.portrait import Portrait, fate, followed, metres
+from ui.stages.walker.portrait import Portrait, fate, followed, score, shown_terms
 from ui.theme import look
 from ui.widgets import button, heading, label
 
@@ -47,12 +47,13 @@ class Terms(Part):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         assert self.subject
-        rows = {**self.subject.entrant.terms, "Fitness": self.subject.entrant.fitness}
+        rows = {**shown_terms(self.subject.entrant), "Fitness": self.subject.entrant.fitness}
         pitch = area.height() / len(rows)
         for place, (name, amount) in enumerate(rows.items()):
             y, total = (place + 0.5) * pitch, name == "Fitness"
             paint.text(painter, 0, y, name, bold=total)
-            paint.text(painter, area.right(), y, metres(amount), bold=total, anchor=(1, 0.5))
+            words = score(amount, self.link.lab.unit)
+            paint.text(painter, area.right(), y, words, bold=total, anchor=(1, 0.5))
         painter.setPen(look.pen("border"))
         painter.drawLine(QLineF(0, area.bottom() - pitch, area.right(), area.bottom() - pitch))
 

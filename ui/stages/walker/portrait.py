@@ -1,12 +1,13 @@
 """All that is known of one walker on stage, and the words for it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.api import Array
 from algorithms.api.populations import Family, Origin
-from app.numbers import decimals
+from app.numbers import decimals, number
 from sim.records import Generation
 from sim.records.walker import Entrant, Gene, Walks
 from ui.link import Link
@@ -17,11 +18,32 @@ def metres(value: float) -> str:
     return f"{decimals(value, 1)} m"
 
 
-def sum_in_words(entrant: Entrant, total: str = "Fitness") -> str:
+def score(value: float, unit: str) -> str:
+    """A fitness, in the lab's unit. A student's own has none, and may be of any size."""
+    return metres(value) if unit == "m" and math.isfinite(value) else number(value, unit)
+
+
+def shown_terms(entrant: Entrant) -> dict[str, float]:
+    """The terms to a tenth, rounded so that they add up to the total as that is shown."""
+    if len(entrant.terms) == 1:
+        return entrant.terms
+    shown = {name: round(amount, 1) for name, amount in entrant.terms.items()}
+    missing = round(round(entrant.fitness, 1) - sum(shown.values()), 1)
+    # The first term is the distance, which the stage shows too, so another takes up the rounding.
+    _, *others = shown
+    largest = max(others, key=lambda name: abs(entrant.terms[name]))
+    shown[largest] += missing
+    return shown
+
+
+def sum_in_words(entrant: Entrant, unit: str, total: str = "Fitness") -> str:
     """Such as `Fitness 8.0 m = distance 8.5 m − tilting 0.5 m − falling 0.0 m`."""
-    (first, amount), *rest = entrant.terms.items()
-    terms = "".join(f" {'−+'[part > 0]} {name.lower()} {metres(abs(part))}" for name, part in rest)
-    return f"{total} {metres(entrant.fitness)} = {first.lower()} {metres(amount)}{terms}"
+    (first, amount), *rest = shown_terms(entrant).items()
+    whole = f"{total} {score(entrant.fitness, unit)}"
+    if not rest:
+        return f"{whole}, by {first.lower()}"
+    terms = (f" {'−+'[part > 0]} {name.lower()} {score(abs(part), unit)}" for name, part in rest)
+    return f"{whole} = {first.lower()} {score(amount, unit)}{''.join(terms)}"
 
 
 def fate(entrant: Entrant) -> str:
@@ -85,7 +107,9 @@ def portrait(link: Link, row: int) -> Portrait:
         return Portrait(*known, "Drawn by chance, not bred: it has no parents.")
     lineage = family.lineage
     parents = [parent for parent in lineage.parents[member].tolist() if parent >= 0]
-    scores = " and ".join(metres(lineage.parent_fitness[parent]) for parent in parents)
+    scores = " and ".join(
+        score(lineage.parent_fitness[parent], link.lab.unit) for parent in parents
+    )
     unmutated = lineage.crossed[member].clip(0, 1)
     mutated = np.count_nonzero(genome != unmutated)
     descent = {

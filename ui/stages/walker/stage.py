@@ -16,7 +16,7 @@ from ui.stages.walker.camera import Camera, steady_place
 from ui.stages.walker.creature import STATURE, Pose, coat, paint_creature, pose_at
 from ui.stages.walker.hands_on import HandsOn
 from ui.stages.walker.herd import DEPTHS, Herd
-from ui.stages.walker.portrait import Portrait, followed, metres, portrait, sum_in_words
+from ui.stages.walker.portrait import Portrait, followed, metres, portrait, score, sum_in_words
 from ui.stages.walker.rocks import paint_rocks
 from ui.stages.walker.scenery import (
     CHALK,
@@ -74,7 +74,7 @@ class WalkerStage(Stage):
         return paint.text_height("small") + look.px(10)
 
     def headline(self) -> list[tuple[str, str]]:
-        walks, shown = self.walks, self.shown
+        walks, shown, unit = self.walks, self.shown, self.link.lab.unit
         count = self.round_name, f"{shown.moment.round:,}"
         champion = walks.entrants[walks.champion]
         if walks.names:
@@ -83,13 +83,13 @@ class WalkerStage(Stage):
             chance = [] if exploring is None else [("Random moves", f"{exploring:.0%}")]
             return [count, greedy, *chance]
         if self.link.label:
-            best = "Best of the run", paint.number(self.latest.best_so_far, "m")
-            return [("Fitness", metres(champion.fitness)), best]
+            best = "Best of the run", score(self.latest.best_so_far, unit)
+            return [("Fitness", score(champion.fitness, unit)), best]
         cast = shown.cast
         assert isinstance(cast, Generation)
         fallen = (self._herd().falls <= self.link.time)[cast.members >= 0]
         fell = "Fell", f"{np.count_nonzero(fallen)} of {len(fallen)}"
-        return [count, ("Best fitness", metres(champion.fitness)), fell]
+        return [count, ("Best fitness", score(champion.fitness, unit)), fell]
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         walks, herd, camera = self.walks, self._herd(), self.camera(area)
@@ -152,11 +152,12 @@ class WalkerStage(Stage):
         if sample := self.sample():
             box = paint.text(painter, right, y, sample, "small", CHALK, bold=True, anchor=(1, 0.5))
             right = box.left() - look.px(16)
-        terms = sum_in_words(front.entrant, "Return" if self.walks.names else "Fitness")
+        total = "Return" if self.walks.names else "Fitness"
+        terms = sum_in_words(front.entrant, self.link.lab.unit, total)
         if paint.text_width(terms, "small") > right - left:
             terms = terms.replace(" m", "")
         if paint.text_width(terms, "small") > right - left:
-            terms = terms.partition("= ")[2].capitalize()
+            terms = terms.rpartition("= ")[2].capitalize()
         if not (self.link.time or self.link.playing or self.shown.moment.round > 1):
             terms = ""  # before the first start, the sum would give the result away
         box = paint.text(painter, left, y, terms, "small", CHALK, room=right - left)
@@ -201,7 +202,8 @@ class WalkerStage(Stage):
 
     def _pick_next(self, step: int) -> None:
         if self.ready():
-            ranked = np.argsort([entrant.fitness for entrant in self.walks.entrants]).tolist()
+            fitness = [entrant.fitness for entrant in self.walks.entrants]
+            ranked = np.argsort(np.nan_to_num(fitness, nan=-np.inf)).tolist()
             self.pick(ranked[(ranked.index(followed(self.link).row) + step) % len(ranked)])
 
     def shortcuts(self) -> dict[str, Key]:
