@@ -1,7 +1,11 @@
 """What the window knows of the broken leg, and the file that holds a repertoire."""
 
 import csv
+import io
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -18,7 +22,12 @@ LEVELS = 100
 """A gait uses its genes to the nearest hundredth, so that a short file holds it exactly."""
 MAX_GAITS = 5000
 COLUMNS = ("distance", *LEGS, *(f"gene_{number + 1}" for number in range(GENES)))
+HEADER_WITHIN = 20
+"""Rows. Those above the header, such as a title, are passed over."""
 BASELINE_TRIALS = 12
+
+Rows = Iterator[tuple[int, list[str]]]
+"""The cells of each row that is not blank, after the number of its line."""
 
 
 @dataclass(frozen=True)
@@ -55,34 +64,74 @@ def write_repertoire(genomes: Floats, behaviour: Floats, fitness: Floats) -> str
 
 
 def read_repertoire(text: str) -> Repertoire:
-    """The gaits of a file. A `ValueError` names the line that is wrong."""
-    reader = csv.reader(text.splitlines())
-    try:
-        lines = [(reader.line_num, row) for row in reader if "".join(row).strip()]
-    except csv.Error as error:
-        raise ValueError(f"line {reader.line_num}: {error}.") from None
-    if not lines or tuple(name.strip() for name in lines[0][1]) != COLUMNS:
-        raise ValueError(
-            f"line {lines[0][0] if lines else 1}: a repertoire starts with the header "
-            f"{','.join(COLUMNS[:3])},…,{COLUMNS[-1]}. `twoclocks repertoire` writes one."
-        )
-    if not 1 <= len(lines) - 1 <= MAX_GAITS:
-        raise ValueError(f"a repertoire holds 1 to {MAX_GAITS:,} gaits, not {len(lines) - 1:,}.")
-    table = np.array([_gait(number, row) for number, row in lines[1:]])
+    """The gaits of a file, however a spreadsheet saved it. A `ValueError` names a wrong line."""
+    header, rows = _find_header(text)
+    gaits = [_gait(line, header, cells) for line, cells in islice(rows, MAX_GAITS + 1)]
+    if not 1 <= len(gaits) <= MAX_GAITS:
+        count = len(gaits) + sum(1 for _ in rows)
+        raise ValueError(f"a repertoire holds 1 to {MAX_GAITS:,} gaits, not {count:,}.")
+    table = np.array(gaits)
     table = table[np.argsort(-table[:, 0], kind="stable")]
     behaviour, genomes = np.split(table[:, 1:] / LEVELS, [len(LEGS)], axis=1)
     return Repertoire(genomes, behaviour, table[:, 0])
 
 
-def _gait(line: int, row: list[str]) -> list[float]:
-    if len(row) != len(COLUMNS):
-        raise ValueError(f"line {line}: a gait has {len(COLUMNS)} numbers, not {len(row)}.")
+def _rows(text: str, delimiter: str) -> Rows:
+    reader = csv.reader(io.StringIO(text, None), delimiter=delimiter, skipinitialspace=True)
     try:
-        metres, *rest = map(float, row)
-    except ValueError:
-        raise ValueError(f"line {line}: something here is not a number.") from None
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise ValueError(f"line {reader.line_num}: {error}.") from None
+
+
+def _find_header(text: str) -> tuple[list[str], Rows]:
+    """The columns' names as `COLUMNS` spells them, and the rows below. It tells the delimiter."""
+    for delimiter in ",;\t":
+        rows = _rows(text, delimiter)
+        for line, cells in islice(rows, HEADER_WITHIN):
+            names = [_SPELLINGS.get(_letters(cell), cell) for cell in cells]
+            if len(set(names) & set(COLUMNS)) < len(COLUMNS) / 2:
+                continue
+            for name in COLUMNS:
+                if (count := names.count(name)) != 1:
+                    raise ValueError(f"line {line}: expected one column {name}, but found {count}.")
+            return names, rows
+    raise ValueError(
+        f"line 1: a repertoire starts with the header {','.join(COLUMNS[:3])},…,{COLUMNS[-1]}. "
+        "`twoclocks repertoire` writes one."
+    )
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+_SPELLINGS = {_letters(name): name for name in COLUMNS} | {_letters("distance (m)"): "distance"}
+
+
+def _gait(line: int, header: list[str], cells: list[str]) -> list[float]:
+    # An unquoted decimal comma splits a number in two, and pushes the rest one column along.
+    last = max(map(header.index, COLUMNS))
+    room_to_slip = any(header[last + 1 :]) and len(cells) > len(header)
+    unnamed = (cell for name, cell in zip_longest(header[last:], cells[last:]) if not name)
+    if len(cells) <= last or room_to_slip or any(unnamed):
+        hint = " Between commas, write decimals with a point." if len(cells) > last else ""
+        found = sum(map(bool, cells))
+        raise ValueError(f"line {line}: a gait has {len(COLUMNS)} numbers, not {found}.{hint}")
+    by_name = dict(zip(header, cells, strict=False))
+    metres, *rest = (_number(line, name, by_name[name]) for name in COLUMNS)
     if not 0 < metres <= 1000:
         raise ValueError(f"line {line}: the distance must be above 0 and at most 1,000 m.")
     if not all(0 <= value <= LEVELS for value in rest):
         raise ValueError(f"line {line}: ground shares and genes must be from 0 to {LEVELS}.")
     return [metres, *rest]
+
+
+def _number(line: int, column: str, cell: str) -> float:
+    """No gait goes a thousand metres, so a comma in a cell is a decimal comma."""
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        raise ValueError(f"line {line}: {cell[:30]!r} under {column} is not a number.") from None

@@ -71,20 +71,69 @@ def test_a_file_holds_its_gaits_exactly_and_drops_those_that_go_nowhere():
     ("text", "reason"),
     [
         ("", "line 1: a repertoire starts with the header"),
-        (f"\n{GAIT}", "line 2: a repertoire starts with the header"),
+        (f"\n{GAIT}", "line 1: a repertoire starts with the header"),
         (HEADER, "1 to 5,000 gaits, not 0"),
         (HEADER + f"\n{GAIT}" * (MAX_GAITS + 1), "not 5,001"),
         (f"{HEADER}\n{GAIT}\n\n{GAIT},3", "line 4: a gait has 43 numbers, not 44"),
-        (f"{HEADER}\n{GAIT}x", "line 2: something here is not a number"),
+        (f"{HEADER}\n{GAIT}x", "line 2: .*x' under gene_36 is not a number"),
         (f"{HEADER}\n{GAIT}1", "line 2: ground shares and genes must be from 0 to 100"),
         (f"{HEADER}\nnan{GAIT[3:]}", "line 2: the distance"),
         (f"{HEADER}\n{'9' * 200_000}", "line 2"),
+        (f"{HEADER}\n{GAIT.replace('.', ',')}", "line 2: .* write decimals with a point"),
+        (f"{HEADER},note\n{GAIT.replace('.', ',')},", "line 2: .* write decimals with a point"),
+        (f"{HEADER.replace('gene_7,', '')}\n{GAIT}", "line 1: .* column gene_7, but found 0"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_bad_file_names_its_line(text, reason):
     with pytest.raises(InputError, match=reason):
         make_spec("broken-leg", "trial-and-error", 0, {"world.repertoire": text})
+
+
+def backwards(row):
+    return ",".join(reversed(row.split(",")))
+
+
+ROW = ",".join(["8.25", *map(str, range(42))])
+SHEET = f"{HEADER}\n{ROW}\n"
+COMMAS_AS_POINTS = str.maketrans(",.", ";,")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHEET.replace(",", ";"),
+        SHEET.replace(",", "\t").replace("\n", "\r\n"),
+        "sep=;\n" + SHEET.translate(COMMAS_AS_POINTS),
+        SHEET.translate(COMMAS_AS_POINTS).replace(";", "\t"),
+        SHEET.replace("8.25", '"8,25"'),
+        SHEET.upper(),
+        SHEET.replace("_", " ").title().replace("Distance", "Distance (m)"),
+        f"My gaits, grown on Monday\n,,,\n{SHEET}\n,,\n",
+        f",{HEADER},note,\n0,{ROW},fast,\n",
+        f"{backwards(HEADER)}\n{backwards(ROW)}",
+    ],
+    ids=range(10),
+)
+def test_a_repertoire_is_the_same_however_a_spreadsheet_saved_it(text):
+    read = read_repertoire(text)
+    assert read.fitness.tolist() == [8.25]
+    assert read.behaviour.tolist() == [[n / 100 for n in range(6)]]
+    assert read.genomes.tolist() == [[n / 100 for n in range(6, 42)]]
+
+
+def test_success_rests_on_what_the_champion_does_and_not_on_what_its_file_claims():
+    champion = load("shipped").genomes[:1]
+    still = np.tile([0, 0.5, 0.5], (1, 12))
+    feet = np.full((1, 6), 0.5)
+
+    def solved(in_file, claimed, tried):
+        text = write_repertoire(in_file, feet, np.array([claimed]))
+        return Gaits(BrokenLegSettings(repertoire=text)).evaluate(tried).details["solved"][0]
+
+    assert solved(champion, 100.0, champion)
+    assert not solved(champion, 0.02, still)
+    assert not solved(still, 0.02, still)
 
 
 def test_the_shipped_repertoire_still_fits_the_body():
