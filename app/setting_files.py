@@ -14,21 +14,34 @@ MAX_TEXT_FILE = 2_000_000  # bytes
 def parse_assignments(world: str, assignments: Iterable[str]) -> dict[str, Any]:
     """Settings as typed after `--set`. Only here does a file's name stand for its text."""
     model = catalog.world_type(world).settings_type
-    settings: dict[str, Any] = {}
+    typed: dict[str, Any] = {}
+    brought: dict[str, dict[str, Any]] = {}
     for assignment in assignments:
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise InputError(f"--set takes world.KEY=VALUE or algorithm.KEY=VALUE, not {name!r}.")
         section, _, key = name.partition(".")
         declared = declarations(model).get(key) if section == "world" else None
+        typed[name], brought[name] = value, {}
         if (
             declared
             and declared.from_file
             and match_choice(declared, value) not in declared.choices
         ):
-            value = read_setting_file(model, key, Path(value))
-        settings[name] = value
-    return settings
+            brought[name] = settings_from_file(model, key, Path(value))
+            typed[name] = brought[name][key]
+    implied = {f"world.{key}": value for file in brought.values() for key, value in file.items()}
+    return implied | typed
+
+
+def settings_from_file(model: type[Settings], key: str, path: Path) -> dict[str, Any]:
+    """The world's settings that a file stands for: its text, unless the world knows better.
+
+    A model may define `brought_by_file(text)`, as the maze does to offer the robot that suits it.
+    """
+    text = read_setting_file(model, key, path)
+    brought_by_file = getattr(model, "brought_by_file", None)
+    return dict(brought_by_file(text)) if brought_by_file else {key: text}
 
 
 def read_setting_file(model: type[Settings], key: str, path: Path) -> str:

@@ -7,7 +7,8 @@ import numpy as np
 from algorithms.api import Environment, Spaces, State
 from sim.maze.physics import TICK, TOP_SPEED, build
 from sim.maze.settings import MazeSettings
-from sim.records.maze import COMPASS, Journeys, Maze, Point
+from sim.maze.squares import squares_of
+from sim.records.maze import COMPASS, Journeys, Maze, Point, in_sight
 
 _OFFSETS = tuple(COMPASS.values())
 
@@ -21,9 +22,9 @@ class Compass(Environment[int]):
     def __init__(self, maze: Maze, settings: MazeSettings) -> None:
         self.maze, self.settings = maze, settings
         self.spaces = Spaces(len(COMPASS), settings.squares**2, action_names=tuple(COMPASS))
-        self._left, self._top, width, height = maze.floor
-        self._width, self._height = width / settings.squares, height / settings.squares
-        self._goal_square = self._square(maze.goal)
+        self._squares = squares_of(maze, settings.squares)
+        self._goal_square = self._squares.holding(maze.goal)
+        self._walls_at_goal = maze.walls_near(maze.goal, settings.goal_radius)
         self.actions: list[int] = []
         self.track: list[Point] = [maze.start]
         self.headings = [math.radians(maze.heading)]
@@ -36,6 +37,7 @@ class Compass(Environment[int]):
 
     def step(self, action: int) -> tuple[int, float, bool, bool]:
         settings, robot, step = self.settings, self._robot, self._space.step
+        goal = self.maze.goal
         (x, y), (aim_x, aim_y) = self.track[-1], self._aim(action)
         pushes = max(1, math.ceil(math.hypot(aim_x - x, aim_y - y) / TOP_SPEED))
         velocity = (aim_x - x) / pushes, (aim_y - y) / pushes
@@ -46,7 +48,8 @@ class Compass(Environment[int]):
                 robot.force = velocity
             step(TICK)
             self.track.append(robot.position)
-            if math.dist(self.track[-1], self.maze.goal) <= settings.goal_radius:
+            near = math.dist(self.track[-1], goal) <= settings.goal_radius
+            if near and in_sight(self._walls_at_goal, goal, np.array(self.track[-1])):
                 self.solved = True
                 break
         self.ticks = tick + 1
@@ -70,13 +73,8 @@ class Compass(Environment[int]):
         track, headings = np.array(self.track, float)[:, None], np.array(self.headings)[:, None]
         return Journeys(track, headings, np.array([len(track) - 1]), np.array([self.solved]))
 
-    def _square(self, point: Point) -> tuple[int, int]:
-        last = self.settings.squares - 1
-        column, row = (point[0] - self._left) / self._width, (point[1] - self._top) / self._height
-        return min(max(int(column), 0), last), min(max(int(row), 0), last)
-
     def _state(self) -> int:
-        self._here = column, row = self._square(self.track[-1])
+        self._here = column, row = self._squares.holding(self.track[-1])
         return row * self.settings.squares + column
 
     def _aim(self, action: int) -> Point:
@@ -84,4 +82,4 @@ class Compass(Environment[int]):
         column, row = self._here[0] + across, self._here[1] + down
         if (column, row) == self._goal_square:
             return self.maze.goal
-        return self._left + (column + 0.5) * self._width, self._top + (row + 0.5) * self._height
+        return self._squares.middle(column, row)

@@ -5,14 +5,14 @@ pymunk takes out whatever would go into a wall, and moves it on the next tick.
 """
 
 import math
-from itertools import pairwise
 
 import numpy as np
 import pymunk
 
 from algorithms.api import Array, Floats
 from sim.batch import Fleet
-from sim.records.maze import RADIUS, Journeys, Maze
+from sim.maze.survey import survey
+from sim.records.maze import RADIUS, Journeys, Maze, in_sight
 
 TICK = 1 / 64
 """Seconds."""
@@ -21,9 +21,18 @@ ITERATIONS = 3
 TOP_SPEED = RADIUS / 2
 """A tick cannot carry a robot's centre up to a wall before pymunk has seen the two touch."""
 SLIPPERY, STICKY = 0.2, 100.0
-"""The friction of walls. With much less, a robot could force its way down a thin wedge."""
+"""The friction of walls."""
+CORE = 5.5
+"""A seal keeps a robot's centre this far off. That is more than a tick's travel, and too little
+to close a way that the robot fits through, which always stays 5.86 cm clear of a seal."""
+CRACK = TOP_SPEED
+"""The walls alone keep a robot out of a gap as narrow as this, so it is spared a seal."""
 ROBOTS_PER_SPACE = 64
 """Robots pass through each other, but pymunk still looks at every overlapping pair."""
+
+# A robot's body meets only walls, and its core meets only seals.
+_WALL, _BODY = pymunk.ShapeFilter(categories=1), pymunk.ShapeFilter(group=1, mask=1)
+_SEAL, _CORE = pymunk.ShapeFilter(categories=2), pymunk.ShapeFilter(group=1, mask=2)
 
 
 def build(maze: Maze, sliding: bool, count: int) -> tuple[pymunk.Space, list[pymunk.Body]]:
@@ -31,20 +40,22 @@ def build(maze: Maze, sliding: bool, count: int) -> tuple[pymunk.Space, list[pym
     space = pymunk.Space()
     space.damping, space.iterations = 0.0, ITERATIONS
     space.collision_bias = 0.0  # undo an overlap in one tick
-    left, top, width, height = maze.floor
-    x0, y0, x1, y1 = left - RADIUS, top - RADIUS, left + width + RADIUS, top + height + RADIUS
-    fence = pairwise([(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)])
-    for a, b in [*((wall[:2], wall[2:]) for wall in maze.walls), *fence]:
-        wall = pymunk.Segment(space.static_body, a, b, 0.0)
-        wall.friction = SLIPPERY if sliding else STICKY
-        space.add(wall)
+    seals = survey(maze).seals.reshape(-1, 4).tolist()
+    sealed = [seal for seal in seals if math.dist(seal[:2], seal[2:]) > CRACK]
+    for lines, kind in ((*maze.walls, *maze.fence), _WALL), (sealed, _SEAL):
+        for x1, y1, x2, y2 in lines:
+            segment = pymunk.Segment(space.static_body, (x1, y1), (x2, y2), 0.0)
+            segment.friction, segment.filter = SLIPPERY if sliding else STICKY, kind
+            space.add(segment)
+    circles = [(RADIUS, _BODY), (CORE, _CORE)] if sealed else [(RADIUS, _BODY)]
     robots = [pymunk.Body(TICK**2, float("inf")) for _ in range(count)]
-    one_group = pymunk.ShapeFilter(group=1)
     for robot in robots:
         robot.position = maze.start
-        shape = pymunk.Circle(robot, RADIUS)
-        shape.friction, shape.filter = 1.0, one_group
-        space.add(robot, shape)
+        space.add(robot)
+        for radius, kind in circles:
+            circle = pymunk.Circle(robot, radius)
+            circle.friction, circle.filter = 1.0, kind
+            space.add(circle)
     return space, robots
 
 
@@ -55,9 +66,11 @@ def crowd(maze: Maze, sliding: bool, count: int) -> Fleet:
 
 
 def stop_at_goal(maze: Maze, goal_radius: float, track: Floats, headings: Array) -> Journeys:
-    """Hold each robot where it first entered the goal."""
+    """Hold each robot where it first came near enough to the goal, with no wall between."""
     squares = (track[..., 0] - maze.goal[0]) ** 2 + (track[..., 1] - maze.goal[1]) ** 2
     inside = squares <= goal_radius**2
+    if len(walls := maze.walls_near(maze.goal, goal_radius)):
+        inside[inside] = in_sight(walls, maze.goal, track[inside])
     reached = np.asarray(inside.any(axis=0))
     ticks = np.where(reached, inside.argmax(axis=0), len(track) - 1)
     for robot in np.flatnonzero(reached):

@@ -6,6 +6,7 @@ from algorithms.api import Array, Floats, SearchSpace
 from algorithms.api.networks import Brain
 from sim.maze.physics import TICK, crowd
 from sim.maze.settings import MazeSettings
+from sim.maze.survey import survey
 from sim.records.maze import RANGEFINDERS, Maze
 
 RANGE = 100.0
@@ -29,7 +30,8 @@ class Senses:
     """What so many robots sense. This is much of a tick's work, so its arrays are made once."""
 
     def __init__(self, maze: Maze, count: int) -> None:
-        ends = np.concatenate([maze.ends, [[maze.goal, maze.goal]]])  # as a wall of no length
+        goal = [[maze.goal, maze.goal]]  # as a wall of no length
+        ends = np.concatenate([survey(maze).walls, goal])
         self._points = np.repeat(ends.T[..., None], count, axis=3).astype(np.float32)
         self._offsets, self._products = np.empty((2, *self._points.shape), np.float32)
         self._sides = np.empty((2, 4, len(ends), count), np.float32)  # end, line, wall, robot

@@ -1,11 +1,11 @@
 """What can be set about the maze and its robot."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import field_validator
 
 from algorithms.api import Settings, setting
-from sim.records.maze_maps import MAPS, find_maze
+from sim.records.maze_maps import MAPS, find_maze, meant_for_sensors, name_of
 
 _STEERING = {"controller": ("steering",)}
 _SENSORS = {"controller": ("sensors",)}
@@ -33,7 +33,7 @@ class MazeSettings(Settings):
         live=True,
     )  # fmt: skip
     goal_radius: float = setting(
-        5.0, "Goal radius", "A robot stops once its centre is this near to the goal.",
+        5.0, "Goal radius", "A robot stops once it is this near to the goal, and can see it.",
         low=2, high=40, unit="cm", live=True,
     )  # fmt: skip
     moves: int = setting(
@@ -82,3 +82,11 @@ class MazeSettings(Settings):
             raise ValueError(f"{value[:40]!r} is not one of {', '.join(MAPS)}, or a maze file.")
         find_maze(value)
         return value
+
+    @classmethod
+    def brought_by_file(cls, text: str) -> dict[str, Any]:
+        """The settings that opening a maze file stands for. See `app.setting_files`."""
+        maze = find_maze(text)
+        if name := name_of(maze):
+            return {"map": name}
+        return {"map": text, "controller": "sensors"} if meant_for_sensors(maze) else {"map": text}

@@ -12,8 +12,16 @@ from sim.maze.physics import stop_at_goal
 from sim.maze.sensors import NEAR, Sensors
 from sim.maze.settings import MazeSettings
 from sim.maze.steering import Steering
+from sim.maze.survey import cut_off, survey
 from sim.records import Cast, Episodes, Generation
-from sim.records.maze import RANGEFINDERS, EpisodesReplay, GenerationReplay, Journeys, MazeReplay
+from sim.records.maze import (
+    RANGEFINDERS,
+    EpisodesReplay,
+    GenerationReplay,
+    Journeys,
+    Maze,
+    MazeReplay,
+)
 from sim.records.maze_maps import find_maze
 
 LONGEST_REPLAY = 6.0
@@ -57,7 +65,7 @@ class MazeProblem(Problem):
 
 
 class MazeWorld(World[MazeSettings]):
-    """Success is a robot's centre coming within the goal's radius."""
+    """Success is a robot's centre coming within the goal's radius, with no wall between."""
 
     settings_type = MazeSettings
 
@@ -85,9 +93,7 @@ class MazeWorld(World[MazeSettings]):
             ranges = NEAR * (seen[:, : len(RANGEFINDERS)] + 1)
             brain = controller.brain.diagram(cast.genomes[champion], seen)
         duration, rate = _timing(int(journeys.ticks.max()), controller.ticks_per_second)
-        return GenerationReplay(
-            duration, problem.maze, problem.goal_radius, rate, journeys, ranges, brain
-        )
+        return GenerationReplay(duration, *self._arena(), rate, journeys, ranges, brain)
 
     def _episodes(self, cast: Episodes) -> EpisodesReplay:
         compass, settings = Compass(find_maze(self.settings.map), self.settings), self.settings
@@ -95,9 +101,12 @@ class MazeWorld(World[MazeSettings]):
         moves = {name: len(tape["actions"]) for name, tape in cast.tapes.items()}
         longest = max((int(np.max(journey.ticks)) for journey in episodes.values()), default=0)
         duration, rate = _timing(longest, COMPASS_TICKS_PER_SECOND)
-        return EpisodesReplay(
-            duration, compass.maze, settings.goal_radius, rate, episodes, moves, settings.squares
-        )
+        return EpisodesReplay(duration, *self._arena(), rate, episodes, moves, settings.squares)
+
+    def _arena(self) -> tuple[Maze, float, bool, bool]:
+        """The fields of a `MazeReplay` from `maze` to `cut_off`."""
+        maze, goal_radius = find_maze(self.settings.map), self.settings.goal_radius
+        return maze, goal_radius, survey(maze).fenced, cut_off(maze, goal_radius)
 
 
 def _timing(ticks: int, usual_rate: float) -> tuple[float, float]:

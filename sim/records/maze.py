@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,6 +20,47 @@ RANGEFINDERS = (-90, -45, 0, 45, 90, 180)
 COMPASS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 """A learner's actions, in order."""
 USUAL_TICKS = 400
+_HAIR = 1e-9
+"""Keeps rounding from opening a crack where two walls meet."""
+
+
+def chain(*corners: Point) -> tuple[Wall, ...]:
+    """Walls from each corner to the next."""
+    return tuple((*a, *b) for a, b in pairwise(corners))
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> tuple[Wall, ...]:
+    """Four walls, clockwise from the top."""
+    return chain((left, top), (right, top), (right, bottom), (left, bottom), (left, top))
+
+
+def offsets_to(walls: Floats, point: Point | Floats) -> Floats:
+    """From a point to the nearest point of each wall. Walls are as in `Maze.ends`."""
+    offset, along = point - walls[:, 0], walls[:, 1] - walls[:, 0]
+    share = (offset * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-12)
+    return np.clip(share, 0, 1)[:, None] * along - offset
+
+
+def clear_share(walls: Floats, origin: Point, points: Floats) -> Floats:
+    """How much of the line from the origin to each point comes before any wall, up to 1.
+
+    A wall that runs through the origin itself hides nothing.
+    """
+    x, y = points[..., 0] - origin[0], points[..., 1] - origin[1]
+    shares = np.ones(x.shape)
+    for (x1, y1), (x2, y2) in (walls - origin).tolist():
+        with np.errstate(all="ignore"):  # a parallel wall is never met
+            across = x * (y2 - y1) - y * (x2 - x1)
+            along_line, along_wall = (x1 * y2 - y1 * x2) / across, (x1 * y - y1 * x) / across
+        meets = (along_line > _HAIR) & (along_wall >= -_HAIR) & (along_wall <= 1 + _HAIR)
+        shares = np.where(meets, np.minimum(shares, along_line), shares)
+    return shares
+
+
+def in_sight(walls: Floats, origin: Point, points: Floats) -> Array:
+    """Whether the line from the origin to each point is clear of walls."""
+    clear: Array = clear_share(walls, origin, points) == 1
+    return clear
 
 
 @dataclass(frozen=True)
@@ -47,12 +89,20 @@ class Maze:
         width, height = np.ptp(points, axis=0).tolist()
         return left, top, width, height
 
+    @cached_property
+    def fence(self) -> tuple[Wall, ...]:
+        """Four more walls, just far enough out to keep a robot's centre on the floor."""
+        left, top, width, height = self.floor
+        return rectangle(left - RADIUS, top - RADIUS, left + width + RADIUS, top + height + RADIUS)
+
     def clearances(self, point: Point) -> Floats:
         """How far a point is from each wall."""
-        offset, along = point - self.ends[:, 0], self.ends[:, 1] - self.ends[:, 0]
-        share = (offset * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-12)
-        distances: Floats = np.hypot(*(offset - np.clip(share, 0, 1)[:, None] * along).T)
+        distances: Floats = np.hypot(*offsets_to(self.ends, point).T)
         return distances
+
+    def walls_near(self, point: Point, distance: float) -> Floats:
+        """The `ends` of the walls that come within a distance of a point."""
+        return self.ends[self.clearances(point) <= distance]
 
     def behaviour(self, points: Floats) -> Floats:
         """Points as shares of the way across and up the floor."""
@@ -65,9 +115,14 @@ class Maze:
         return behaviour * (width, -height) + (left, top + height)
 
     def shortfall(self, points: Floats, goal_radius: float) -> Floats:
-        """The straight line from each point to the edge of the goal, walls or no walls."""
-        distances: Floats = np.hypot(points[..., 0] - self.goal[0], points[..., 1] - self.goal[1])
-        return np.maximum(distances - goal_radius, 0)
+        """The straight line from each point to the edge of the goal, walls or no walls.
+
+        The goal is a disc, less whatever a wall hides from its middle. In it, the shortfall is 0.
+        """
+        distances = np.hypot(points[..., 0] - self.goal[0], points[..., 1] - self.goal[1])
+        clear = clear_share(self.walls_near(self.goal, goal_radius), self.goal, points)
+        shortfalls: Floats = distances - np.minimum(goal_radius, clear * distances)
+        return shortfalls
 
     def nearness(self, points: Floats, goal_radius: float) -> Floats:
         """The objective: 1 in the goal, falling to 0 at the length of the floor's diagonal."""
@@ -94,6 +149,10 @@ class MazeReplay(Replay):
 
     maze: Maze
     goal_radius: float
+    fenced: bool
+    """Whether the walls leave a way out, so that a robot can meet the fence."""
+    cut_off: bool
+    """Whether no way to the goal is wide enough for the robot."""
     ticks_per_second: float
 
     def tick(self, seconds: float) -> float:

@@ -19,6 +19,7 @@ MAX_TICKS = 2000
 MAX_COORDINATE = 10_000
 _MAX_LINES = MAX_WALLS + 9
 """One more than the longest header and the most walls."""
+_COMMA_IN_DIGITS = re.compile(r"(?<=\d),(?=\d)")
 
 
 class _Line(NamedTuple):
@@ -82,15 +83,29 @@ def blocking_wall(maze: Maze) -> int | None:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if not (content := line.partition("#")[0].replace("−", "-").strip()):
-            continue
-        values = tuple(_number(word, number) for word in re.findall(r'[^\s,;"]+', content))
-        parted_otherwise = re.search(r'[\s;"]', content.rstrip(";"))
-        if parted_otherwise and re.search(r"\d,\d", content):
-            raise InputError(f"line {number}: write decimals with a point, not a comma.")
-        if values:
+    contents = [line.partition("#")[0].strip() for line in re.split(r"\r\n?|\n", text)]
+    # A sheet that writes 1,5 for one and a half puts semicolons or tabs between its cells.
+    decimal_commas = any(
+        _COMMA_IN_DIGITS.search(content) and re.search(r"[;\t]", content.rstrip(";"))
+        for content in contents
+    )
+    for number, content in enumerate(contents, 1):
+        words = _words(content.replace("−", "-"), number, decimal_commas)
+        if values := tuple(_number(word, number) for word in words):
             yield _Line(number, values)
+
+
+def _words(content: str, line: int, decimal_commas: bool) -> list[str]:
+    if decimal_commas:
+        if ";" not in content and (unclear := re.search(r"\b[1-9]\d?,\d{3}\b", content)):
+            raise InputError(
+                f"line {line}: {unclear[0]} could be thousands or a decimal. "
+                "Leave the comma out, or write a point."
+            )
+        content = _COMMA_IN_DIGITS.sub(".", content)
+    elif _COMMA_IN_DIGITS.search(content) and re.search(r'[\s"]', content):
+        raise InputError(f"line {line}: write decimals with a point, not a comma.")
+    return re.findall(r'[^\s,;"]+', content)
 
 
 def _number(word: str, line: int) -> float:

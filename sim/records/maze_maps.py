@@ -5,23 +5,18 @@ through the search for novelty alone". `wall` is the lecture's 10 x 10 arena, at
 """
 
 from functools import lru_cache
-from itertools import pairwise
 
-from sim.records.maze import Maze, Point, Wall
+from sim.records.maze import USUAL_TICKS, Maze, Wall, chain, rectangle
 from sim.records.maze_file import read_maze
 
 
-def _chain(*corners: Point) -> tuple[Wall, ...]:
-    return tuple((*a, *b) for a, b in pairwise(corners))
-
-
 def _room(side: float) -> tuple[Wall, ...]:
-    return _chain((0, 0), (side, 0), (side, side), (0, side), (0, 0))
+    return rectangle(0, 0, side, side)
 
 
 MAPS = {
     "hook": Maze(
-        (*_room(240), *_chain((180, 240), (180, 60), (60, 60), (60, 180))),
+        (*_room(240), *chain((180, 240), (180, 60), (60, 60), (60, 180))),
         start=(150, 210),
         goal=(210, 210),
     ),
@@ -29,7 +24,7 @@ MAPS = {
     "wall": Maze((*_room(200), (80, 200, 80, 80)), (20, 160), (130, 130)),
     "medium": Maze(
         (
-            *_chain((293, 7), (289, 130), (6, 134), (8, 5), (292, 7)),
+            *chain((293, 7), (289, 130), (6, 134), (8, 5), (292, 7)),
             (241, 130, 58, 65),
             (114, 7, 73, 42),
             (130, 91, 107, 46),
@@ -43,7 +38,7 @@ MAPS = {
     ),
     "hard": Maze(
         (
-            *_chain((41, 5), (3, 8), (4, 49), (7, 202), (195, 198), (186, 8), (39, 5)),
+            *chain((41, 5), (3, 8), (4, 49), (7, 202), (195, 198), (186, 8), (39, 5)),
             (4, 49, 57, 53),
             (56, 54, 56, 157),
             (57, 106, 158, 162),
@@ -56,9 +51,30 @@ MAPS = {
         goal=(31, 20),
     ),
 }
+PUBLISHED = ("medium", "hard")
+"""These were made for the robot with sensors."""
 
 
 @lru_cache(maxsize=8)
 def find_maze(name_or_text: str) -> Maze:
     """A built-in maze by its name, or the maze that a file's text describes."""
     return MAPS.get(name_or_text) or read_maze(name_or_text)
+
+
+def name_of(maze: Maze) -> str | None:
+    """The built-in maze that this is, in whatever order and direction its walls are given."""
+    return next((name for name, known in MAPS.items() if _essence(known) == _essence(maze)), None)
+
+
+def meant_for_sensors(maze: Maze) -> bool:
+    """Whether it is a version of a published maze, or has a time limit of its own.
+
+    A limit of 400 ticks tells nothing, because every maze that the editor saves has one.
+    """
+    published = any((maze.start, maze.goal) == (MAPS[n].start, MAPS[n].goal) for n in PUBLISHED)
+    return published or maze.ticks != USUAL_TICKS
+
+
+def _essence(maze: Maze) -> object:
+    walls = {frozenset((wall[:2], wall[2:])) for wall in maze.walls}
+    return walls, maze.start, maze.goal, maze.heading % 360, maze.ticks

@@ -1,6 +1,7 @@
 """Maze files: every variant reads alike, writing loses nothing, and refusals name their line."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import assume, given, settings
@@ -33,6 +34,8 @@ MAZE = Maze(((0, 0, 100, 0), (50.5, 10, 50.5, 70)), (20, 30), (80, 90), 45)
         PLAIN.replace(" ", "\t").strip(),
         PLAIN.replace(" ", ", "),
         PLAIN.replace(" ", ","),
+        PLAIN.replace(" ", ";").replace(".", ","),
+        PLAIN.replace(" ", "\t").replace(".", ",").replace("45", "45,0"),
         re.sub(r"[\d.]+", r'"\g<0>"', PLAIN.replace(" ", ",")),
         PLAIN.replace("100", "1e2").replace("2\n", "2.0\n"),
     ],
@@ -63,7 +66,8 @@ def test_the_number_before_the_wall_count_is_the_time_allowed():
         (PLAIN.replace("100", "nan"), "line 5: 'nan' is not a number"),
         (PLAIN.replace("100", "1e30"), "line 5: numbers must lie between"),
         (PLAIN.replace("20 30", "20,5 30,5"), "line 2: write decimals with a point"),
-        (PLAIN.replace("0 0 100 0", "0;0;100,5"), "line 5: write decimals with a point"),
+        (PLAIN.replace("0 0 100 0", "0;0;100,5"), "line 5: expected a wall .* 3 numbers"),
+        (PLAIN.replace("0 0 100 0", "0\t0\t1,000\t0"), "line 5: 1,000 could be thousands"),
         (PLAIN.replace("0 0 100 0", '0,0,"100,5"'), "line 5: write decimals with a point"),
         pytest.param(PLAIN + "0 0 1 0\n" * 3000, "line 2005: .* at most 2,000 walls", id="long"),
         (PLAIN.replace("20 30", "43 30"), "line 2: the start is inside the wall on line 6"),
@@ -108,3 +112,37 @@ def test_a_file_is_a_setting_and_its_fault_is_named(tmp_path):
 def test_an_unknown_name_lists_the_mazes():
     with pytest.raises(InputError, match=r"world\.map.*hook, open, wall, medium, hard"):
         make_spec("maze", "ga", 0, {"world.map": "labyrinth"})
+
+
+def spec_from_file(tmp_path, maze, *assignments):
+    path = tmp_path / "maze.txt"
+    path.write_text(write_maze(maze))
+    given = parse_assignments("maze", [*assignments, f"world.map={path}"])
+    return make_spec("maze", "novelty", 0, given)
+
+
+@pytest.mark.parametrize("name", MAPS)
+def test_a_built_in_maze_in_a_file_brings_what_its_name_brings(tmp_path, name):
+    walls = tuple((*wall[2:], *wall[:2]) for wall in reversed(MAPS[name].walls))
+    spec = spec_from_file(tmp_path, replace(MAPS[name], walls=walls))
+    assert spec == make_spec("maze", "novelty", 0, {"world.map": name})
+
+
+@pytest.mark.parametrize(
+    ("maze", "assignments", "robot"),
+    [
+        (replace(MAPS["hard"], walls=MAPS["hard"].walls[:-1]), [], ("sensors", False, 250)),
+        (replace(MAZE, ticks=600), [], ("sensors", False, 250)),
+        (replace(MAZE, ticks=600), ["world.controller=steering"], ("steering", True, 100)),
+        (MAZE, [], ("steering", True, 100)),
+    ],
+)
+def test_other_files_bring_the_robot_that_they_were_made_for(tmp_path, maze, assignments, robot):
+    world, algorithm = spec_from_file(tmp_path, maze, *assignments).settings.values()
+    assert read_maze(world["map"]) == maze
+    assert (world["controller"], world["sliding"], algorithm["population"]) == robot
+
+
+def test_a_maze_written_into_a_lesson_or_a_saved_run_keeps_its_robot():
+    spec = make_spec("maze", "novelty", 0, {"world.map": write_maze(MAPS["hard"])})
+    assert spec.settings["world"]["controller"] == "steering"

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from sim.records.maze_file import read_maze
+from sim.records.maze_file import read_maze, write_maze
 from sim.records.maze_maps import MAPS, find_maze
-from ui.stages.maze import editor, tools
+from ui.stages.maze import drawings, editor, tools
 from ui.theme import look
 
 HOOK = MAPS["hook"]
@@ -90,10 +90,54 @@ def test_mazes_are_saved_and_opened_and_a_bad_file_names_its_line(editing, tmp_p
     assert driven_in(editing).walls == HOOK.walls[:4]
     editing.click(editing.named("Open…"))
     assert driven_in(editing) == HOOK
+    editing.link.said.connect(said.append)
+    editing.link.view_wanted.emit("tools")
     path.write_text("1\n50 50\n0\n90 90\n0 0 ten 0\n")
     editing.click(editing.named("Open…"))
     assert "mine.txt: line 5" in said[-1]
     assert driven_in(editing) == HOOK
+
+
+def test_opening_the_hard_maze_brings_its_robot(editing, tmp_path):
+    path = tmp_path / "hard_maze.txt"
+    path.write_text(write_maze(MAPS["hard"]))
+    editing.stage.editor.open(path)
+    assert driven_in(editing) == MAPS["hard"]
+    world = editing.link.record.current.settings["world"]
+    assert (world["map"], world["controller"], world["sliding"]) == ("hard", "sensors", False)
+
+
+def test_a_drawing_outlasts_another_map_and_the_window_and_comes_back_from_the_menu(editing):
+    drag(editing, "Draw", (60, 60), (0, 30))
+    drawn = drag(editing, "Draw", (180, 60), (240, 30))
+    editing.link.set("world", {"map": "open"})
+    assert driven_in(editing) == MAPS["open"]
+    vars(editor.history).update(vars(editor.History()))  # as when the window is opened again
+    editing.link.view_wanted.emit("tools")
+    editing.click(offer := editing.named("Earlier drawings…"))
+    menu = offer.parent().earlier
+    only, _ = menu.actions()
+    assert only.text().endswith("9 walls")
+    editing.click(menu, *menu.actionGeometry(only).center().toTuple())
+    assert driven_in(editing) == drawn
+
+
+def test_undoing_and_erasing_everything_leave_the_drawing_on_the_disk(editing):
+    drawn = drag(editing, "Draw", (60, 60), (0, 30))
+    editing.click(editing.named("Erase all inner walls"))
+    emptied = driven_in(editing)
+    for _ in range(2):
+        editing.press("Ctrl+Z")
+    assert driven_in(editing) == HOOK
+    assert {maze for _, maze in drawings.newest()} == {drawn, emptied}
+
+
+def test_the_stage_learns_of_a_shut_way_and_of_a_way_out(editing):
+    assert not (editing.link.replay.cut_off or editing.link.replay.fenced)
+    drag(editing, "Draw", (180, 60), (230, 60))
+    assert editing.link.replay.cut_off
+    drag(editing, "Erase", (240, 150), (240, 150))
+    assert editing.link.replay.fenced and not editing.link.replay.cut_off
 
 
 def test_arrow_keys_drive_the_learner(lab):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
@@ -9,13 +10,14 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import InputError
 from app.atomic import write_whole
-from app.setting_files import read_setting_file
+from app.setting_files import settings_from_file
 from sim.records.maze import GenerationReplay, Maze, Point
 from sim.records.maze_file import MAX_COORDINATE, MAX_WALLS, blocking_wall, write_maze
 from sim.records.maze_maps import find_maze
 from ui import paint
 from ui.link import Link
 from ui.stages.maze import edits
+from ui.stages.maze.drawings import Drawings
 from ui.stages.maze.edits import Part
 from ui.stages.maze.plan import Plan
 from ui.theme import look
@@ -31,6 +33,7 @@ class History:
     present: Maze | None = None
     past: list[Maze] = field(default_factory=list)
     future: list[Maze] = field(default_factory=list)
+    drawings: Drawings = field(default_factory=Drawings)
 
 
 history = History()
@@ -69,13 +72,13 @@ class Editor(QObject):
         self.tool, self._hovered, self._pointer = tool, None, None
         self.changed.emit()
 
-    def commit(self, maze: Maze) -> None:
+    def commit(self, maze: Maze, step: str = "edit") -> None:
         """Run in this maze from now on, or say why not."""
         if refusal := _refusal(maze):
             self.link.said.emit(refusal)
         elif maze != self.maze:
-            history.past.append(self.maze)
-            history.future.clear()
+            self._keep(maze, step)
+            self._remember()
             self._run_in(maze)
         self.changed.emit()
 
@@ -83,7 +86,7 @@ class Editor(QObject):
         self.commit(replace(self.maze, heading=degrees))
 
     def clear(self) -> None:
-        self.commit(edits.emptied(self.maze))
+        self.commit(edits.emptied(self.maze), "clear")
 
     def undo(self) -> None:
         self._travel(history.past, history.future)
@@ -92,13 +95,16 @@ class Editor(QObject):
         self._travel(history.future, history.past)
 
     def open(self, path: Path) -> None:
-        """Take up a maze file. That can be undone too."""
+        """Take up a maze file, with the robot that it brings. Undo brings back the walls."""
         try:
-            text = read_setting_file(self.link.record.spec.model("world"), "map", path)
+            brought = settings_from_file(self.link.record.spec.model("world"), "map", path)
         except InputError as error:
             self.link.said.emit(str(error))
-        else:
-            self.commit(find_maze(text))
+            return
+        maze = find_maze(brought["map"])
+        if maze != self.maze:
+            self._remember()
+        self._run_in(maze, brought)
 
     def save(self, path: Path) -> None:
         try:
@@ -172,13 +178,25 @@ class Editor(QObject):
 
     def _travel(self, source: list[Maze], target: list[Maze]) -> None:
         if source:
+            self._keep(source[-1], "undo")
             target.append(self.maze)
             self._run_in(source.pop())
 
-    def _run_in(self, maze: Maze) -> None:
+    def _remember(self) -> None:
+        history.past.append(self.maze)
+        history.future.clear()
+
+    def _keep(self, maze: Maze, step: str) -> None:
+        try:
+            history.drawings.keep(self.maze, maze, step)
+        except InputError as error:
+            self.link.said.emit(f"{error} Save this drawing yourself, or it may be lost.")
+
+    def _run_in(self, maze: Maze, settings: dict[str, Any] | None = None) -> None:
+        settings = settings or {"map": write_maze(maze)}
         self._take(maze)
-        self._unanswered.append(text := write_maze(maze))
-        self.link.set("world", {"map": text})
+        self._unanswered.append(settings["map"])
+        self.link.set("world", settings)
         if not self.link.playing and isinstance(self.link.replay, GenerationReplay):
             self.link.step()
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sim.records.maze import RADIUS, Maze, Point
+from sim.records.maze import RADIUS, Maze, Point, rectangle
 
 GRID = 5.0
 """Centimetres between the places that things snap to."""
@@ -59,10 +59,8 @@ def without_wall(maze: Maze, number: int) -> Maze:
 
 def emptied(maze: Maze) -> Maze:
     """Only four walls, around the floor."""
-    x0, y0, width, height = maze.floor
-    x1, y1 = x0 + width, y0 + height
-    walls = (x0, y0, x1, y0), (x1, y0, x1, y1), (x1, y1, x0, y1), (x0, y1, x0, y0)
-    return replace(maze, walls=walls)
+    left, top, width, height = maze.floor
+    return replace(maze, walls=rectangle(left, top, left + width, top + height))
 
 
 def dragged(maze: Maze, part: Part, since: Point, to: Point, reach: float) -> Maze:

@@ -39,6 +39,8 @@ class GenerationScene(Scene):
         archive: Floats = getattr(insight, "archive", np.empty((0, 2)))
         self.archive = archive[:: 1 + len(archive) // ARCHIVE_SHOWN].reshape(-1, 2)
         self.crowd = np.flatnonzero(np.arange(len(cast.members)) != cast.champion)
+        self.rings = "Equal fitness" if frame.spec.world == "maze" else "Equally near"
+        """What the rings round the goal stand for. A student's own fitness need not follow them."""
         self.visiting = bool((cast.members < 0).all())
         self._floor, self._trails, self._walls, self._second = Layer(), Layer(), Layer(), Layer()
 
@@ -70,7 +72,7 @@ class GenerationScene(Scene):
             key.append(("line", "gold", "Rangefinder"))
         elif not alone:
             key += [("cross", "text" if self.elites else "crowd", "End point")]
-            key += [] if self.elites else [("ring", "good", "Equal fitness")]
+            key += [] if self.elites else [("ring", "good", self.rings)]
         if self.elites:
             fitness = self.elites.elite_fitness
             low, high = (paint.number(end, digits=2) for end in (fitness.min(), fitness.max()))
@@ -216,13 +218,11 @@ def _stamp(painter: QPainter, picture: QImage, middles: Floats) -> None:
 
 def _draw_objective(sheet: QPainter, plan: Plan) -> None:
     """Rings of equal fitness, which run straight through the walls."""
-    box, goal = plan.box, plan.point(plan.maze.goal)
-    step = float(np.hypot(box.width(), box.height())) / RINGS
+    box, step = plan.box, float(np.hypot(*plan.maze.floor[2:])) / RINGS
     sheet.save()
     sheet.setClipRect(box, Qt.ClipOperation.IntersectClip)
     sheet.setPen(look.pen("good", 1, 0.3))
     sheet.setBrush(look.colour("good", 0.028))
     for ring in range(1, RINGS):
-        radius = plan.goal_radius * plan.scale + ring * step
-        sheet.drawEllipse(goal, radius, radius)
+        plan.draw_around_goal(sheet, ring * step)
     sheet.restore()

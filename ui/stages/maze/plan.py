@@ -10,12 +10,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from algorithms.api import Array, Floats
-from sim.records.maze import RADIUS, Journeys, Maze, Point
+from sim.records.maze import RADIUS, Journeys, Maze, Point, clear_share
 from ui import paint
 from ui.theme import Ends, look
 
 MANY_WALLS = 150
 """Past this, walls lose their round ends, which are slow to draw."""
+GOAL_CORNERS = 180
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,12 @@ class Plan:
     origin: Point
 
     @classmethod
-    def fitted(cls, maze: Maze, goal_radius: float, box: QRectF) -> Self:
-        """As large as fits, in the middle of the box."""
+    def fitted(cls, maze: Maze, goal_radius: float, box: QRectF, fenced: bool = False) -> Self:
+        """As large as fits, in the middle of the box, with room for the fence if it is met."""
         left, top, width, height = maze.floor
+        if fenced:
+            left, top = left - RADIUS, top - RADIUS
+            width, height = width + 2 * RADIUS, height + 2 * RADIUS
         scale = max(min(box.width() / width, box.height() / height), 1e-6)
         x, y = box.center().x(), box.center().y()
         origin = x - scale * (left + width / 2), y - scale * (top + height / 2)
@@ -83,15 +87,33 @@ class Plan:
             painter.setPen(look.pixel_pen(colour, width, ends=ends))
             painter.drawLines(lines)
 
+    def draw_fence(self, painter: QPainter) -> None:
+        """What stops a robot that leaves the walls behind."""
+        painter.setPen(look.pen("wall", 2, dashed=True))
+        ends = self.pixels(np.reshape(self.maze.fence, (-1, 2))).reshape(-1, 4)
+        painter.drawLines([QLineF(*side) for side in ends.tolist()])
+
+    def draw_around_goal(self, painter: QPainter, shortfall: float = 0.0) -> None:
+        """The outline of all points that fall so far short of the goal. A wall cuts it back."""
+        goal, walls = self.maze.goal, self.maze.walls_near(self.maze.goal, self.goal_radius)
+        angles = np.linspace(0, 2 * np.pi, GOAL_CORNERS, endpoint=False)
+        ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        reach = self.goal_radius * clear_share(walls, goal, goal + self.goal_radius * ways)
+        corners = self.pixels(goal + (reach + shortfall)[:, None] * ways)
+        painter.drawPolygon(paint.polygon(*corners.T))
+
     def draw_landmarks(self, painter: QPainter) -> None:
-        """The start as a ring, and the goal as a star in a circle of its true size."""
+        """The start as a ring, and the goal as a star in an outline of its true size."""
         painter.setPen(look.pen("muted", 1.5, dashed=True))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawEllipse(self.point(self.maze.start), self.robot_radius, self.robot_radius)
         goal, radius = self.point(self.maze.goal), max(self.goal_radius * self.scale, look.px(6))
         painter.setPen(look.pen("good", 2))
         painter.setBrush(look.colour("card", 0.85))
-        painter.drawEllipse(goal, radius, radius)
+        if radius > look.px(6):
+            self.draw_around_goal(painter)
+        else:  # its true size is too small to see
+            painter.drawEllipse(goal, radius, radius)
         paint.mark(painter, goal, "star", "good", min(1.25 * radius, look.px(30)))
 
     def draw_names(self, painter: QPainter) -> None:

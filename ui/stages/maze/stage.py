@@ -21,6 +21,8 @@ from ui.stages.maze.scene import Entry, Scene
 from ui.stages.maze.tools import Tools
 from ui.theme import Role, look
 
+CUT_OFF = "No way to the goal is 16 cm wide"
+
 
 class MazeStage(Stage):
     """The mouse edits the maze in the first panel."""
@@ -68,7 +70,8 @@ class MazeStage(Stage):
 
     def plan(self, panel: int = 0) -> Plan:
         """Where a panel's maze lies. It keeps its size and place until a drag is over."""
-        plan = Plan.fitted(self.editor.maze, self.replay.goal_radius, self._layout().slots[panel])
+        replay, slot = self.replay, self._layout().slots[panel]
+        plan = Plan.fitted(self.editor.maze, replay.goal_radius, slot, replay.fenced)
         return replace(plan, maze=self.editor.pending() or self.replay.maze)
 
     def _layout(self) -> Layout:
@@ -91,6 +94,7 @@ class MazeStage(Stage):
             self.scene.draw_main(painter, plan, tick, alone)
             if not alone:
                 self.scene.draw_second(painter, self.plan(1), slots[1], tick)
+            self._draw_bounds(painter, plan)
         self.editor.draw(painter, plan)
         for slot, title in () if alone else zip(slots, titles, strict=True):
             paint.text(
@@ -101,6 +105,16 @@ class MazeStage(Stage):
             x = layout.key.left() + look.px(4)
             for entry in self.scene.key(alone):
                 x = _draw_entry(painter, x, layout.key.center().y(), entry, layout.key.right())
+
+    def _draw_bounds(self, painter: QPainter, plan: Plan) -> None:
+        """What keeps the robots in, other than walls that can be seen to be closed."""
+        if self.replay.fenced:
+            plan.draw_fence(painter)
+        if self.replay.cut_off:
+            box = plan.box
+            fits = paint.text_width(CUT_OFF, "small", bold=True) + look.px(20) < box.width()
+            words = CUT_OFF if fits else "No way through"
+            paint.pill(painter, box.center().x(), box.top() + look.px(18), words, "bad")
 
     def draw_headline(self, painter: QPainter, area: QRectF) -> None:
         layout = self._layout()

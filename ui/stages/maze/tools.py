@@ -1,13 +1,15 @@
 """The Edit tab: the mouse's tools, undo, and maze files."""
 
 import math
+from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from algorithms.api import Declaration
 from ui.dialogs import ask_where, ask_which
 from ui.form import Field
 from ui.layouts import Column, Row
+from ui.stages.maze import drawings
 from ui.stages.maze.editor import Editor, history
 from ui.widgets import Segments, button, heading, label
 
@@ -33,6 +35,11 @@ class Tools(QWidget):
         self.redo = button("Redo", editor.redo, tip="Ctrl+Y")
         self.start_heading = Field(_HEADING)  # not live, so that a drag is one edit
         self.start_heading.setToolTip(_HEADING.help)
+        self.earlier = QMenu(self)
+        self.earlier.aboutToShow.connect(self._list_drawings)
+        self.earlier_button = button(
+            "Earlier drawings…", self._offer_drawings, tip="Every drawing is kept as you make it"
+        )
         column = Column(
             heading("Change the maze"),
             self.picker,
@@ -42,6 +49,7 @@ class Tools(QWidget):
             self.start_heading,
             heading("Maze files"),
             Row(button("Open…", self._open), button("Save…", self._save)),
+            self.earlier_button,
             self.count,
             None,
             gap=9,
@@ -60,11 +68,23 @@ class Tools(QWidget):
         self.redo.setEnabled(bool(history.future))
         self.start_heading.set_value(math.remainder(maze.heading, 360))
         _, _, width, height = maze.floor
-        walls = f"{len(maze.walls):,} wall{'s' * (len(maze.walls) != 1)}"
-        self.count.setText(f"{walls}, {width:,.0f} by {height:,.0f} cm")
+        self.count.setText(f"{drawings.wall_count(maze)}, {width:,.0f} by {height:,.0f} cm")
 
-    def _open(self) -> None:
-        if path := ask_which(self, "Open a maze", _FILES):
+    def _offer_drawings(self) -> None:
+        self.earlier.popup(self.earlier_button.mapToGlobal(self.earlier_button.rect().bottomLeft()))
+
+    def _list_drawings(self) -> None:
+        self.earlier.clear()
+        found = drawings.newest()
+        for title, maze in found:
+            self.earlier.addAction(title, partial(self.editor.commit, maze, "open"))
+        if found:
+            self.earlier.addAction("All of them…", partial(self._open, str(drawings.folder())))
+        else:
+            self.earlier.addAction("Nothing has been drawn yet").setEnabled(False)
+
+    def _open(self, folder: str = "") -> None:
+        if path := ask_which(self, "Open a maze", _FILES, folder):
             self.editor.open(path)
 
     def _save(self) -> None:

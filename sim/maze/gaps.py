@@ -1,0 +1,61 @@
+"""Finds the places that are too narrow for the robot, and gives a seal for each.
+
+pymunk notices a wall only once a robot overlaps it, so a robot at full speed could be most of the
+way through a narrow gap before anything pushed back. A seal is a line across such a gap, which
+the physics does not let a robot's centre cross. Walls and seals are arrays as in `Maze.ends`.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.api import Floats
+from sim.records.maze import RADIUS, offsets_to
+
+WIDTH = 2 * RADIUS - 1e-6
+"""Anything narrower is sealed. The robot just fits through a gap of its own width."""
+JOINED = 1e-6
+"""Walls this close leave no gap."""
+THIN = math.radians(12)
+"""The sides of a blunter wedge stop a robot by themselves."""
+
+
+def across_gaps(walls: Floats) -> Floats:
+    """Two straight walls that do not cross come closest at an end of one, so seals start there."""
+    ends = np.unique(walls.reshape(-1, 2), axis=0)
+    seals = [(end, end + offset) for end in ends for offset in _narrow_ways(end, walls)]
+    return np.array(seals).reshape(-1, 2, 2)
+
+
+def _narrow_ways(point: Floats, walls: Floats) -> Iterator[Floats]:
+    """The offset from a point to each wall that is too near, unless it lies beyond a nearer one."""
+    offsets = offsets_to(walls, point)
+    widths = np.hypot(*offsets.T)
+    narrow = (widths > JOINED) & (widths < WIDTH)
+    offsets = offsets[narrow][np.argsort(widths[narrow], kind="stable")]
+    while len(offsets):
+        nearest, others = offsets[0], offsets[1:]
+        yield nearest
+        offsets = others[others @ nearest < nearest @ nearest]
+
+
+def across_wedges(wall: Floats, others: Floats) -> Floats:
+    """Where another wall closes in on this one at a thin angle, a seal as wide as the robot."""
+    length = math.dist(*wall)
+    if length < JOINED:
+        return np.empty((0, 2, 2))
+    along = (wall[1] - wall[0]) / length
+    aside = np.array([-along[1], along[0]])
+
+    # The others' ends, measured along this wall and to its side.
+    (x1, x2), (y1, y2) = ((others - wall[0]) @ along).T, ((others - wall[0]) @ aside).T
+    thin = np.abs(y2 - y1) < math.tan(THIN) * np.abs(x2 - x1)
+
+    seals = []
+    for y in (-WIDTH, WIDTH):
+        passes = thin & ((y1 < y) != (y2 < y))
+        x = x1[passes] + (x2 - x1)[passes] * (y - y1[passes]) / (y2 - y1)[passes]
+        feet = wall[0] + x[(x > 0) & (x < length), None] * along
+        seals.append(np.stack([feet, feet + y * aside], axis=1))
+    return np.concatenate(seals)
