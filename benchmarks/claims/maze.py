@@ -30,6 +30,15 @@ def claim_q_learning(tally):
     yield at_least(claim, (run["metrics"]["reached"] for run in runs), 18, 20)
 
 
+def claim_q_learning_in_the_published_mazes(tally):
+    """Their walls run through the learner's squares, where the hook's lie between them."""
+    for name in ("medium", "hard"):
+        settings = {"world.map": name}
+        runs = tally.runs("maze", "q-learning", tally.seeds(20, quick=1), settings, evaluations=600)
+        claim = f"Q-learning's greedy path solves the {name} maze after 600 episodes"
+        yield at_least(claim, (run["metrics"]["reached"] for run in runs), 18, 20)
+
+
 def claim_no_deception(tally):
     for name in ("open", "wall"):
         outcomes = solved(tally, "ga", tally.seeds(20), 5000, {"world.map": name})

@@ -8,7 +8,7 @@ used here; then x1 y1 x2 y2 for a wall a line. `#` starts a comment.
 import math
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from algorithms.api import InputError
@@ -19,6 +19,7 @@ MAX_TICKS = 2000
 MAX_COORDINATE = 10_000
 _MAX_LINES = MAX_WALLS + 9
 """One more than the longest header and the most walls."""
+_DIGIT = re.compile(r"\d")
 _COMMA_IN_DIGITS = re.compile(r"(?<=\d),(?=\d)")
 
 
@@ -34,7 +35,7 @@ def read_maze(text: str) -> Maze:
     """The maze that a text describes, or an `InputError` that names the faulty line."""
     lines = list(islice(_lines(text), _MAX_LINES))
     if not lines:
-        raise InputError("line 1: there is no maze here, only blank lines and comments.")
+        raise InputError("line 1: there is no maze here, only words and blank lines.")
     singles = next((i for i, line in enumerate(lines) if len(line.values) != 1), len(lines))
     if not singles:
         raise lines[0].error("a maze begins with the number of walls, on a line of its own")
@@ -89,7 +90,10 @@ def _lines(text: str) -> Iterator[_Line]:
         _COMMA_IN_DIGITS.search(content) and re.search(r"[;\t]", content.rstrip(";"))
         for content in contents
     )
-    for number, content in enumerate(contents, 1):
+    # Words above the first figure are a title.
+    for number, content in dropwhile(
+        lambda line: not _DIGIT.search(line[1]), enumerate(contents, 1)
+    ):
         words = _words(content.replace("−", "-"), number, decimal_commas)
         if values := tuple(_number(word, number) for word in words):
             yield _Line(number, values)
@@ -97,10 +101,11 @@ def _lines(text: str) -> Iterator[_Line]:
 
 def _words(content: str, line: int, decimal_commas: bool) -> list[str]:
     if decimal_commas:
-        if ";" not in content and (unclear := re.search(r"\b[1-9]\d?,\d{3}\b", content)):
+        thousands = r"\." if ";" in content else "[.,]"
+        if unclear := re.search(rf"\b[1-9]\d?{thousands}\d{{3}}\b", content):
             raise InputError(
-                f"line {line}: {unclear[0]} could be thousands or a decimal. "
-                "Leave the comma out, or write a point."
+                f"line {line}: {unclear[0]} could be thousands or a decimal. Write thousands "
+                "without a separator, and give a decimal one more 0."
             )
         content = _COMMA_IN_DIGITS.sub(".", content)
     elif _COMMA_IN_DIGITS.search(content) and re.search(r'[\s"]', content):

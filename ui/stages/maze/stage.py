@@ -21,7 +21,7 @@ from ui.stages.maze.scene import Entry, Scene
 from ui.stages.maze.tools import Tools
 from ui.theme import Role, look
 
-CUT_OFF = "No way to the goal is 16 cm wide"
+CUT_OFF = "No way to the goal is wide enough"
 
 
 class MazeStage(Stage):
