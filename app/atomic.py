@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,18 +11,22 @@ from pathlib import Path
 from algorithms.api import InputError
 
 
+class WriteError(InputError):
+    """The system would not write a file there. Another place may do."""
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch file that takes the place of `path` once it is safely on the disk."""
-    with _explained(path):
+    with explained(path):
         target, special = path.resolve(), path.exists() and not path.is_file()
     if special:  # a device or a pipe cannot be replaced
-        with _explained(path):
+        with explained(path):
             yield path
         return
-    scratch = target.with_name(f".{uuid.uuid4().hex[:12]}.part")
+    scratch = _scratch_beside(target)
     try:
-        with _explained(path):
+        with explained(path):
             scratch.touch()
             yield scratch
             with scratch.open("r+b") as file:
@@ -41,19 +46,36 @@ def write_whole(path: Path, contents: str | bytes) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse before a long job, not after it."""
-    with _explained(path):
+    """Refuse before a long job, not after it. Only trying shows an illegal name, or a lock."""
+    with explained(path):
         if path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder.")
-        if not path.resolve().parent.is_dir():
-            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-        if not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
-            raise InputError(f"Cannot write {path}: permission denied.")
+            raise WriteError(f"Cannot write {path}: it is a folder.")
+        target = path.resolve()
+        if path.exists() and not path.is_file():  # a device or a pipe
+            return
+        if not target.parent.is_dir():
+            raise WriteError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if target.exists():
+            target.open("r+b").close()
+            target = _scratch_beside(target)
+        target.touch(exist_ok=False)
+        target.unlink()
+
+
+def temporary_path(name: str) -> Path:
+    """A place in a new temporary folder, which only this user can read."""
+    with explained(Path(name)):
+        return Path(tempfile.mkdtemp(prefix="twoclocks-"), name)
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
+    """Turn the system's error into one that names the file."""
     try:
         yield
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+        raise WriteError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def _scratch_beside(target: Path) -> Path:
+    return target.with_name(f".{uuid.uuid4().hex[:12]}.part")

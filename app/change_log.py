@@ -21,6 +21,8 @@ def rehearse(spec: Spec, changes: Sequence[Change]) -> None:
     loop = cache(lambda: loop_type(spec.algorithm)(spec, Pool()))
     maps = [name for name, known in declarations(spec.model("world")).items() if known.from_file]
     for change, after in _in_turn(spec, changes):
+        if change.is_edit and spec.plugins:
+            continue
         if change.command:
             loop().order(change.target, change.name, change.value)
         elif change.target == "world" and change.name in maps:

@@ -13,6 +13,8 @@ from app.spec import Spec
 
 MAX_CHECKPOINTS = 256
 MAX_CHECKPOINT_BYTES = 24_000_000
+EDITED = "edited"
+"""The name of the command that marks where an edited plug-in took over."""
 
 
 class Moment(NamedTuple):
@@ -31,6 +33,11 @@ class Change(NamedTuple):
     value: Any
     command: bool = False
     """Whether `name` is one of the target's commands, not one of its settings."""
+
+    @property
+    def is_edit(self) -> bool:
+        """Whether it marks where an edited plug-in took over."""
+        return self.command and (self.target, self.name) == ("loop", EDITED)
 
 
 def with_changes(spec: Spec, changes: Iterable[Change]) -> Spec:
@@ -83,6 +90,24 @@ class Record:
         """The settings in force at `moment`."""
         return self.spec_after(self.applied)
 
+    @property
+    def settled(self) -> int:
+        """How many changes can never be undone: those up to the last edit of a plug-in."""
+        if not self.spec.plugins:
+            return 0
+        return max((n for n, change in enumerate(self.changes, 1) if change.is_edit), default=0)
+
+    @property
+    def earliest(self) -> int:
+        """The first round that can be gone back to. Earlier ones were run by code that is gone."""
+        return self.changes[settled - 1].at.round if (settled := self.settled) else 0
+
+    @property
+    def just_edited(self) -> list[str]:
+        """The plug-ins that have been edited since the last round was run."""
+        latest = self.changes[self.changes_before(Moment(len(self.history))) : self.settled]
+        return [change.value["name"] for change in latest if change.is_edit]
+
     def changes_before(self, moment: Moment) -> int:
         """How many changes were made before a moment."""
         return bisect_left(self.changes, moment, key=lambda change: change.at)
@@ -94,7 +119,7 @@ class Record:
         while max(now, len(self.history)) // self.stride >= room:
             self.stride *= 2
         self.checkpoints[now] = state
-        keep = (now, max(self.checkpoints))
+        keep = (now, max(self.checkpoints), self.earliest)
         for stale in [r for r in self.checkpoints if r % self.stride and r not in keep]:
             del self.checkpoints[stale]
 
@@ -103,7 +128,8 @@ class Record:
         rounds = sorted(self.checkpoints)
         gap = 1 + sum(map(_size, self.checkpoints.values())) // size
         nearest = [r for r in rounds if r <= self.moment.round][-1:]
-        return {r: self.checkpoints[r] for r in sorted({*rounds[::-gap], *nearest})}
+        first = [r for r in rounds if r == self.earliest]
+        return {r: self.checkpoints[r] for r in sorted({*rounds[::-gap], *nearest, *first})}
 
     def fork(self, changes: list[Change]) -> None:
         """Log changes here, and forget all that came later, bar a plan's for rounds not yet run."""
@@ -143,6 +169,8 @@ class Record:
 def _size(state: Any) -> int:
     if isinstance(state, dict):
         return 64 + sum(map(_size, state.values()))
+    if isinstance(state, list):
+        return 64 + sum(map(_size, state))
     if isinstance(state, np.ndarray):
         return 64 + state.nbytes
     return len(state) if isinstance(state, str) else 32

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from algorithms.api import InputError
+from app.atomic import WriteError
 from app.folders import home
 
 
@@ -19,19 +20,17 @@ def same_file(first: Path, second: Path) -> bool:
 
 def refuse_overwriting(inputs: Iterable[Path], outputs: Iterable[Path]) -> None:
     """Refuse to write over a file that the command reads, or to write one file twice."""
-    taken = dict.fromkeys(inputs, "which this command reads")
+    uses = dict.fromkeys(inputs, "is one of this command's inputs")
     for output in outputs:
-        for path, use in taken.items():
+        for path, use in uses.items():
             if same_file(path, output):
-                raise InputError(
-                    f"Cannot write {output}: it is {path}, {use}. Choose another name."
-                )
-        taken[output] = "which this command also writes"
+                raise InputError(f"Cannot write {output}: it {use}. Choose another name.")
+        uses[output] = "would be written twice"
 
 
-def new_folder() -> Path:
-    """A fresh folder for one command's replaced files, named by the time."""
-    return home("replaced", f"{datetime.now():%Y-%m-%d %H.%M.%S} {uuid.uuid4().hex[:4]}")
+def new_folder(kind: str = "replaced") -> Path:
+    """A fresh folder for the files that one command keeps, named by the time."""
+    return home(kind, f"{datetime.now():%Y-%m-%d %H.%M.%S} {uuid.uuid4().hex[:4]}")
 
 
 def keep_copy(path: Path, folder: Path | None = None) -> Path | None:
@@ -43,7 +42,7 @@ def keep_copy(path: Path, folder: Path | None = None) -> Path | None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
     except OSError as error:
-        raise InputError(
+        raise WriteError(
             f"Cannot write {path}: the file that is there could not be kept in {copy.parent} "
             f"({error.strerror})."
         ) from None

@@ -61,6 +61,8 @@ class Run:
                     self._arrive(loop.advance())
                 if clock() > deadline:
                     return False
+            if record.spec.plugins and self.round:
+                self.checkpoint()  # if the plug-in is edited, this is where it can go on from
             return True
         finally:
             record.moment = Moment(self.round, loop.substep)
@@ -82,7 +84,7 @@ class Run:
         now = self.record.moment
         if now.step:
             self.seek(Moment(now.round, now.step - 1))
-        elif now.round:
+        elif now.round > self.record.earliest:
             self.seek(before := Moment(now.round - 1))
             while self.loop.by_hand and self.round < now.round:
                 before = self.record.moment
@@ -92,8 +94,8 @@ class Run:
     def seek(self, moment: Moment) -> None:
         """Go to a moment that the run has been through. What came later is kept until a change."""
         record = self.record
-        moment = min(moment, Moment(len(record.history), moment.step))
-        applied = record.changes_before(moment)
+        moment = max(Moment(record.earliest), min(moment, Moment(len(record.history), moment.step)))
+        applied = max(record.changes_before(moment), record.settled)
         if moment.round == len(record.history):  # the newest settings hold at the newest moment
             while applied < len(record.changes) and not record.changes[applied].command:
                 if record.changes[applied].at != moment:
@@ -156,7 +158,9 @@ class Run:
         for change, following in zip(due, [*due[1:], None], strict=False):
             record.applied += 1
             spec = with_changes(spec, [change])
-            if change.command:
+            if change.is_edit and spec.plugins:
+                self.loop.score_afresh()
+            elif change.command:
                 self.loop.order(change.target, change.name, change.value)
             elif (
                 following and not following.command and following.target == change.target == "world"

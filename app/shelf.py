@@ -2,11 +2,12 @@
 
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from algorithms.api import InputError
 from app import storage
+from app.atomic import WriteError, explained, temporary_path
 from app.catalog import algorithm_entry
 from app.folders import home
 from app.labs import lab
@@ -43,14 +44,31 @@ def earlier() -> list[Path]:
 
 
 def put(path: Path, records: Sequence[Record]) -> None:
-    """Save, and let the oldest go once the shelf is full."""
-    try:
+    """Save, and move the oldest run on once the shelf is full. None is ever deleted."""
+    with explained(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        storage.save(path, records)
+    storage.save(path, records)
+    with suppress(OSError):  # another window may be at work here too
         size = 0
         for count, kept in enumerate(earlier()):
             size += kept.stat().st_size
             if count and (count >= MAX_FILES or size > MAX_BYTES):
-                kept.unlink()
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+                _retire(kept)
+
+
+def _retire(path: Path) -> None:
+    """Move a run to `older`, without the checkpoints that can be computed again."""
+    (older := home("runs", "older")).mkdir(exist_ok=True)
+    path = path.replace(older / path.name)
+    with suppress(*storage.DAMAGE):  # then it is kept as it is
+        storage.slim(path)
+
+
+def rescue(records: Sequence[Record]) -> Path:
+    """Save runs that could not go where they should: on the shelf, or in a temporary folder."""
+    path = new_path([record.spec for record in records])
+    try:
+        put(path, records)
+    except WriteError:
+        storage.save(path := temporary_path(path.name), records)
+    return path

@@ -1,9 +1,8 @@
-"""`.twoclocks` files: a zip of JSON and arrays. `docs/files.md` describes the format."""
+"""Saves runs as `.twoclocks` files, and opens them. `docs/files.md` describes the format."""
 
 import hashlib
 import json
 import platform
-import tokenize
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -14,24 +13,20 @@ from typing import Any
 import numpy as np
 from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
 
-from algorithms.api import Array, InputError, declarations
-from app import VERSION, migrations, trial
+from algorithms.api import InputError, declarations
+from app import VERSION, migrations, trial, zipped
 from app.atomic import replacing
 from app.labs import Data
-from app.packing import Packer, Unpacker
-from app.record import Change, Moment, Record
+from app.migrations.state import upgrade_checkpoints
+from app.plugins import edits
+from app.record import EDITED, Change, Moment, Record
 from app.spec import SECTIONS, Spec, make_spec
 from app.spreadsheet import encoding_for
 from app.validation import parse
 
 SUFFIX = ".twoclocks"
-FORMAT = 2
-MAX_BYTES = 500_000_000
-MAX_JSON_BYTES = 40_000_000
 CHECKPOINT_BYTES = 5_000_000
-_INDEX = "run.json"
-_METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
-_DAMAGE = (
+DAMAGE = (
     ArithmeticError, AssertionError, AttributeError, EOFError, LookupError, MemoryError,
     RuntimeError, TypeError, ValueError, zipfile.BadZipFile, zlib.error,
 )  # fmt: skip
@@ -70,7 +65,6 @@ def made_with() -> str:
 
 def save(path: Path, records: Sequence[Record]) -> None:
     """Write a run, or the two of a race. If that fails, an earlier file stays whole."""
-    packer = Packer()
     runs = [
         {
             "made_with": record.origin or made_with(),
@@ -86,20 +80,7 @@ def save(path: Path, records: Sequence[Record]) -> None:
         for record in records
     ]
     runs = [run | {"fingerprint": fingerprint(run)} for run in runs]
-    index = json.dumps(packer.pack({"format": FORMAT, "runs": runs}), allow_nan=False)
-    arrays = packer.arrays()
-    size = len(index) + sum(array.nbytes + 128 for array in arrays.values())
-    if size > MAX_BYTES or len(index) > MAX_JSON_BYTES:
-        raise InputError(
-            f"Cannot write {path}: the run is too large to open again. Export it as CSV."
-        )
-    method = zipfile.ZIP_DEFLATED if size < 8_000_000 else zipfile.ZIP_STORED
-    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", method, compresslevel=1) as file:
-        file.writestr(_INDEX, index)
-        for kind, array in arrays.items():
-            with file.open(f"arrays/{kind}.npy", "w") as member:
-                np.save(member, array, allow_pickle=False)
-        file.comment = _seal(file)
+    zipped.write(path, {"format": zipped.FORMAT, "runs": runs})
 
 
 def save_csv(path: Path, record: Record) -> None:
@@ -112,13 +93,13 @@ def save_csv(path: Path, record: Record) -> None:
 def load(path: Path) -> list[Record]:
     """Read a file's runs and check that each can go on. Nothing in the file is executed."""
     try:
-        index, sealed = _read(path)
+        index, sealed = zipped.read(path)
         origin = f"{path} is inconsistent"
         parse(_Saved, index, origin)  # so that a migration can rely on the layout
         as_computed = all(run["fingerprint"] == fingerprint(run) for run in index["runs"])
         for run in index["runs"]:
             migrations.upgrade(run, index["format"])
-        records = [_record(run) for run in parse(_Saved, index, origin).runs]
+        records = [_record(run, index["format"]) for run in parse(_Saved, index, origin).runs]
         if not as_computed:
             raise ValueError("its settings are not those that its state was computed with")
         if len({record.spec.world for record in records}) > 1:
@@ -127,12 +108,25 @@ def load(path: Path) -> list[Record]:
             (trial.try_briefly if sealed else trial.try_fully)(record)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
-    except _DAMAGE as error:
+    except DAMAGE as error:
         if isinstance(error, InputError) and str(path) in str(error):
             raise
         reason = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise InputError(f"{path} cannot be opened: {_printable(reason[:600])}.") from None
     return records
+
+
+def slim(path: Path) -> None:
+    """Leave in a file only the checkpoints that its runs go on from. Nothing in it is run."""
+    index, sealed = zipped.read(path)
+    if not sealed:  # writing it again would vouch for it
+        return
+    for run in index["runs"]:
+        rounds = sorted(map(int, run["checkpoints"]))
+        edited_at = [each["at"][0] for each in run["changes"] if each["name"] == EDITED]
+        needed = {*rounds[-1:], *[r for r in rounds if r <= run["moment"][0]][-1:], *edited_at}
+        run["checkpoints"] = {r: run["checkpoints"][str(r)] for r in rounds if r in needed}
+    zipped.write(path, index)
 
 
 def fingerprint(run: dict[str, Any]) -> str:
@@ -145,81 +139,37 @@ def _printable(words: str) -> str:
     return words.encode(errors="replace").decode()
 
 
-def _seal(file: zipfile.ZipFile) -> bytes:
-    """The zip's own checksums. Editing a file, or packing it again, breaks or drops this."""
-    return " ".join(f"{member.CRC:08x}" for member in file.infolist()).encode()
-
-
-def _read(path: Path) -> tuple[Any, bool]:
-    """A file's contents, and whether they are as they were saved."""
-    if not path.is_file():
-        raise InputError(f"There is no file {path}.")
-    if not zipfile.is_zipfile(path):
-        with path.open("rb") as start:
-            cut_short = start.read(2) == b"PK"
-        raise InputError(f"{path} is {'cut short' if cut_short else 'not a Two Clocks run'}.")
-    with zipfile.ZipFile(path) as file:
-        if _INDEX not in file.namelist():
-            raise InputError(f"{path} is not a Two Clocks run.")
-        if sum(member.file_size for member in file.infolist()) > MAX_BYTES:
-            raise InputError(f"{path} unpacks to more than {MAX_BYTES // 10**6} MB.")
-        if file.getinfo(_INDEX).file_size > MAX_JSON_BYTES:
-            raise InputError(f"{path} holds more than {MAX_JSON_BYTES // 10**6} MB of JSON.")
-        members = {member.filename: member for member in file.infolist()}
-        if any(member.compress_type not in _METHODS for member in members.values()):
-            raise ValueError("it is packed by another method than deflate")
-        with file.open(_INDEX) as text:  # with no size, `read` unpacks past the size declared
-            index = text.read(members[_INDEX].file_size + 1)
-        _check_format(path, json.loads(index))
-        arrays = {
-            Path(name).stem: _array(file, name)
-            for name in members
-            if name.startswith("arrays/") and name.endswith(".npy")
-        }
-        sealed = file.comment == _seal(file)
-    return json.loads(index, object_hook=Unpacker(arrays).unpack), sealed
-
-
-def _array(file: zipfile.ZipFile, name: str) -> Array:
-    with file.open(name) as member:
-        try:
-            array = np.lib.format.read_array(member, allow_pickle=False)
-        except (MemoryError, SyntaxError, tokenize.TokenError):
-            raise ValueError(f"the header of {name} is damaged") from None
-        if member.read(1):  # only reaching the end tests the checksum
-            raise ValueError(f"{name} is longer than its header says")
-    if array.ndim != 1 or array.dtype.kind not in "biuf" or array.dtype != Path(name).stem:
-        raise ValueError(f"{name} is not a flat array of such numbers")
-    return array
-
-
-def _check_format(path: Path, index: Any) -> None:
-    found = index.get("format") if isinstance(index, dict) else None
-    if not isinstance(found, int) or found < 1:
-        raise InputError(f"{path} is not a Two Clocks run.")
-    if found > FORMAT:
-        raise InputError(
-            f"{path} comes from a newer Two Clocks (format {found}; this one reads up to {FORMAT})."
-        )
-
-
-def _record(saved: _SavedRun) -> Record:
-    given = saved.spec
+def _record(saved: _SavedRun, saved_format: int) -> Record:
+    (given, edited), changes = edits.match_plugins(saved.spec), saved.changes
     given.require_plugins()
+    if edited:
+        given, changes = edits.without_lost_settings(given, changes)
     settings = {f"{part}.{key}": v for part in SECTIONS for key, v in given.settings[part].items()}
     spec = make_spec(given.world, given.algorithm, given.seed, settings)
     origin = "" if saved.made_with == made_with() else saved.made_with
-    if edited := [name for name, was in given.plugins.items() if spec.plugins.get(name) != was]:
-        origin = origin or f"another version of {edited[0]}.py"
-    record = Record(spec, saved.changes, checkpoints=saved.checkpoints, origin=origin)
+    record = Record(spec, changes, checkpoints=saved.checkpoints, origin=origin)
     record.moment, record.applied, record.stride = saved.moment, saved.applied, saved.stride
     history, columns = saved.history, saved.columns
     if history.dtype != float or history.shape[1:] != (len(columns),):
         raise ValueError("its history does not fit its columns")
     record.history.replace_from(0, columns, history)
-    _check_log(record)
     _check_states(record)
+    if edited:
+        edits.log_edits(record, edited)
+    _check_log(record)
+    if saved_format == 1:
+        upgrade_checkpoints(record)
+    if spec.settings["world"].keys() != saved.spec.settings["world"].keys():
+        _follow_settings(record)
     return record
+
+
+def _follow_settings(record: Record) -> None:
+    """The world has gained or lost settings. That alone is no reason to score anyone again."""
+    now = record.spec.settings["world"]
+    for state in record.checkpoints.values():
+        if "scored_under" in state:
+            state["scored_under"] = {key: state["scored_under"].get(key, now[key]) for key in now}
 
 
 def _check_log(record: Record) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.api.serialiser import Thawer
 from app import change_log, frames
 from app.record import Moment, Record
 from app.run import Run
@@ -12,6 +13,7 @@ from app.worker import heed_cancel
 
 MAX_TRIED = 4
 """Each checkpoint costs a round to try. The others can be computed again."""
+NUMBER = int | float | np.number | np.bool_ | None
 
 
 def try_briefly(record: Record) -> None:
@@ -24,20 +26,22 @@ def try_fully(record: Record) -> None:
     record.changes = change_log.checked(record.spec, record.changes)
     change_log.rehearse(record.spec, record.changes)
     rounds = sorted(record.checkpoints)
-    kept = {*rounds[:: -(1 + len(rounds[1:]) // MAX_TRIED)], _nearest(record)}
+    kept = {*rounds[:: -(1 + len(rounds[1:]) // MAX_TRIED)], _nearest(record), record.earliest}
     record.checkpoints = {r: record.checkpoints[r] for r in rounds if r and r in kept}
     if not len(record.history):
         return
     model = Run(record.spec)
+    built_in = not record.spec.plugins  # a student's state and columns may change as it goes
+    at_first = Thawer().thaw(model.loop.snapshot()) if built_in else {}
     model.next_round()
-    if model.record.history.columns != record.history.columns:
+    if built_in and not {*record.history.columns} <= {*model.record.history.columns}:
         raise ValueError("its history does not have the columns of such a run")
-    usual = model.loop.snapshot()
+    usual = Thawer().thaw(model.loop.snapshot()) if built_in else {}
     for number, state in record.checkpoints.items():
         heed_cancel()
         try:
-            if not record.spec.plugins:  # a student's state may change its kind as it goes
-                _compare(state, usual, "state")
+            if built_in:
+                _compare(Thawer().thaw(state), usual, at_first, "state")
             _use(_run_at(record, number))
         except Exception as error:  # any world's or algorithm's code may be what trips
             reason = f"{error} is missing" if isinstance(error, KeyError) else error
@@ -54,17 +58,22 @@ def _run_at(record: Record, number: int) -> Run:
     return Run(replace(record.copy(), changes=changes, moment=Moment(number), applied=applied))
 
 
-def _compare(saved: Any, usual: Any, name: str) -> None:
-    """Refuse a part that is another kind of thing than it is in a new run."""
+def _compare(saved: Any, usual: Any, at_first: Any, name: str) -> None:
+    """Refuse a part that is another kind of thing than in a new run, after a round and at first."""
     if isinstance(usual, dict) and isinstance(saved, dict):
+        firsts = at_first if isinstance(at_first, dict) else {}
         for key in filter(usual.__contains__, saved):
-            _compare(saved[key], usual[key], key)
-    elif isinstance(usual, np.ndarray) and isinstance(saved, np.ndarray):
+            _compare(saved[key], usual[key], firsts.get(key), key)
+    elif isinstance(usual, np.ndarray | list) and type(saved) is type(usual):
+        saved, usual = np.asarray(saved), np.asarray(usual)
+        keeps_its_shape = usual.size and np.shape(at_first) == usual.shape
+        if keeps_its_shape and saved.shape != usual.shape:
+            raise ValueError(f"{name} should be an array of shape {usual.shape}")
         differs = (saved.dtype.kind, saved.ndim) != (usual.dtype.kind, usual.ndim)
         if differs and saved.size and usual.size:
             raise ValueError(f"{name} should be a {usual.ndim}-D array of {usual.dtype}")
-    elif isinstance(usual, int | float | None):
-        if not isinstance(saved, int | float | None):
+    elif isinstance(usual, NUMBER):
+        if not isinstance(saved, NUMBER):
             raise ValueError(f"{name} should be a number")
     elif type(saved) is not type(usual):
         raise ValueError(f"{name} should be of type {type(usual).__name__}")

@@ -99,6 +99,8 @@ def _serve(connection: "Connection[Any, Any]", warm_up: Callable[[], object] | N
     global _parent
     _parent = connection
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # and so is a terminal that closes
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if warm_up:
         warm_up()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -88,7 +88,7 @@ def _among(choices: Mapping[Any, str], value: Any) -> Any:
     return value
 
 
-@cache
+@lru_cache(maxsize=256)  # each run of a plug-in brings a class of its own
 def declarations(model: type[Settings]) -> dict[str, Declaration]:
     """The settings of a model, by name, in the order of their declaration."""
     return {

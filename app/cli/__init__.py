@@ -4,6 +4,7 @@ import sys
 from importlib import import_module
 
 from algorithms.api import InputError
+from app.cli.terminal import spell_out_odd_characters
 from app.worker import WorkerDied, WorkerError
 
 COMMANDS = {
@@ -21,6 +22,7 @@ COMMANDS = {
 
 def run_command_line(arguments: list[str]) -> int:
     """Carry out a command and return its exit status: 2 for bad input."""
+    spell_out_odd_characters()
     if len(arguments) == 1 and arguments[0].lower().endswith((".twoclocks", ".toml")):
         arguments = ["open", *arguments]
     try:

@@ -1,6 +1,7 @@
 """The options that several commands share, and what they mean together."""
 
 import math
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -69,6 +70,13 @@ def choose_run(
         )
     settings = parse_assignments(world, assignments or [])
     return fresh([make_spec(world, algorithm, seed or 0, settings)])
+
+
+def files_read(assignments: list[str] | None, *paths: Path | None) -> list[Path]:
+    """The files that a command reads: these, and any that `--set` names."""
+    named = [Path(each.partition("=")[2].strip()) for each in assignments or []]
+    found = (Path(os.path.expanduser(path)) for path in [*paths, *named] if path)  # noqa: PTH111
+    return [path for path in found if os.path.isfile(path)]  # noqa: PTH113
 
 
 def choose_budget(evaluations: int | None, steps: int | None) -> Budget | None:

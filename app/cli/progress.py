@@ -1,19 +1,28 @@
-"""Carries runs to a budget under a progress bar, stopping cleanly at Ctrl-C."""
+"""Carries runs to a budget under a progress bar, saving as they go."""
 
 import math
-import signal
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from algorithms.api import InputError
+from app import catalog
+from app.cli.keeping import Keeper
+from app.cli.terminal import say, stop_at_interrupt
+from app.loops import round_name
 from app.opening import Opening, rival_budget
 from app.pool import Pool, cores, make_pool
-from app.record import Moment
+from app.record import Moment, Record
 from app.run import MAX_ROUNDS, Budget, Run
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
+
+
+def exit_status(written: bool, interrupted: bool) -> int:
+    """2 if a file could not be written where it was asked for."""
+    if not written:
+        return 2
+    return INTERRUPTED if interrupted else 0
 
 
 def pool_for_run(workers: int | None, cluster: str | None = None) -> Pool:
@@ -36,50 +45,47 @@ def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
         yield lambda share, text: bar.update(task, completed=min(share, 1.0), words=text)
 
 
-@contextmanager
-def _stop_at_interrupt() -> Iterator[list[bool]]:
-    """The first Ctrl-C only asks, so that the round is finished; a second one insists."""
-    asked: list[bool] = []
-
-    def ask(*_: object) -> None:
-        if asked:
-            raise KeyboardInterrupt
-        asked.append(True)
-
-    before = {number: signal.signal(number, ask) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield asked
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-
-def carry_out(opening: Opening, budget: Budget, pool: Pool) -> tuple[list[Run], bool]:
-    """The runs, and whether Ctrl-C stopped them. A rival gets as much as the first run took."""
-    runs = []
-    for record in opening.records:
-        run = Run(record, pool)
-        if run.round < len(record.history):
-            run.seek(Moment(len(record.history)))
-        if record.origin and not run.loop.reproduces():
-            print(
-                f"Made with {record.origin}; its champion scores differently here.", file=sys.stderr
-            )
-        runs.append(run)
+def carry_out(
+    opening: Opening, budget: Budget, pool: Pool, keeper: Keeper
+) -> tuple[list[Run], bool]:
+    """The runs, and whether a signal stopped them. A rival gets as much as the first run took."""
+    runs = [_take_up(record, pool) for record in opening.records]
     if runs[0].loop.by_hand and MAX_ROUNDS < budget.evaluations < math.inf:
         raise InputError(f"--episodes must be at most {MAX_ROUNDS:,}.")
-    with _stop_at_interrupt() as asked:
+    with keeper.saving_on_failure(), stop_at_interrupt() as asked:
         for run in runs:
             with progress_bar(f"{run.record.spec.world} {run.record.spec.algorithm}") as show:
                 done = False
                 while not (done or asked):
                     done = run.advance(budget, seconds=0.1)
+                    keeper.save_if_due(run)
                     loop = run.loop
-                    share = max(loop.evaluations / budget.evaluations, loop.steps / budget.steps)
                     words = f"{loop.evaluations:,} evaluations, best {loop.best_so_far:.4g}"
-                    show(max(share, done), words)
+                    show(1.0 if done else _share(run, budget), words)
             if run.round >= MAX_ROUNDS:
-                print(f"A run ends at {MAX_ROUNDS:,} rounds.", file=sys.stderr)
+                say(f"A run ends at {MAX_ROUNDS:,} rounds.")
             run.checkpoint()
             budget = rival_budget(run, [record.spec for record in opening.records], budget)
     return runs, bool(asked)
+
+
+def _take_up(record: Record, pool: Pool) -> Run:
+    """A run at its newest moment. The user is told of anything that is not as it was saved."""
+    run = Run(record, pool)
+    if run.round < len(record.history):
+        run.seek(Moment(len(record.history)))
+    if record.origin and not run.loop.reproduces():
+        say(f"Made with {record.origin}; its champion scores differently here.")
+    for name in record.just_edited:
+        say(
+            f"{name}.py has been edited since this run was saved. Its scores start afresh after "
+            f"{round_name(record.spec)} {run.round:,}."
+        )
+    for name in record.spec.plugins:
+        if caution := catalog.PLUGINS[name].unrepeatable:
+            say(caution)
+    return run
+
+
+def _share(run: Run, budget: Budget) -> float:
+    return max(run.loop.evaluations / budget.evaluations, run.loop.steps / budget.steps)

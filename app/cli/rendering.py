@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from algorithms.api import InputError
-from app.atomic import check_writable
 from app.cli import options as o
 from app.cli.extensions import PluginFiles, load_plugins
-from app.cli.progress import INTERRUPTED, carry_out, pool_for_run, progress_bar
+from app.cli.keeping import Keeper
+from app.cli.outputs import check_outputs, write_somewhere
+from app.cli.progress import INTERRUPTED, carry_out, exit_status, pool_for_run, progress_bar
 from app.run import Budget
 from app.validation import unknown
 
@@ -50,16 +51,24 @@ def command(
         if name not in valid:
             raise unknown(kind, name, valid)
     pixels = _size(size)
-    check_writable(out)
+    check_outputs(o.files_read(assignments, file, lesson, *plugin or []), [out])
     load_plugins(plugin)
     taught = o.choose_lesson(lesson)
     opening = o.choose_run(file, world, algorithm, preset, seed, assignments, scene, taught)
     budget = o.choose_budget(evaluations, steps) or (Budget(0) if file else opening.budget())
-    with pool_for_run(workers) as pool:
-        if budget.evaluations and carry_out(opening, budget, pool)[1]:
+    if budget.evaluations:
+        keeper = Keeper(opening)
+        with pool_for_run(workers) as pool:
+            _, interrupted = carry_out(opening, budget, pool, keeper)
+        keeper.finish()
+        if interrupted:
             raise typer.Exit(INTERRUPTED)
-    with progress_bar(out.name) as show:
-        render(opening, taught, out, pixels, theme, present, part, lambda share: show(share, ""))
+
+    def draw(path: Path) -> None:
+        with progress_bar(path.name) as show:
+            render(opening, taught, path, pixels, theme, present, part, lambda done: show(done, ""))
+
+    raise typer.Exit(exit_status(write_somewhere(out, draw), interrupted=False))
 
 
 def _size(text: str) -> tuple[int, int]:

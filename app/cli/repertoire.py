@@ -1,15 +1,17 @@
 """twoclocks repertoire"""
 
-import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from algorithms.api import InputError
-from app.atomic import check_writable
 from app.cli import options as o
-from app.cli.progress import INTERRUPTED, carry_out, pool_for_run
+from app.cli.keeping import Keeper
+from app.cli.outputs import check_outputs, write_somewhere
+from app.cli.progress import carry_out, exit_status, pool_for_run
+from app.cli.terminal import say
 from app.repertoire import GROWER, repertoire_of, save_repertoire
 from app.run import Budget
 
@@ -30,10 +32,12 @@ def command(
         raise InputError(f"{file} is not a run of map-elites on broken-leg.")
     as_saved = file and evaluations is None
     budget = Budget(0) if as_saved else o.choose_budget(evaluations, None) or opening.budget()
-    check_writable(out)
+    check_outputs(o.files_read(assignments, file), [out])
+    keeper = Keeper(opening)
     with pool_for_run(workers) as pool:
-        runs, interrupted = carry_out(opening, budget, pool)
+        runs, interrupted = carry_out(opening, budget, pool, keeper)
+    keeper.finish()
     text = repertoire_of(runs[0])
-    save_repertoire(out, text)
-    print(f"Saved {len(text.splitlines()) - 1:,} gaits as {out}", file=sys.stderr)
-    raise typer.Exit(INTERRUPTED if interrupted else 0)
+    if written := write_somewhere(out, partial(save_repertoire, text=text)):
+        say(f"Saved {len(text.splitlines()) - 1:,} gaits as {out}")
+    raise typer.Exit(exit_status(written, interrupted))

@@ -2,20 +2,20 @@
 
 import json
 import math
-import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 import typer
 
-from algorithms.api import InputError
-from app import shelf, storage
-from app.atomic import check_writable
+from app import storage
 from app.cli import options as o
 from app.cli.extensions import Cluster, PluginFiles, load_plugins
-from app.cli.progress import INTERRUPTED, carry_out, pool_for_run
-from app.opening import Opening
+from app.cli.keeping import Keeper
+from app.cli.outputs import check_outputs, write_somewhere
+from app.cli.progress import carry_out, exit_status, pool_for_run
+from app.replaced import refuse_overwriting
 from app.tour import conditions
 from app.tour.scenes import Scene
 
@@ -38,28 +38,21 @@ def command(
     csv: Annotated[Path | None, typer.Option(help="Write the history as CSV.")] = None,
     as_json: o.Json = False,
 ) -> None:
-    """Run without the window. Ctrl-C stops it and saves."""
+    """Run without the window. It saves as it goes, and Ctrl-C stops it."""
     load_plugins(plugin)
     taught = o.choose_lesson(lesson)
     opening = o.choose_run(file, world, algorithm, preset, seed, assignments, scene, taught)
     budget = o.choose_budget(evaluations, steps) or opening.budget()
-    if csv and csv.resolve() in [path.resolve() for path in (out, file) if path]:
-        raise InputError("--csv needs a file of its own.")
-    for path in filter(None, (out, csv)):
-        check_writable(path)
+    tables = [csv, csv.with_stem(f"{csv.stem}-rival")][: len(opening.records)] if csv else []
+    inputs = o.files_read(assignments, lesson, *plugin or [])
+    check_outputs(inputs, [out, *tables] if out else tables)
+    refuse_overwriting([file] if file else [], tables)  # --out alone may name the run continued
+    keeper = Keeper(opening, out)
     with pool_for_run(workers, cluster) as pool:
-        try:
-            runs, interrupted = carry_out(opening, budget, pool)
-        except BaseException:
-            if len(opening.records[0].history):
-                _save(opening, out)
-            raise
-    if out or interrupted:
-        _save(opening, out or file)
-    if csv:
-        storage.save_csv(csv, opening.records[0])
-        for record in opening.records[1:]:
-            storage.save_csv(csv.with_stem(f"{csv.stem}-rival"), record)
+        runs, interrupted = carry_out(opening, budget, pool, keeper)
+    written = [keeper.finish(interrupted)]
+    for path, record in zip(tables, opening.records, strict=False):
+        written.append(write_somewhere(path, partial(storage.save_csv, record=record)))
     summaries = [run.summary() for run in runs]
     if isinstance(opening.plan, Scene) and opening.plan.check:
         summaries[0]["claim_holds"] = conditions.holds(opening.plan.check, conditions.facts(runs))
@@ -68,16 +61,7 @@ def command(
         print(json.dumps(_strict(summaries[0] | rival), allow_nan=False))
     else:
         print("\n\n".join(map(_in_words, summaries)))
-    raise typer.Exit(INTERRUPTED if interrupted else 0)
-
-
-def _save(opening: Opening, path: Path | None) -> None:
-    if path:
-        storage.save(path, opening.records)
-    else:
-        path = shelf.new_path([record.spec for record in opening.records])
-        shelf.put(path, opening.records)
-    print(f"Saved {path}", file=sys.stderr)
+    raise typer.Exit(exit_status(all(written), interrupted))
 
 
 def _strict(value: Any) -> Any:

@@ -9,4 +9,5 @@ def upgrade(run: dict[str, Any], saved_format: int) -> None:
     """Change one run of a file, as `docs/files.md` describes it, in place."""
     if saved_format == 1:
         for module in pkgutil.iter_modules(__path__):
-            import_module(f"{__name__}.{module.name}").upgrade(run)
+            if module.name != "state":
+                import_module(f"{__name__}.{module.name}").upgrade(run)

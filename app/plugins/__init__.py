@@ -24,7 +24,10 @@ class Plugin:
     """A student's file as it was when loaded, and what a worker found in it."""
 
     name: str
-    """The file's name without `.py`: an algorithm's name or, for a fitness function, a world's."""
+    """The file's name without `.py`: an algorithm's name or, for a fitness function, a world's.
+
+    A second file of the same name is known as `NAME-2`.
+    """
     path: str
     source: str
     kind: Kind
@@ -34,8 +37,14 @@ class Plugin:
     world: str = ""
     """The world that a fitness function judges."""
     commands: tuple[str, ...] = ()
+    unrepeatable: str = ""
+    """A sentence on why a seed may not repeat its runs; empty if no reason is known."""
 
     @cached_property
     def digest(self) -> str:
         """Tells one version of the file from another."""
-        return hashlib.sha256(f"{self.name}\n{self.source}".encode()).hexdigest()[:16]
+        return self.digest_as(self.name)
+
+    def digest_as(self, name: str) -> str:
+        """The digest that it would have had, loaded under another name."""
+        return hashlib.sha256(f"{name}\n{self.source}".encode()).hexdigest()[:16]

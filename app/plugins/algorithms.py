@@ -1,6 +1,7 @@
 """A student's optimiser or learner as the loops meet it, with each answer checked."""
 
 import random
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, ClassVar
 
@@ -23,8 +24,10 @@ from algorithms.api import (
 )
 from algorithms.api.populations import GenePool
 from algorithms.api.tables import QTable
-from app.plugins import Plugin, memory
-from app.plugins.student import student
+from app.plugins import Plugin
+from app.plugins.dice import Dice, seed_like
+from app.plugins.memory import Memory
+from app.plugins.student import Student
 
 MAX_POPULATION = 10_000
 
@@ -50,9 +53,11 @@ class Guarded(Algorithm[Settings]):
     plugin: ClassVar[Plugin]
 
     def _start(self, settings: Settings, space: Any, rng: Any) -> None:
-        self.student = student(self.plugin.path, self.plugin.source)
+        self.student = Student(self.plugin.path, self.plugin.source, seed_like(rng))
         self.call = self.student.call
+        self.memory = Memory(self.student)
         self.inner = self.call(self.student.algorithm, self._theirs(settings), space, rng)
+        self.memory.watch(self.inner)
         self._columns: list[str] | None = None
 
     def _theirs(self, settings: Settings) -> Settings:
@@ -77,19 +82,11 @@ class Guarded(Algorithm[Settings]):
         return found if known and isinstance(found, Insight) else None
 
     def snapshot(self) -> State:
-        return super().snapshot() | {"student": self.call(self._remember)}
-
-    def _remember(self) -> State:
-        try:
-            return memory.remember(self.inner)
-        except memory.Unsavable as error:
-            kinds = "numbers, text, arrays, and lists, tuples, sets and dicts of those"
-            message = f"{error}, which cannot be saved or rewound. Keep to {kinds}."
-            raise self.student.wrong(None, message) from None
+        return super().snapshot() | {"student": self.memory.snapshot()}
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        self.call(memory.recall, self.inner, state["student"])
+        self.memory.restore(state["student"])
 
 
 class OwnOptimiser(Guarded, Optimiser[Settings]):
@@ -173,11 +170,22 @@ class OwnLearner(Guarded, Learner[Settings, int]):
             raise self.student.wrong(self.inner.learn, message) from None
 
     def greedy(self, rng: random.Random) -> Policy:
-        policy = self.call(self.inner.greedy, rng)
+        dice = Dice(lambda: rng.getrandbits(32))
+        policy = self._apart(rng, dice, self.call, self.inner.greedy, rng)
         if not callable(policy):
             message = f"greedy must return a function of a state. It gave {describe(policy)}."
             raise self.student.wrong(self.inner.greedy, message)
-        return lambda state: self._action(policy, "the greedy policy", state)
+        return partial(self._apart, rng, dice, self._action, policy, "the greedy policy")
+
+    def _apart(self, rng: random.Random, dice: Dice, function: Any, *args: Any) -> Any:
+        """Call with other sources of chance, so that a look at the policy leaves the run alone."""
+        inner, imports = self.inner, self.student.imports
+        before = getattr(inner, "rng", self.rng), imports.dice
+        inner.rng, imports.dice = rng if isinstance(before[0], random.Random) else before[0], dice
+        try:
+            return function(*args)
+        finally:
+            inner.rng, imports.dice = before
 
     def _action(self, choose: Any, name: str, state: int) -> int:
         action = self.call(choose, state)

@@ -1,5 +1,6 @@
 """A world in which a student's function says what is fit."""
 
+import zlib
 from dataclasses import replace
 from functools import lru_cache
 from numbers import Real
@@ -9,10 +10,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from algorithms.api import Array, Problem, Scores, Settings
+from algorithms.api.serialiser.kinds import GENERATORS
 from app import catalog
 from app.plugins import Plugin
 from app.plugins.algorithms import describe
-from app.plugins.student import student
+from app.plugins.dice import Dice
+from app.plugins.student import Student
 from sim.api import World
 from sim.landscape import cell_centres
 from sim.records import Cast, Generation, Replay
@@ -36,7 +39,9 @@ class Rejudged(Problem):
     def __init__(self, plugin: Plugin, base: Problem, settings: Settings) -> None:
         self.base, self.chunk, self.space = base, base.chunk, base.space
         self.is_landscape = plugin.world == "landscape"
-        self.student = student(plugin.path, plugin.source)
+        self.student = Student(plugin.path, plugin.source)
+        variables = vars(self.student.module).values()
+        self.generators = [each for each in variables if type(each) in GENERATORS]
         own = {name: getattr(settings, name) for name in plugin.settings}
         self.settings = self.student.settings(own, "world")
 
@@ -55,7 +60,18 @@ class Rejudged(Problem):
         kept = {"height": fitness} if self.is_landscape else scores.details
         return Scores(fitness, scores.behaviour, kept)
 
+    def _seed_chance(self, seed: int) -> None:
+        """Chance follows from the genes, so that an individual scores the same on any worker."""
+        self.student.imports.dice = Dice(lambda: seed)
+        for number, generator in enumerate(self.generators, 1):
+            if isinstance(generator, np.random.Generator):
+                bits = generator.bit_generator
+                bits.state = type(bits)([seed, number]).state
+            else:
+                generator.seed((seed + number) % 2**32)
+
     def _judge(self, trial: Trial) -> float:
+        self._seed_chance(zlib.crc32(trial.genes.tobytes()))
         function = self.student.module.fitness
         answer = self.student.call(function, trial, self.settings)
         if isinstance(answer, Real | np.bool_):

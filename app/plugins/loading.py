@@ -1,6 +1,7 @@
 """Loads a student's file on purpose, and writes the templates that they start from."""
 
 import re
+from itertools import chain, count
 from pathlib import Path
 
 from algorithms.api import InputError
@@ -8,6 +9,7 @@ from app import catalog
 from app.labs import lab, labs
 from app.plugins import KINDS, Plugin, PluginError
 from app.plugins.reading import read as read
+from app.replaced import keep_copy, same_file
 from app.setting_files import read_text
 from app.spec import Spec, make_spec, rival_spec
 from app.validation import unknown
@@ -43,9 +45,18 @@ def source_of(path: Path) -> tuple[str, str, str]:
     if name not in catalog.PLUGINS and (name in catalog.ALGORITHMS or name in labs()):
         raise InputError(f"The name {name} is taken by a built-in. Rename {path.name}.")
     try:
-        return name, str(path), read_text(path)
+        return _free_name(name, path), str(path), read_text(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def _free_name(name: str, path: Path) -> str:
+    """The name that this file already has, or else one that no other loaded file has."""
+    for plugin in catalog.PLUGINS.values():
+        if Path(plugin.path).stem == path.stem and same_file(Path(plugin.path), path):
+            return plugin.name
+    numbered = (f"{name}-{number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in catalog.PLUGINS)
 
 
 def died(path: Path) -> PluginError:
@@ -85,6 +96,8 @@ def write_template(kind: str, path: Path, replace: bool = False) -> None:
     text = template(kind)
     if path.suffix != ".py":
         raise InputError(f"The file's name must end in .py, unlike {path.name}.")
+    if replace:
+        keep_copy(path)
     try:
         with path.open("w" if replace else "x", encoding="utf-8") as file:
             file.write(text)

@@ -1,93 +1,116 @@
-"""Saves whatever a student's algorithm keeps on `self`, so that it rewinds like a built-in."""
+"""Saves whatever a student's algorithm keeps, so that it rewinds like a built-in.
 
-import json
-import random
-from collections import defaultdict, deque
-from types import FunctionType, MethodType
+That is every attribute of `self`, and every variable outside it that has changed since the file
+was imported: global variables, class attributes and default arguments.
+"""
+
+from collections.abc import Iterator
+from enum import Enum
+from inspect import isclass, isfunction
+from io import IOBase
+from types import ModuleType
 from typing import Any
 
-import numpy as np
-
-from algorithms.api import Algorithm, Scores, State
+from algorithms.api import Settings, State
+from algorithms.api.serialiser import Unsavable, equal
+from app.plugins.own_values import OwnFreezer, OwnNames, OwnThawer
+from app.plugins.student import Student
 
 GIVEN = ("settings", "space", "spaces")
-COLLECTIONS: dict[str, Any] = {kind.__name__: kind for kind in (tuple, set, frozenset, deque)}
+"""Attributes that the run provides."""
+GLOBAL = "global"
+DICE = "dice"
+SAVABLE = "numbers, text, arrays, lists, tuples, sets, dicts, and small classes of your own"
 
 
-class Unsavable(Exception):
-    """An attribute holds something that a saved run cannot."""
+class Memory:
+    """Make one straight after importing the file, and show it the algorithm once that is made.
 
+    Each value is saved under its place, such as `self.q`, `global.count` or `Node.made`.
+    """
 
-def remember(algorithm: Algorithm[Any]) -> State:
-    """Its snapshot, with every attribute that its `STATE` leaves out."""
-    declared, found = algorithm.snapshot(), {}
-    for name, value in vars(algorithm).items():
-        if name in GIVEN or name in declared or isinstance(value, FunctionType | MethodType):
-            continue
+    def __init__(self, student: Student) -> None:
+        self.student = student
+        self.names = OwnNames(student.module, student.code)
+        for library in ("random", "numpy.random"):
+            module = student.imports.modules[library]
+            self.names.add(library, module)
+            for name in module.__all__:
+                self.names.add(f"{library} {name}", getattr(module, name))
+        self.imported = self._outside()
+        """The variables outside `self`, as the import left them."""
+        self.as_imported = {
+            place: self._frozen_alone(value, naming=True) for place, value in self.imported.items()
+        }
+
+    def watch(self, algorithm: Any) -> None:
+        """Name the classes and functions that a new algorithm holds, or refuse what it holds."""
+        self.algorithm = algorithm
+        self.names.add("self", algorithm)
+        self.snapshot(naming=True)
+
+    def snapshot(self, naming: bool = False) -> State:
+        """A copy of all that it holds."""
+        values = {f"self.{k}": v for k, v in vars(self.algorithm).items() if k not in GIVEN}
+        values[DICE] = self.student.imports.dice.made
+        fixed = self._given()
+        for place, value in self._outside().items():
+            (fixed if self._is_as_imported(place, value) else values)[place] = value
         try:
-            numbers = isinstance(value, np.ndarray) and value.dtype.kind in "biuf"
-            found[name] = value.copy() if numbers else json.dumps(_plain(value))
+            with self.names.including(fixed):
+                return OwnFreezer(self.names, naming).freeze(values)
         except Unsavable as error:
-            if not algorithm.STATE:  # one that lists its state knows what it can do without
-                raise Unsavable(f"self.{name} holds a {error}") from None
-    return {"declared": declared, "found": found}
+            place = error.attribute.removeprefix(f"{GLOBAL}.")
+            message = f"{place} holds {error}, which cannot be saved or rewound."
+            raise self.student.wrong(None, f"{message} Keep to {SAVABLE}.") from None
 
+    def restore(self, state: State) -> None:
+        """Take up a snapshot, in an algorithm that is new."""
+        with self.names.including(self._given() | self.imported):
+            values = OwnThawer(self.names).thaw(state)
+        self.student.imports.dice.made = values.pop(DICE)
+        owners = self._owners()
+        for place, value in values.items():
+            owner, _, name = place.rpartition(".")
+            if owner == "self":
+                vars(self.algorithm)[name] = value
+            elif owner in owners and (name == "__defaults__" or not name.startswith("__")):
+                setattr(owners[owner], name, value)
 
-def recall(algorithm: Algorithm[Any], state: State) -> None:
-    """Take up what `remember` gave."""
-    algorithm.restore(state["declared"])
-    held = vars(algorithm)
-    for name, saved in state["found"].items():
-        is_array = isinstance(saved, np.ndarray)
-        held[name] = saved.copy() if is_array else _live(json.loads(saved), held.get(name))
+    def _given(self) -> dict[str, Any]:
+        return {f"self.{k}": v for k, v in vars(self.algorithm).items() if k in GIVEN}
 
+    def _is_as_imported(self, place: str, value: Any) -> bool:
+        if place not in self.imported or value is not self.imported[place]:
+            return False
+        if self.as_imported[place] is None:  # a library's object is fixed, unless it iterates
+            return isinstance(value, IOBase) or not isinstance(value, Iterator)
+        return equal(self._frozen_alone(value), self.as_imported[place])
 
-def _plain(value: Any) -> Any:
-    """A value as JSON. What JSON would blur is an object that names its kind."""
-    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biuf":
-        return {"array": [value.tolist(), value.dtype.name, value.shape]}
-    if value is None or isinstance(value, int | float | str):
-        return value
-    if type(value) is list:
-        return [_plain(item) for item in value]
-    if type(value) in COLLECTIONS.values():
-        return {type(value).__name__: [_plain(item) for item in value]}
-    if isinstance(value, dict):
-        return {"dict": [[_plain(key), _plain(item)] for key, item in value.items()]}
-    if isinstance(value, np.random.Generator):
-        return {"generator": value.bit_generator.state}
-    if isinstance(value, random.Random):
-        return {"random": value.getstate()}
-    if isinstance(value, Scores):
-        return {"scores": _plain(vars(value))}
-    raise Unsavable(type(value).__name__)
+    def _frozen_alone(self, value: Any, naming: bool = False) -> State | None:
+        try:
+            return OwnFreezer(self.names, naming).freeze({"value": value})
+        except Unsavable:
+            return None
 
+    def _outside(self) -> dict[str, Any]:
+        """The variables that are not on `self`, by place."""
+        found = {}
+        for label, owner in self._owners().items():
+            if isfunction(owner) and owner.__defaults__:
+                found[f"{label}.__defaults__"] = owner.__defaults__
+            for name, value in vars(owner).items():
+                if not (name.startswith(("__", "_abc_")) or isinstance(value, type | ModuleType)):
+                    found[f"{label}.{name}"] = value
+        return found
 
-def _live(saved: Any, fresh: Any = None) -> Any:
-    """The value again. `fresh` is what `__init__` made: it knows a deque's length, and the like."""
-    if isinstance(saved, list):
-        like = fresh[0] if isinstance(fresh, list) and fresh else None
-        return [_live(item, like) for item in saved]
-    if not isinstance(saved, dict):
-        return saved
-    ((kind, inside),) = saved.items()
-    if kind == "array":
-        return np.array(inside[0], inside[1]).reshape(inside[2])[()]
-    if kind == "deque":
-        return deque(_live(inside), getattr(fresh, "maxlen", None))
-    if kind == "dict":
-        made = fresh.copy() if isinstance(fresh, dict) else {}
-        make = made.default_factory if isinstance(made, defaultdict) else None
-        made.clear()
-        for key, item in inside:
-            made[_live(key)] = _live(item, make() if make else None)
-        return made
-    if kind == "generator":
-        (generator := np.random.default_rng(0)).bit_generator.state = inside
-        return generator
-    if kind == "random":
-        (source := random.Random(0)).setstate((inside[0], tuple(inside[1]), inside[2]))
-        return source
-    if kind == "scores":
-        return Scores(**_live(inside))
-    return COLLECTIONS[kind](_live(inside))
+    def _owners(self) -> dict[str, Any]:
+        """The file itself, its own classes and functions, and those classes' methods."""
+        module = self.student.module
+        found: dict[str, Any] = {GLOBAL: module}
+        for name, value in vars(module).items():
+            is_plain_class = isclass(value) and not issubclass(value, Settings | Enum)
+            if (is_plain_class or isfunction(value)) and value.__module__ == module.__name__:
+                found[name] = value
+                found |= {f"{name}.{k}": v for k, v in vars(value).items() if isfunction(v)}
+        return found

@@ -9,6 +9,7 @@ from algorithms.api import Declaration, Optimiser, Settings, declarations
 from app import catalog
 from app.labs import labs
 from app.plugins import Plugin, PluginError
+from app.plugins.repeating import why_unrepeatable
 from app.plugins.student import Student
 from app.validation import validate
 
@@ -25,8 +26,11 @@ def read(name: str, path: str, source: str) -> Plugin:
     elif ":" in first:
         rest = f"{first}\n{rest}"
     settings = student.call(_declarations, student)
-    found = Plugin(name, path, source, "fitness", title, rest.strip(), settings)
-    if (kind := student.algorithm) is None:
+    kind = student.algorithm
+    caution = why_unrepeatable(student.file, source, is_fitness=kind is None)
+    about = f"{rest.strip()}\n\n{caution}".strip()
+    found = Plugin(name, path, source, "fitness", title, about, settings, unrepeatable=caution)
+    if kind is None:
         return replace(found, world=_world(student, settings))
     if inspect.isabstract(kind):
         lacking = " and ".join(sorted(kind.__abstractmethods__))

@@ -1,5 +1,6 @@
 """Runs a student's file, and turns what goes wrong in it into a message about their own line."""
 
+import builtins
 import inspect
 import linecache
 import sys
@@ -12,22 +13,31 @@ from typing import Any, TypeVar
 
 from algorithms.api import InputError, Learner, Optimiser, Settings
 from app.plugins import PluginError
+from app.plugins.dice import Dice, Imports
 from app.validation import validate
 
 T = TypeVar("T")
 
+_compiled = lru_cache(maxsize=32)(compile)
+
 
 class Student:
-    """A file, imported. Make one only where student code may run."""
+    """A file, imported anew, so that no two runs share its global variables.
 
-    def __init__(self, path: str, source: str) -> None:
+    Make one only where student code may run.
+    """
+
+    def __init__(self, path: str, source: str, seed: int = 0) -> None:
         self.path, self.source = path, source
         self.file = PurePath(path).name
         self.module = ModuleType(f"twoclocks_plugin_{PurePath(path).stem}")
-        vars(self.module).update(__file__=path, print=partial(print, file=sys.stderr))
+        self.imports = Imports(Dice(lambda: seed))
+        given = {"__import__": self.imports, "print": partial(print, file=sys.stderr)}
+        vars(self.module).update(__file__=path, __builtins__=vars(builtins) | given)
         sys.modules[self.module.__name__] = self.module
         linecache.cache[path] = len(source), None, source.splitlines(keepends=True), path
-        self.call(exec, self.call(compile, source, path, "exec"), vars(self.module))
+        self.code = self.call(_compiled, source, path, "exec")
+        self.call(exec, self.code, vars(self.module))
 
     def call(self, function: Callable[..., T], *args: Any) -> T:
         """Call into the student's code."""
@@ -87,7 +97,3 @@ class Student:
             return PluginError(f"{self.file}: {said[:500]}")
         text = "".join(self.source.split("\n")[line - 1 : line]).strip()
         return PluginError(f"{self.file}, line {line}{where}:\n    {text}\n{said[:500]}")
-
-
-student = lru_cache(maxsize=32)(Student)
-"""A file, imported once in this process."""

@@ -14,6 +14,7 @@ from app.run import MAX_ROUNDS, Run
 from app.setting_files import MAX_TEXT_FILE
 from app.spec import make_spec
 from app.tour.scenes import MAX_CHANGES, MAX_SCENES, read_lesson
+from app.zipped import MAX_BYTES, MAX_JSON_BYTES
 from benchmarks.claims import Verdict
 from benchmarks.endurance import fuzz
 from benchmarks.endurance._capped import capped
@@ -99,7 +100,7 @@ WITHIN = {
     "scenes with maps": (read_lesson, scenes, MAX_SCENES),
     "changes in a scene": (read_lesson, cues, MAX_CHANGES),
     "rounds in a saved run": (storage.load, saved, MAX_ROUNDS),
-    "changes in a saved run": (storage.load, lambda n: saved(1, n), storage.MAX_JSON_BYTES // 100),
+    "changes in a saved run": (storage.load, lambda n: saved(1, n), MAX_JSON_BYTES // 100),
 }
 BEYOND = {
     "a map of too many bytes": (read_map, lambda: filled("SG", " ") + " "),
@@ -119,7 +120,7 @@ BEYOND = {
     "a long name": (read_lesson, lambda: LESSON + "set.world." + "n" * 1_900_000 + " = 1"),
     "too much JSON": (storage.load, lambda: with_member("run.json", b" " * 40_000_001)),
     "nested JSON": (storage.load, lambda: with_member("run.json", b"[" * 10**6)),
-    "too many numbers": (storage.load, lambda: with_member("x", bytes(storage.MAX_BYTES))),
+    "too many numbers": (storage.load, lambda: with_member("x", bytes(MAX_BYTES))),
     "an understated size": (storage.load, understated),
     "bzip2": (storage.load, lambda: with_member("x", b"", zipfile.ZIP_BZIP2)),
     "an overstated array": (storage.load, overstated),

@@ -85,7 +85,7 @@ def test_a_saved_run_goes_on_as_if_never_stopped(twoclocks, tmp_path):
         (f"{SMALL} --workers 0", ["--workers"]),
         (f"{SMALL} --out no/such/a.twoclocks", ["no folder"]),
         (f"{SMALL} --out {'a' * 300}", ["Cannot write"]),
-        (f"{SMALL} --out a --csv a", ["--csv"]),
+        (f"{SMALL} --out a --csv a", ["written twice"]),
         ("--world maze --algorithm ga --set world.map=~nobody-here/a", ["world.map"]),
         ("absent.twoclocks", ["absent.twoclocks"]),
     ],

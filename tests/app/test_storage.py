@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.api import InputError
-from app import labs, shelf, storage, trial
+from app import labs, shelf, storage, trial, zipped
 from app.record import Moment
 from app.run import Budget, Run
 from app.spec import make_spec
@@ -140,7 +140,7 @@ def test_truncated_foreign_and_missing_files_are_refused(saved, tmp_path):
 
 
 def test_a_file_that_unpacks_too_far_is_refused_unread(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "MAX_BYTES", 10**6)
+    monkeypatch.setattr(zipped, "MAX_BYTES", 10**6)
     path = rewritten(saved, tmp_path / "big.twoclocks", members={"arrays/x.npy": bytes(2 * 10**6)})
     with pytest.raises(InputError, match="unpacks to more than 1 MB"):
         storage.load(path)
@@ -256,7 +256,7 @@ def test_a_run_from_elsewhere_remembers_where(saved, tmp_path):
     assert storage.load(saved)[0].origin == ""
 
 
-def test_the_shelf_lets_only_its_own_oldest_files_go(saved, home, monkeypatch):
+def test_a_full_shelf_moves_its_oldest_runs_on_and_loses_none(saved, home, monkeypatch):
     monkeypatch.setattr(shelf, "MAX_FILES", 2)
     records = storage.load(saved)
     (home / "runs").mkdir()
@@ -267,3 +267,9 @@ def test_the_shelf_lets_only_its_own_oldest_files_go(saved, home, monkeypatch):
     assert newest in shelf.earlier()
     assert (home / "runs" / "mine.twoclocks").exists()
     assert shelf.describe(newest).startswith("Landscapes, Genetic algorithm (")
+    older = [storage.load(path)[0] for path in (home / "runs" / "older").iterdir()]
+    assert [list(record.checkpoints) for record in older] == [[4], [4]]
+    run = Run(older[0])
+    run.seek(Moment(1))
+    run.advance(Budget(rounds=4))
+    assert run.loop.metrics() == Run(records[0]).loop.metrics()

@@ -3,15 +3,14 @@
 import json
 import os
 import sys
-from collections import defaultdict, deque
 
 import numpy as np
 import pytest
 
-from algorithms.api import Algorithm, InputError, Scores, declarations
+from algorithms.api import InputError, declarations
 from app import catalog, frames, storage
 from app.labs import lab
-from app.plugins import PluginError, loading, memory
+from app.plugins import PluginError, loading
 from app.record import Moment
 from app.run import Budget, Run, run_to
 from app.sources import sources
@@ -87,22 +86,6 @@ def test_it_rewinds_and_resumes_exactly(plug, tmp_path, kind, world, live):
     whole.seek(Moment(3))
     whole.advance(Budget(rounds=12))
     assert whole.loop.metrics() == metrics
-
-
-def test_whatever_plain_things_it_keeps_are_remembered():
-    def fresh():
-        made = Algorithm()
-        made.table, made.recent = defaultdict(lambda: defaultdict(float)), deque(maxlen=2)
-        return made
-
-    kept = fresh()
-    kept.table[1, "left"][2] = -np.inf
-    kept.recent.extend([(1, 0.5, True), np.arange(3, dtype=np.int8)])
-    kept.odd = [{3}, None, np.float32(0.1), np.empty((0, 2)), Scores(np.ones(1), np.ones((1, 2)))]
-    memory.recall(again := fresh(), memory.remember(kept))
-    for name in ("recent", "odd"):
-        assert repr(getattr(again, name)) == repr(getattr(kept, name))
-    assert again.table == kept.table and again.table[1, "left"][9] == 0
 
 
 def test_a_built_in_copied_from_the_code_tab_is_a_plug_in(tmp_path):
@@ -182,8 +165,6 @@ def test_a_saved_run_names_its_plug_in_and_never_loads_it(plug, tmp_path):
     with pytest.raises(InputError, match=r"needs the plug-in mine\.py"):
         storage.load(saved)
     assert not catalog.PLUGINS
-    plug("optimiser", ("Hill climber", "Edited"))
-    assert storage.load(saved)[0].origin == "another version of mine.py"
 
 
 def test_on_the_command_line_workers_agree_and_printing_leaves_json_alone(twoclocks, write):

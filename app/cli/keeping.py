@@ -1,0 +1,109 @@
+"""Saves a command's runs as they go, so that little is lost however the command ends."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from algorithms.api import InputError
+from app import shelf, storage
+from app.atomic import replacing
+from app.cli.outputs import set_aside
+from app.cli.terminal import say
+from app.opening import Opening
+from app.replaced import same_file
+from app.run import Run
+
+INTERVAL = 10.0
+"""Seconds between saves."""
+
+
+class Keeper:
+    """Saves to `out` or, if there is none or it cannot be written, among the earlier runs."""
+
+    def __init__(self, opening: Opening, out: Path | None = None) -> None:
+        self.opening, self.out = opening, out
+        self._rounds_at_first = self._rounds()
+        self._edited = any(record.just_edited for record in opening.records)
+        self._due = time.monotonic() + INTERVAL
+        self._saved_to: Path | None = None
+        self._elsewhere: Path | None = None
+        self._displaced: Path | None = None
+        """A copy of another run that was in `out`."""
+        self._causes: set[str] = set()
+
+    def save_if_due(self, run: Run) -> None:
+        """Call it between rounds."""
+        if time.monotonic() > self._due:
+            run.checkpoint()
+            self._save(self.out)
+            self._due = time.monotonic() + INTERVAL
+
+    def finish(self, interrupted: bool = False) -> bool:
+        """Save for the last time. Return whether the run is where it was asked for."""
+        out = self.out or (self.opening.path if interrupted else None)
+        if out or interrupted or self._saved_to:
+            self._save(out, announce=True)
+        return out is None or self._saved_to == out
+
+    @contextmanager
+    def saving_on_failure(self) -> Iterator[None]:
+        """A run that fails is saved as far as it got, but never in place of another."""
+        try:
+            yield
+        except BaseException:
+            out = None if self._displaced or self._holds_another(self.out) else self.out
+            if self.out and self._displaced:
+                with suppress(InputError), replacing(self.out) as scratch:
+                    shutil.copyfile(self._displaced, scratch)
+            if self._rounds() > self._rounds_at_first:
+                self._save(out, announce=True)
+            if self.out and not out:
+                say(f"{self.out} is as it was.")
+            raise
+
+    def _rounds(self) -> int:
+        return sum(len(record.history) for record in self.opening.records)
+
+    def _holds_another(self, path: Path | None) -> bool:
+        """Whether saving there would lose something. Going on from a file only adds to it."""
+        if path is None or path == self._saved_to or not path.is_file():
+            return False
+        return self._edited or not (self.opening.path and same_file(self.opening.path, path))
+
+    def _save(self, out: Path | None, announce: bool = False) -> None:
+        before = self._saved_to
+        self._saved_to = (out and self._save_as(out)) or self._save_elsewhere()
+        if self._saved_to and announce:
+            say(f"Saved {self._saved_to}")
+        elif self._saved_to and self._saved_to != before:
+            say(f"Saving every {INTERVAL:g} s as {self._saved_to}")
+
+    def _save_as(self, out: Path) -> Path | None:
+        with self._complaining():
+            if self._holds_another(out) and not self._displaced:
+                self._displaced = set_aside(out)
+            storage.save(out, self.opening.records)
+            return out
+        return None
+
+    def _save_elsewhere(self) -> Path | None:
+        if self._elsewhere:
+            with suppress(InputError):
+                storage.save(self._elsewhere, self.opening.records)
+                return self._elsewhere
+        with self._complaining():
+            self._elsewhere = shelf.rescue(self.opening.records)
+            return self._elsewhere
+        return None
+
+    @contextmanager
+    def _complaining(self) -> Iterator[None]:
+        """A save that fails does not stop the run. Each cause is given once."""
+        try:
+            yield
+        except InputError as error:
+            if (cause := str(error).rpartition(":")[2]) not in self._causes:
+                self._causes.add(cause)
+                say(f"twoclocks: {error}")

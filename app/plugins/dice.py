@@ -1,0 +1,74 @@
+"""Gives a student's file a `random` and an `np.random` of its own, which a run can seed and save.
+
+The real ones belong to the whole process, so runs would disturb each other's numbers.
+"""
+
+import builtins
+import random
+from collections.abc import Callable
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+
+class Dice:
+    """The two generators. Most files use neither, so each is made at its first use."""
+
+    def __init__(self, seed: Callable[[], int]) -> None:
+        self.seed = seed
+        self.made: dict[str, Any] = {}
+
+    def generator(self, library: str) -> Any:
+        """What the functions of `random`, or of `numpy`, draw from."""
+        if library not in self.made:
+            kind = random.Random if library == "random" else np.random.RandomState
+            self.made[library] = kind(self.seed() % 2**32)
+        return self.made[library]
+
+
+class Imports:
+    """Stands in for `import` within one file. Its random functions draw from `dice`."""
+
+    def __init__(self, dice: Dice) -> None:
+        self.dice = dice
+        of_numpy = self._stand_in(np.random, "numpy", np.random.RandomState)
+        vars(of_numpy)["default_rng"] = self._default_rng
+        numpy = ModuleType("numpy")
+        vars(numpy).update(vars(np), random=of_numpy, __getattr__=partial(getattr, np))
+        of_python = self._stand_in(random, "random", random.Random)
+        self.modules = {"random": of_python, "numpy.random": of_numpy, "numpy": numpy}
+
+    def __call__(self, *args: Any, **options: Any) -> ModuleType:
+        module = builtins.__import__(*args, **options)
+        return self.modules.get(module.__name__, module)
+
+    def _stand_in(self, real: ModuleType, library: str, generator: type) -> ModuleType:
+        module = ModuleType(real.__name__)
+        vars(module).update(vars(real))
+        for name in real.__all__:
+            if hasattr(generator, name):
+                vars(module)[name] = partial(self._draw, library, name)
+        vars(module)["seed"] = partial(self._seed, library)
+        return module
+
+    def _draw(self, library: str, name: str, /, *args: Any, **options: Any) -> Any:
+        return getattr(self.dice.generator(library), name)(*args, **options)
+
+    def _seed(self, library: str, /, *args: Any, **options: Any) -> None:
+        """Without a number, the real `seed` would ask the system for one."""
+        if any(value is not None for value in (*args, *options.values())):
+            self._draw(library, "seed", *args, **options)
+
+    def _default_rng(self, seed: Any = None) -> np.random.Generator:
+        if seed is None:
+            seed = self.dice.generator("random").getrandbits(64)
+        return np.random.default_rng(seed)
+
+
+def seed_like(rng: random.Random | np.random.Generator) -> int:
+    """A number that follows from a generator's state, without drawing from it."""
+    if isinstance(rng, random.Random):
+        return hash(rng.getstate()[1])
+    return int(rng.bit_generator.state["state"]["state"])
