@@ -12,6 +12,7 @@ def why_unrepeatable(file: str, source: str, is_fitness: bool) -> str:
     """A sentence on why the file's runs may not repeat; empty if nothing of the kind is found."""
     tree = ast.parse(source)
     found = [(node.lineno, _of_call(node)) for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    found += _set_orders(tree)
     if is_fitness:
         found += _remembering(tree)
     line, reason = min(((line, reason) for line, reason in found if reason), default=(0, ""))
@@ -29,6 +30,29 @@ def _of_call(call: ast.Call) -> str:
     if name == "rvs" and all(keyword.arg != "random_state" for keyword in call.keywords):
         return "calls rvs without a random_state"
     return ""
+
+
+def _set_orders(tree: ast.Module) -> list[tuple[int, str]]:
+    """A saved set comes back with the same items, but Python may list them in another order."""
+    sets = {
+        ast.unparse(node.targets[0])
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Assign) and ast.unparse(node.value).startswith("set(")
+    }
+    return [
+        (listed.lineno, f"goes by the order of the set {name}; use sorted({name})")
+        for listed in filter(None, map(_listed_by, ast.walk(tree)))
+        if (name := ast.unparse(listed)) in sets and name.startswith("self.")
+    ]
+
+
+def _listed_by(node: ast.AST) -> ast.expr | None:
+    match node:
+        case ast.For(iter=items) | ast.Call(func=ast.Attribute(value=items, attr="pop")):
+            return items
+        case ast.Call(func=ast.Name(id="list" | "tuple" | "iter"), args=[items]):
+            return items
+    return None
 
 
 def _remembering(tree: ast.Module) -> list[tuple[int, str]]:

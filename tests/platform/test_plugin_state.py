@@ -234,6 +234,12 @@ def test_what_cannot_repeat_is_told_why(load, line, words):
     assert plugin.unrepeatable == (words and expected)
 
 
+def test_choosing_from_a_set_is_told_to_sort_it(load):
+    start, step = "self.seen = set()", "y = self.rng.choice({}(self.seen))"
+    assert "use sorted(self.seen)" in load(optimiser("", start, step.format("list"))).unrepeatable
+    assert not load(optimiser("", start, step.format("sorted"))).unrepeatable
+
+
 FITNESS = """\
 from algorithms.api import Settings, setting
 WORLD = "xor"
