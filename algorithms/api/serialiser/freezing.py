@@ -173,28 +173,19 @@ class Freezer:
             return {KIND: "transposed", "of": self._array(np.array(array.T), depth)}
         if array.dtype.kind in "biuf" and array.dtype.isnative:
             return array.copy()
-        layout = self._apart(np.lib.format.dtype_to_descr(array.dtype))
+        layout = Freezer().freeze({"layout": np.lib.format.dtype_to_descr(array.dtype)})
         contents = np.frombuffer(array.tobytes(), np.uint8)
-        return {KIND: "records", "layout": layout, "shape": shape, "of": contents}
+        return {KIND: "records", **layout, "shape": shape, "of": contents}
 
     def _generator(self, generator: Any) -> dict[str, Any]:
         if isinstance(generator, random.Random):
             _, words, spare_gaussian = generator.getstate()
             return {KIND: "random", "words": np.array(words, np.uint32), "spare": spare_gaussian}
         if isinstance(generator, np.random.RandomState):
-            state = generator.get_state(legacy=False)
-            return {KIND: "random state", "state": self._apart(state)}
+            return {KIND: "random state", "state": generator.get_state(legacy=False)}
         bits = generator.bit_generator
         seeds = getattr(bits.seed_seq, "state", None)  # `spawn` counts its children there
-        return {
-            KIND: "generator",
-            "state": self._apart(bits.state),
-            "seeds": self._apart(seeds),
-        }
-
-    def _apart(self, description: Any) -> Any:
-        """NumPy's own description of something, frozen by itself so that it thaws in one piece."""
-        return Freezer().freeze({"description": description})["description"]
+        return {KIND: "generator", "state": bits.state, "seeds": seeds}
 
     def _object(self, value: Any, depth: int) -> dict[str, Any]:
         """An instance of a named class: its attributes and, if it is a container, its items."""

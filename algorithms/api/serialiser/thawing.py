@@ -160,7 +160,7 @@ class Thawer:
         if saved[KIND] == "random":
             (source := random.Random(0)).setstate((3, (*saved["words"].tolist(),), saved["spare"]))
             return source
-        state, seeds = self.value(saved["state"]), self.value(saved.get("seeds"))
+        state, seeds = saved["state"], saved.get("seeds")
         if state["bit_generator"] not in BIT_GENERATORS:
             raise ValueError("it holds an unknown kind of random generator")
         sequence = np.random.SeedSequence(**seeds) if seeds else 0
