@@ -27,6 +27,7 @@ from algorithms.api.tables import QTable
 from app.plugins import Plugin
 from app.plugins.dice import Dice, seed_like
 from app.plugins.memory import Memory
+from app.plugins.rates import DISCOUNTS, LEARNING_RATES, measured_discount, named_rate
 from app.plugins.student import Student
 
 MAX_POPULATION = 10_000
@@ -145,9 +146,10 @@ class OwnLearner(Guarded, Learner[Settings, int]):
         super().__init__(settings, spaces, rng)
         self._start(settings, spaces, rng)
         self.visits = [[0] * spaces.actions for _ in range(spaces.states)]
+        self._measured: float | None = None
 
     def retune(self, settings: Settings) -> None:
-        self.settings = settings
+        self.settings, self._measured = settings, None
         self.call(self.inner.retune, self._theirs(settings))
 
     def begin(self, episode: int) -> None:
@@ -213,5 +215,13 @@ class OwnLearner(Guarded, Learner[Settings, int]):
         if not np.isfinite(values).all():
             raise self.student.wrong(self.inner.learn, "self.q now holds NaN or infinity.")
         names = self.spaces.action_names or tuple(str(a + 1) for a in range(shape[1]))
-        rates = (getattr(self.settings, name, 1.0) for name in ("gamma", "alpha"))
+        alpha = named_rate(LEARNING_RATES, self.settings, self.inner)
+        rates = self._discount(), 1.0 if alpha is None else alpha
         return QTable(values, np.array(self.visits), names, *rates)
+
+    def _discount(self) -> float:
+        if (named := named_rate(DISCOUNTS, self.settings, self.inner)) is not None:
+            return named
+        if self._measured is None:
+            self._measured = measured_discount(self.plugin, self.settings)
+        return self._measured

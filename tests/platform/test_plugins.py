@@ -34,6 +34,20 @@ def test_the_templates_learn(plug):
     assert "climber" not in lab("grid").offered()
 
 
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [("gamma", "discount")],
+        [("gamma", "patience")],
+        [("self.settings.gamma", "0.95"), ("gamma: float = setting(0.95", "x: float = setting(0")],
+    ],
+)
+def test_a_learners_error_is_against_its_own_discount_whatever_its_name(plug, edits):
+    plug("learner", name="usual"), plug("learner", *edits)
+    usual, mine = (run("grid", name, 20).loop.metrics()["error"] for name in ("usual", "mine"))
+    assert mine == pytest.approx(usual)
+
+
 def test_a_students_defaults_stand_and_their_code_is_shown(plug):
     plugin = plug("optimiser")
     spec = make_spec("maze", "mine")
