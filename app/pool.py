@@ -3,7 +3,8 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from multiprocessing.connection import wait
 from typing import Any, Self, TypeVar
 
@@ -16,19 +17,28 @@ Tasks = Sequence[tuple[Any, ...]]
 MAX_WORKERS = 256
 
 
+class Stuck(WorkerDied):
+    """Raised by a task that cannot be stopped, to have its process ended. It is not tried again."""
+
+
 def cores() -> int:
     """How many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def check_workers(workers: int) -> None:
+    """Refuse a number of workers that one machine cannot have."""
+    if not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
+
+
 def make_pool(workers: int, cluster: str | None = None) -> "Pool":
     """A pool of so many local workers or, given a scheduler's address, of its workers."""
     if cluster is not None:
-        from app.cluster import ClusterPool
+        from app.cluster.pool import ClusterPool
 
         return ClusterPool(cluster)
-    if not 1 <= workers <= MAX_WORKERS:
-        raise InputError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
+    check_workers(workers)
     return ProcessPool(workers) if workers > 1 else Pool()
 
 
@@ -41,6 +51,13 @@ class Pool:
             if number:
                 heed_cancel()
             yield number, function(*task)
+
+    def attempts(
+        self, function: Callable[..., T], tasks: Tasks
+    ) -> Iterator[tuple[int, T | WorkerDied]]:
+        """As `results`, for tasks that may end their process. That is then the task's result."""
+        with ProcessPool(1) as apart:
+            yield from apart.attempts(function, tasks)
 
     def map(self, function: Callable[..., T], tasks: Tasks) -> list[T]:
         """Every task's result, in order."""
@@ -79,21 +96,33 @@ class ProcessPool(Pool):
         return [first, *super().map(function, tasks[1:])]
 
     def results(self, function: Callable[..., T], tasks: Tasks) -> Iterator[tuple[int, T]]:
+        with closing(self.attempts(function, tasks)) as attempts:
+            for number, answer in attempts:
+                if isinstance(answer, WorkerDied):
+                    raise answer
+                yield number, answer
+
+    def attempts(
+        self, function: Callable[..., T], tasks: Tasks
+    ) -> Generator[tuple[int, T | WorkerDied], None, None]:
         while len(self.workers) < min(self.size, len(tasks)):
             self.workers.append(Worker())
         waiting, idle = deque(range(len(tasks))), list(self.workers)
         busy: dict[Any, tuple[Worker, int]] = {}
         retried: set[int] = set()
+        lost: deque[tuple[int, WorkerDied]] = deque()
 
         def replace(worker: Worker, number: int, error: WorkerDied) -> None:
             worker.kill()
             self.workers.remove(worker)
-            if number in retried:
-                raise error
-            retried.add(number)
-            waiting.appendleft(number)
-            self.workers.append(Worker())
-            idle.append(self.workers[-1])
+            if number in retried or isinstance(error, Stuck):
+                lost.append((number, error))
+            else:
+                retried.add(number)
+                waiting.appendleft(number)
+            if waiting:
+                self.workers.append(Worker())
+                idle.append(self.workers[-1])
 
         def hand_out() -> None:
             while waiting and idle:
@@ -117,6 +146,8 @@ class ProcessPool(Pool):
                         idle.append(worker)
                         hand_out()  # so that it works while the answer is being used
                         yield number, answer
+                while lost:
+                    yield lost.popleft()
                 heed_cancel()
         finally:
             for worker, _ in busy.values():  # their answers are no longer wanted

@@ -13,6 +13,7 @@ COMMANDS = {
     "run": "running",
     "render": "rendering",
     "compare": "compare",
+    "cluster": "cluster",
     "template": "template",
     "repertoire": "repertoire",
     "install-shortcut": "shortcut",

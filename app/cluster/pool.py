@@ -1,23 +1,27 @@
-"""A pool whose workers belong to a Dask scheduler. Nothing else here touches the network."""
+"""A pool whose workers belong to a Dask scheduler."""
 
 import itertools
 import logging
+import multiprocessing.util
 import pickle
 import queue
-import re
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import cache
 from importlib import metadata
 from typing import Any, TypeVar
 
 from algorithms.api import InputError
 from app import catalog
+from app.cluster import key
+from app.cluster.addresses import Address, read_address, require
 from app.plugins import Plugin
-from app.pool import Pool, Tasks
+from app.pool import Pool, ProcessPool, Tasks
 from app.versions import versions
 from app.worker import WorkerDied, attempt, heed_cancel
 
@@ -27,7 +31,6 @@ PATIENCE = 6.0
 """Seconds for a scheduler to answer, and again for it to have a worker."""
 DESERTED = 60.0
 """Seconds for which work waits once every worker has gone."""
-ADDRESS = re.compile(r"((tcp|tls)://)?(\[[0-9a-fA-F:]+\]|[\w.-]+):(?P<port>\d{1,5})")
 
 _one_at_a_time = threading.Lock()
 
@@ -35,22 +38,33 @@ _one_at_a_time = threading.Lock()
 class ClusterPool(Pool):
     """Dask gives a dead worker's tasks to the others."""
 
-    def __init__(self, address: str) -> None:
-        if not (match := ADDRESS.fullmatch(address)) or int(match["port"]) > 65535:
-            raise InputError(f"--cluster takes an address like tcp://HOST:8786, not {address!r}.")
-        try:
-            import distributed
-        except ImportError:
-            raise InputError("--cluster needs Dask: python3 launch.py setup cluster") from None
+    def __init__(self, typed: str) -> None:
+        address = read_address(typed)
+        require("distributed")
+        import distributed
+
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we give the reasons
-        self.address = address
         warnings.filterwarnings("ignore", module="distributed")
+        self.address, security = _way_in(address)
         try:
             self.client = _in_time(
-                distributed.Client, address, timeout=PATIENCE, set_as_default=False
+                distributed.Client,
+                str(self.address),
+                security=security,
+                timeout=PATIENCE,
+                set_as_default=False,
             )
         except Exception as error:
-            raise InputError(f"No Dask scheduler answers at {address}.") from error
+            raise InputError(
+                f"No Dask scheduler answers at {self.address}, or it does not admit this machine. "
+                f"One that has a key needs tls://, and a copy of that key at {key.key_path()}."
+            ) from error
+        if self.address.scheme == "tcp":
+            print(
+                f"The scheduler at {self.address} asks for no key, so anyone who reaches it can "
+                "run code on its workers and here. `twoclocks cluster` starts one that does ask.",
+                file=sys.stderr,
+            )
         try:
             self._check_workers()
         except BaseException:
@@ -63,6 +77,12 @@ class ClusterPool(Pool):
         batches = [(function, tasks[i : i + size]) for i in range(0, len(tasks), size)]
         done = dict(self.results(_batch, batches))
         return [result for number in range(len(batches)) for result in done[number]]
+
+    def attempts(
+        self, function: Callable[..., T], tasks: Tasks
+    ) -> Iterator[tuple[int, T | WorkerDied]]:
+        """Each is done in a child of a Dask worker, so that no task can take the cluster down."""
+        return self.results(_attempt_apart, [(function, task) for task in tasks])
 
     def results(self, function: Callable[..., T], tasks: Tasks) -> Iterator[tuple[int, T]]:
         from distributed import KilledWorker
@@ -131,7 +151,7 @@ class ClusterPool(Pool):
             if time.monotonic() > deadline:
                 raise InputError(
                     f"The scheduler at {self.address} has no workers. "
-                    f"Start some with: dask worker {self.address}"
+                    f"Start some with: {self._how_to_work} {self.address}"
                 )
             time.sleep(0.2)
         self.size = count
@@ -151,8 +171,22 @@ class ClusterPool(Pool):
                 }
             _require_same(f"the worker {worker}", versions(), found)
 
+    @property
+    def _how_to_work(self) -> str:
+        return "dask worker" if self.address.scheme == "tcp" else "twoclocks cluster workers"
+
     def _ask(self, function: Callable[..., Any], *args: Any) -> dict[str, Any]:
         return dict(_in_time(self.client.run, function, *args, on_error="return"))
+
+
+def _way_in(address: Address) -> tuple[Address, Any]:
+    """The address with its scheme, and Dask's security: our key, or else its own configuration."""
+    from distributed import Security
+
+    own, has_key = Security(), key.key_path().exists()
+    scheme = address.scheme or ("tls" if has_key or own.require_encryption else "tcp")
+    use_key = scheme == "tls" and (has_key or not own.tls_ca_file)
+    return address._replace(scheme=scheme), key.security() if use_key else own
 
 
 def _in_time(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
@@ -191,6 +225,20 @@ def _serve(context: bytes, call: bytes) -> bytes:
 
     with _one_at_a_time:
         return pickle.dumps(attempt(work, ()))
+
+
+def _attempt_apart(function: Callable[..., T], task: tuple[Any, ...]) -> T | WorkerDied:
+    ((_, answer),) = _child().attempts(function, [task])
+    return answer
+
+
+@cache
+def _child() -> ProcessPool:
+    """On a Dask worker: one process, kept warm, which ends when the worker does."""
+    multiprocessing.current_process().daemon = False  # under a nanny, it could have no children
+    pool = ProcessPool(1)
+    multiprocessing.util.Finalize(None, pool.close, exitpriority=0)
+    return pool
 
 
 def _batch(function: Callable[..., T], tasks: Tasks) -> list[T]:
