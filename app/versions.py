@@ -6,9 +6,17 @@ from functools import cache
 from importlib.metadata import version
 
 from app import VERSION
+from app.labs import GYM
 from resources import FOLDER
 
-RESULTS_DEPEND_ON = ("algorithms/**/*.py", "sim/**/*.py", "app/loops/*.py", "app/run.py")
+RESULTS_DEPEND_ON = (
+    "algorithms/**/*.py",
+    "sim/**/*.py",
+    "app/loops/*.py",
+    "app/plugins/*.py",
+    "app/run.py",
+    "app/experiments/outcomes.py",
+)
 
 
 @cache
@@ -30,3 +38,8 @@ def versions() -> dict[str, str]:
         "Python": ".".join(platform.python_version_tuple()[:2]),
         **{title: version(name) for title, name in libraries.items()},
     }
+
+
+def versions_for(world: str) -> dict[str, str]:
+    """As `versions`, with the library that a world comes from."""
+    return versions() | ({"Gymnasium": version("gymnasium")} if world.startswith(GYM) else {})

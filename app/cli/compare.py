@@ -2,19 +2,24 @@
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from algorithms.api import InputError
-from app import catalog
 from app.cli import options as o
-from app.cli.extensions import Cluster, PluginFiles, load_plugins
+from app.cli.extensions import Cluster, PluginFiles
 from app.cli.progress import INTERRUPTED, progress_bar
-from app.experiments import report
-from app.experiments.design import Question, items
+from app.experiments import tables
+from app.experiments.design import Question
+from app.experiments.entering import Entered, enter_plugins
 from app.experiments.findings import Findings, analyse
+from app.experiments.folder import ReportFolder
+from app.experiments.lists import items, sweep_values
+from app.experiments.plan import BASELINE, Design
+from app.experiments.report import write_report
 from app.experiments.running import Experiment
 from app.pool import MAX_WORKERS, Pool, cores, make_pool
 from app.setting_files import parse_assignments
@@ -42,61 +47,111 @@ def command(
     as_json: o.Json = False,
 ) -> None:
     """Compare algorithms over many seeds. If it is stopped, the same command carries on."""
-    load_plugins(plugin)
     o.choose_budget(evaluations, steps)
+    entered = enter_plugins(plugin or [])
+    if world in entered.unloaded:
+        raise InputError(entered.unloaded[world].reason)
+    names = entered.meant_by(items(algorithms))
     design = Question(
         world=world,
-        algorithms=items(algorithms),
+        algorithms=names,
         seeds=seeds,
         first_seed=seed,
         settings=parse_assignments(world, assignments or []),
-        sweeps=_sweeps(sweep or []),
+        sweeps=_sweeps(world, sweep or []),
         axis="steps" if steps else "evaluations" if evaluations else None,
         budget=steps or evaluations,
         baseline=baseline,
+        unloaded={name: each for name, each in entered.unloaded.items() if name in names},
     ).design()
+    reading = [*entered.paths.values(), *_files_named([*(assignments or []), *(sweep or [])])]
+    if out:
+        ReportFolder(out, design, reading).check()
+    _announce(design, entered)
     experiment = Experiment(design, out)
     with make_pool(min(cores(), MAX_WORKERS) if workers is None else workers, cluster) as pool:
         _carry_out(experiment, pool)
-    findings = analyse(design, experiment.outcomes)
-    if out:
-        print(f"Wrote {report.write_report(findings, experiment.outcomes, out)}", file=sys.stderr)
-    if as_json:
-        print(json.dumps(report.as_json(findings, experiment.outcomes), allow_nan=False))
-    else:
-        print(_in_words(findings))
+    outcomes = experiment.outcomes
+    findings = analyse(design, outcomes)
+    try:
+        if out:
+            say(f"Wrote {write_report(findings, outcomes, out, reading)}")
+    finally:
+        answer = json.dumps(tables.as_json(findings, outcomes), allow_nan=False) if as_json else ""
+        print(answer or _in_words(findings), flush=True)
+    experiment.tidy_up()
+    asked_for = set(names) - {BASELINE} or {BASELINE}
+    if not any(group.condition.spec.algorithm in asked_for for group in findings.groups):
+        raise InputError(f"No run of {', '.join(names)} finished. {findings.failures[0].reason}")
 
 
-def _sweeps(typed: list[str]) -> dict[str, tuple[str, ...]]:
+def say(words: str) -> None:
+    with suppress(OSError):
+        print(words, file=sys.stderr)
+
+
+def _sweeps(world: str, typed: list[str]) -> dict[str, tuple[str, ...]]:
+    """Each value is read as after `--set`, so a file's name stands for its map."""
     sweeps: dict[str, tuple[str, ...]] = {}
     for each in typed:
         name, equals, values = (part.strip() for part in each.partition("="))
         if not equals or name in sweeps:
             raise InputError(f"--sweep takes SETTING=A,B,C, once for each setting, not {each!r}.")
-        sweeps[name] = items(values)
+        assignments = [f"{name}={value}" for value in sweep_values(values)]
+        sweeps[name] = tuple(parse_assignments(world, [one])[name] for one in assignments)
     return sweeps
 
 
+def _files_named(assignments: list[str]) -> list[Path]:
+    """The files, such as maps, that are values of settings."""
+    typed = [each.partition("=")[2].strip() for each in assignments]
+    found = []
+    for value in (value for whole in typed for value in (whole, *items(whole))):
+        with suppress(OSError, RuntimeError):  # it cannot be a file's name
+            if (path := Path(value).expanduser()).is_file():
+                found.append(path)
+    return found
+
+
+def _announce(design: Design, entered: Entered) -> None:
+    """Say how the command was read, while there is still time to stop it."""
+    for sweep in design.sweeps:
+        values = "; ".join(map(str, sweep.typed))
+        say(f"The sweep of {sweep.name} tries: {values}")
+    for name, path in entered.paths.items():
+        if name in entered.unloaded and name not in design.entrants:
+            say(entered.unloaded[name].reason)
+        elif name not in (design.world, *design.entrants):
+            say(f"{path} is left out, since --algorithms does not name {name}.")
+        elif name != path.stem:
+            say(f"{path} is known as {name}.")
+
+
 def _carry_out(experiment: Experiment, pool: Pool) -> None:
-    design, done = experiment.design, experiment.outcomes
+    design, done, troubles = experiment.design, experiment.outcomes, experiment.troubles
     if done:
-        print(f"{len(done):,} of {design.runs:,} runs were already made.", file=sys.stderr)
+        say(f"{len(done):,} of {design.runs:,} runs were already made.")
+    failing = set()
     try:
         with progress_bar(design.world) as show:
             show(len(done) / design.runs, f"{len(done):,} of {design.runs:,} runs")
             for run in experiment.run(pool):
-                spec, measure = design.spec(run), done[run].measure
-                latest = f"{catalog.algorithm_entry(spec.algorithm).short}, seed {spec.seed}"
-                latest += "" if measure is None else f": {measure:.3g}"
+                outcome, label = done[run], design.condition(run).label
+                latest = f"{label}, seed {design.seed(run)}"
+                if outcome.error and label not in failing:
+                    failing.add(label)
+                    say(f"{latest}, failed: {outcome.error}")
+                while troubles:
+                    say(troubles.pop(0))
+                latest += "" if outcome.measure is None else f": {outcome.measure:.3g}"
                 show(len(done) / design.runs, f"{len(done):,} of {design.runs:,} runs ({latest})")
     except KeyboardInterrupt:
-        stopped = f"Stopped after {len(done):,} of {design.runs:,} runs."
-        print(f"{stopped} The same command carries on.", file=sys.stderr)
+        say(f"Stopped after {len(done):,} of {design.runs:,} runs. The same command carries on.")
         raise typer.Exit(INTERRUPTED) from None
 
 
 def _in_words(findings: Findings) -> str:
-    table = report.summary_table(findings)
+    table = tables.summary_table(findings)
     widths = [max(map(len, column)) + 3 for column in zip(*table, strict=True)]
     paragraphs = [
         [f"{findings.measure.title}: {findings.terms}"],

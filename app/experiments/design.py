@@ -1,111 +1,34 @@
 """What an experiment compares, on which seeds, and for how long."""
 
-import itertools
 import math
-import shlex
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Any
 
 from pydantic import Field
 
 from algorithms.api import InputError
 from app import catalog
-from app.experiments.settings import settings_of, value_of
-from app.labels import show_value, symbol
+from app.experiments import budgets
+from app.experiments.conditions import Conditions, distinct, label_of
+from app.experiments.plan import BASELINE, Axis, Condition, Design, Entrant, Sweep
+from app.experiments.repeating import Command
+from app.experiments.settings import matters, own_settings, settings_of
 from app.labs import Data, lab
-from app.run import MAX_ROUNDS, Budget, Run
+from app.run import MAX_ROUNDS
 from app.spec import MAX_SEED, Spec, make_spec
 from app.validation import unknown
+from app.versions import versions_for
 
 MAX_RUNS = 10_000
 MAX_SWEEPS = 2
 MAX_SWEEP_VALUES = 25
-BASELINE = "random"
-
-Axis = Literal["evaluations", "steps"]
-AXIS_TITLES: dict[Axis, str] = {"evaluations": "evaluations", "steps": "simulator steps"}
 
 
-class Sweep(Data):
-    """A setting, such as `algorithm.sigma`, and the values to try."""
+class Unloaded(Data):
+    """A plug-in that could not be loaded."""
 
-    name: str
-    title: str
-    values: tuple[Any, ...]
-    labels: tuple[str, ...]
-
-    @property
-    def short(self) -> str:
-        """Its name within a label: `Mutation size σ` is `σ` for short."""
-        return symbol(self.title) or self.title.lower()
-
-
-class Condition(Data):
-    """An algorithm at one point of the sweeps. It is run once for each seed."""
-
-    spec: Spec
-    label: str
-    place: tuple[int | None, ...]
-    """The number of its value in each sweep; None where the algorithm lacks that setting."""
-
-
-class Design(Data):
-    """An experiment in full. Its runs are numbered seed by seed, so all conditions grow alike."""
-
-    world: str
-    algorithms: tuple[str, ...]
-    seeds: int
-    first_seed: int
-    settings: dict[str, Any]
-    sweeps: tuple[Sweep, ...]
-    conditions: tuple[Condition, ...]
-    axis: Axis
-    budget: int
-
-    @property
-    def runs(self) -> int:
-        """How many runs it takes."""
-        return self.seeds * len(self.conditions)
-
-    def condition(self, run: int) -> Condition:
-        """The condition of a run."""
-        return self.conditions[run % len(self.conditions)]
-
-    def spec(self, run: int) -> Spec:
-        """A run, as it would be started by itself."""
-        seed = self.first_seed + run // len(self.conditions)
-        return self.condition(run).spec.model_copy(update={"seed": seed})
-
-    def unequal_settings(self) -> str:
-        """The titles of any settings of the world that the lab tunes by algorithm."""
-        firsts = {each.spec.algorithm: each.spec for each in reversed(self.conditions)}.values()
-        return ", ".join(
-            declared.title
-            for name, declared in settings_of(self.world, []).items()
-            if len({value_of(spec, name) for spec in firsts}) > 1
-        )
-
-    def files(self) -> dict[str, str]:
-        """The maps and plug-ins that `command` reads, by the names that it uses."""
-        names = dict.fromkeys(name for each in self.conditions for name in each.spec.plugins)
-        plugins = {f"{name}.py": catalog.PLUGINS[name].source for name in names}
-        texts = {f"{name}.txt": text for name, text in self.settings.items() if _long(text)}
-        return plugins | texts
-
-    def command(self) -> str:
-        """The command that repeats it, in a folder that holds its `files`."""
-        words = ["twoclocks", "compare"]
-        for name in self.files():
-            words += ["--plugin", name] if name.endswith(".py") else []
-        words += ["--world", self.world, "--algorithms", ",".join(self.algorithms)]
-        words += ["--seeds", str(self.seeds), "--seed", str(self.first_seed)]
-        for name, value in self.settings.items():
-            words += ["--set", f"{name}={name}.txt" if _long(value) else f"{name}={value}"]
-        for sweep in self.sweeps:
-            words += ["--sweep", f"{sweep.name}={','.join(map(str, sweep.values))}"]
-        if BASELINE in lab(self.world).offered() and BASELINE not in self.algorithms:
-            words.append("--no-baseline")
-        return shlex.join([*words, f"--{self.axis}", str(self.budget)])
+    reason: str
+    source: str
 
 
 class Question(Data):
@@ -119,11 +42,12 @@ class Question(Data):
     """Each goes to every algorithm that has it."""
     sweeps: dict[str, tuple[Any, ...]] = Field(default_factory=dict)
     axis: Axis | None = None
-    """What `budget` counts. With None, it is so many evaluations or, when learners meet
-    optimisers, the simulator steps that so many evaluations take."""
+    """What `budget` counts; evaluations, if None. See `equal_in` for what is then held equal."""
     budget: int | None = None
     baseline: bool = True
     """Whether to add random search, where the world has it."""
+    unloaded: dict[str, Unloaded] = Field(default_factory=dict)
+    """Those of the algorithms that could not be loaded. Their runs are marked as failed."""
 
     def names(self) -> tuple[str, ...]:
         """Its algorithms, with the baseline."""
@@ -133,26 +57,41 @@ class Question(Data):
     def count(self) -> int:
         """How many runs it would take."""
         sizes = {name: len(values) for name, values in self.sweeps.items()}
-        return self.seeds * sum(
-            math.prod(_own(self.world, algorithm, sizes).values()) for algorithm in self.names()
-        )
+        points = [own_settings(self.world, name, sizes).values() for name in self._loaded()]
+        return self.seeds * (sum(map(math.prod, points)) + len(self.unloaded))
+
+    def equal_in(self) -> Axis:
+        """What is held equal. A learner's evaluation is not an optimiser's, so they meet on steps.
+
+        The one exception has to be asked for in full: the axis `evaluations`, and no baseline.
+        """
+        names = self._loaded()
+        if self.axis == "steps" and self.budget:
+            return "steps"
+        as_asked = self.axis == "evaluations" and self.budget and not self.baseline
+        if not budgets.mixed(names) or (as_asked and not budgets.learners_and_baseline(names)):
+            return "evaluations"
+        return "steps"
 
     def check(self) -> None:
         """Refuse what cannot be run, without running anything."""
         if not self.algorithms:
             raise InputError("Choose at least one algorithm.")
-        for algorithm in self.algorithms:
+        if not self._loaded():
+            raise InputError("\n".join(each.reason for each in self.unloaded.values()))
+        for algorithm in self._loaded():
             make_spec(self.world, algorithm, self.first_seed)
         if self.seeds < 1:
             raise InputError(f"The number of seeds must be at least 1, not {self.seeds}.")
         if self.budget is not None and not 1 <= self.budget <= 10**15:
             raise InputError(f"The budget must be from 1 to 10^15, not {self.budget}.")
-        known = settings_of(self.world, self.names())
-        for name in (*self.settings, *self.sweeps):
-            if name not in known:
-                raise unknown("setting", name, known)
-            if name in self.settings and name in self.sweeps:
-                raise InputError(f"{name} is both set and swept. Choose one.")
+        if self.axis == "evaluations" and (self.budget or 0) > MAX_ROUNDS:
+            raise InputError(f"A run of an experiment has at most {MAX_ROUNDS:,} evaluations.")
+        for name in self._unknown_settings():
+            if not (self.unloaded and name.startswith("algorithm.")):
+                raise unknown("setting", name, settings_of(self.world, self._loaded()))
+        for name in self.settings.keys() & self.sweeps.keys():
+            raise InputError(f"{name} is both set and swept. Choose one.")
         if len(self.sweeps) > MAX_SWEEPS:
             raise InputError(f"At most two settings can be swept, not {len(self.sweeps)}.")
         if (count := self.count()) > MAX_RUNS:
@@ -171,85 +110,97 @@ class Question(Data):
     def design(self) -> Design:
         """Spell it out. Finding a fair number of steps simulates one generation."""
         self.check()
-        sweeps = tuple(self._sweep(name) for name in self.sweeps)
-        conditions = tuple(c for name in self.names() for c in self._conditions(name, sweeps))
-        axis, budget = self._budget([condition.spec for condition in conditions])
+        swept = {k: v for k, v in self.sweeps.items() if k not in self._unknown_settings()}
+        maker = Conditions(self.world, self._loaded(), self.first_seed, self.settings, swept)
+        entrants, conditions = self._entrants(maker)
+        specs = [each.spec for each in conditions if not each.refusal]
+        axis, budget = self._budget(specs)
+        plugins = {name: catalog.PLUGINS[name] for spec in specs for name in spec.plugins}
+        doubts = [getattr(each, "unrepeatable", "") for each in plugins.values()]
+        doubts = [words for words in doubts if words]
+        command = self._command(maker.sweeps, list(plugins), axis, budget)
         return Design(
-            world=self.world, algorithms=self.names(), seeds=self.seeds,
-            first_seed=self.first_seed, settings=self.settings, sweeps=sweeps,
-            conditions=conditions, axis=axis, budget=budget,
-        )  # fmt: skip
+            world=self.world,
+            world_title=lab(self.world).title,
+            measure=lab(self.world).measure,
+            entrants=entrants,
+            seeds=self.seeds,
+            first_seed=self.first_seed,
+            sweeps=maker.sweeps,
+            conditions=tuple(conditions),
+            axis=axis,
+            budget=budget,
+            baseline_follows=axis != self.equal_in(),
+            cautions=(*self._cautions(maker, specs), *doubts),
+            command=str(command),
+            files=command.files,
+            repeatable=not doubts,
+            versions=versions_for(self.world),
+        )
 
-    def _spec(self, algorithm: str, swept: Mapping[str, Any]) -> Spec:
-        own = _own(self.world, algorithm, {**self.settings, **swept})
-        return make_spec(self.world, algorithm, self.first_seed, own)
+    def _loaded(self) -> list[str]:
+        return [name for name in self.names() if name not in self.unloaded]
 
-    def _sweep(self, name: str) -> Sweep:
-        """A sweep with its values as their setting reads them."""
-        owner = next(each for each in self.names() if _own(self.world, each, {name: None}))
-        declared = settings_of(self.world, [owner])[name]
-        firsts = {other: values[0] for other, values in self.sweeps.items()}
-        specs = [self._spec(owner, firsts | {name: value}) for value in self.sweeps[name]]
-        values = tuple(value_of(spec, name) for spec in specs)
-        if len(set(values)) < len(values):
-            raise InputError(f"The sweep of {name} has the same value twice.")
-        labels = tuple(show_value(declared, value) for value in values)
-        return Sweep(name=name, title=declared.title, values=values, labels=labels)
+    def _unknown_settings(self) -> list[str]:
+        known = settings_of(self.world, self._loaded())
+        return [name for name in (*self.settings, *self.sweeps) if name not in known]
 
-    def _conditions(self, algorithm: str, sweeps: Sequence[Sweep]) -> list[Condition]:
-        own = _own(self.world, algorithm, self.sweeps)
-        ranges = [range(len(each.values)) if each.name in own else [None] for each in sweeps]
-        entry, found = catalog.algorithm_entry(algorithm), []
-        for place in itertools.product(*ranges):
-            chosen = [(each, n) for each, n in zip(sweeps, place, strict=True) if n is not None]
-            spec = self._spec(algorithm, {each.name: each.values[n] for each, n in chosen})
-            words = [f"{each.short} {each.labels[n]}" for each, n in chosen]
-            label = ", ".join([entry.short, *words])
-            found.append(Condition(spec=spec, label=label, place=place))
-        return found
+    def _entrants(self, maker: Conditions) -> tuple[dict[str, Entrant], list[Condition]]:
+        names = self.names()
+        labels = distinct([f"{n}.py" if n in self.unloaded else label_of(n) for n in names])
+        entrants, conditions = {}, []
+        for name, label in zip(names, labels, strict=True):
+            if name in self.unloaded:
+                entrants[name] = Entrant(title=label, label=label, evolves=False, settings=())
+                conditions.append(maker.refused(name, label, self.unloaded[name].reason))
+            else:
+                own = maker.of(name, label)
+                entrants[name] = maker.entrant(name, label, own)
+                conditions += own
+        labels = distinct([each.label for each in conditions])
+        pairs = zip(conditions, labels, strict=True)
+        return entrants, [each.model_copy(update={"label": label}) for each, label in pairs]
 
     def _budget(self, specs: Sequence[Spec]) -> tuple[Axis, int]:
-        if self.axis and self.budget:
-            if self.axis == "evaluations" and self.budget > MAX_ROUNDS:
-                raise InputError(f"A run of an experiment has at most {MAX_ROUNDS:,} evaluations.")
-            return self.axis, self.budget
-        if not mixed(self.names()):
-            return "evaluations", self.budget or usual_evaluations(specs)
-        evolving = [spec for spec in specs if evolves(spec.algorithm)]
-        pilot = Run(evolving[-1])  # the baseline, where there is one
-        pilot.advance(Budget(rounds=1))
-        each = pilot.loop.steps / pilot.loop.evaluations
-        steps = each * (self.budget or usual_evaluations(evolving))
-        return "steps", max(1, round(float(f"{steps:.2g}")))
+        if self.equal_in() == "evaluations":
+            return "evaluations", self.budget or budgets.usual_evaluations(specs)
+        if self.axis == "steps" and self.budget:
+            return "steps", self.budget
+        if self.budget and budgets.learners_and_baseline(self._loaded()):
+            return "evaluations", self.budget  # the learners' episodes; the baseline follows them
+        evolving = [spec for spec in specs if budgets.evolves(spec.algorithm)]
+        evaluations = self.budget or budgets.usual_evaluations(evolving)
+        # The pilot is random search, so that no student's code can fail in it.
+        worlds = [{f"world.{k}": v for k, v in each.settings["world"].items()} for each in evolving]
+        pilots = (make_spec(self.world, BASELINE, self.first_seed, each) for each in worlds[::-1])
+        return "steps", budgets.steps_for(evaluations, pilots)
 
+    def _command(
+        self, sweeps: Sequence[Sweep], plugins: Sequence[str], axis: Axis, budget: int
+    ) -> Command:
+        command = Command()
+        command.add_plugins({name: catalog.PLUGINS[name].source for name in plugins})
+        command.add_plugins({name: each.source for name, each in self.unloaded.items()})
+        command.add("--world", self.world, "--algorithms", ",".join(self.names()))
+        command.add("--seeds", self.seeds, "--seed", self.first_seed)
+        command.add_settings(self.settings, settings_of(self.world, []))
+        command.add_sweeps(sweeps)
+        if not self.baseline and BASELINE in lab(self.world).offered():
+            command.add("--no-baseline")
+        command.add(f"--{axis}", budget)
+        return command
 
-def items(typed: str) -> tuple[str, ...]:
-    """A list typed with commas between."""
-    return tuple(item.strip() for item in typed.split(",") if item.strip())
-
-
-def evolves(algorithm: str) -> bool:
-    """Whether it is an optimiser."""
-    return catalog.algorithm_type(algorithm).loop == "evolution"
-
-
-def mixed(algorithms: Sequence[str]) -> bool:
-    """Whether learners meet optimisers."""
-    return len({evolves(algorithm) for algorithm in algorithms}) > 1
-
-
-def usual_evaluations(specs: Sequence[Spec]) -> int:
-    """The budget that the lab gives the neediest. Planners stop by themselves."""
-    family = {spec.algorithm: catalog.algorithm_entry(spec.algorithm).family for spec in specs}
-    counted = [spec for spec in specs if family[spec.algorithm] != "planners"] or specs
-    return max(spec.tuning().evaluations for spec in counted)
-
-
-def _own(world: str, algorithm: str, settings: Mapping[str, Any]) -> dict[str, Any]:
-    known = settings_of(world, [algorithm])
-    return {name: value for name, value in settings.items() if name in known}
-
-
-def _long(value: Any) -> bool:
-    """Whether a value is the text of a file."""
-    return isinstance(value, str) and ("\n" in value or len(value) > 200 or "#" in value)
+    def _cautions(self, maker: Conditions, specs: Sequence[Spec]) -> list[str]:
+        found = [
+            f"{sweep.title} has no effect with these algorithms and settings."
+            for sweep in maker.sweeps
+            if not any(matters(spec, sweep.name) for spec in specs)
+        ]
+        for name in self._unknown_settings():
+            found.append(f"{name} was left out: no algorithm that could be loaded has it.")
+        if maker.shared:
+            settings = "; ".join(sorted(maker.shared))
+            found.append(f"All meet the world that the lab makes for one of them ({settings}).")
+        if any(catalog.algorithm_entry(name).family == "planners" for name in self._loaded()):
+            found.append("Planners are given the world's rules, and a whole sweep counts as one.")
+        return found

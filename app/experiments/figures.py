@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.api import Floats
-from app import catalog
-from app.experiments.design import AXIS_TITLES
 from app.experiments.findings import Findings, Group
-from app.experiments.running import marks
+from app.experiments.outcomes import marks
+from app.experiments.plan import AXIS_TITLES, BASELINE
 from app.experiments.svg import Drawing, Point, Style
 from app.numbers import number, ticks
 
@@ -21,6 +20,7 @@ MAX_DOTS = 200
 BOLD = 1.16
 """How much wider bold text is, in the widest of the usual fonts."""
 DASHES = ("", "8 4", "2 3", "10 3 2 3", "4 4")
+FAILED_CELL = "#d9dee5"
 VIRIDIS = (
     (68, 1, 84), (71, 45, 123), (59, 82, 139), (44, 114, 142), (33, 145, 140), (40, 174, 128),
     (94, 201, 98), (173, 220, 48), (253, 231, 37),
@@ -45,6 +45,7 @@ class Scale:
 def curves(findings: Findings, style: Style, width: float) -> Drawing:
     """The median along the budget within its quartiles, or the share of runs."""
     design, groups, em = findings.design, _leading(findings, MAX_CURVES), style.size
+    groups.sort(key=lambda group: -_height(group, -math.inf))  # the order of their labels
     what = "share of runs" if findings.yes_or_no else "median and quartiles"
     height = max(style.height, (1.3 * len(groups) + 9) * em)
     drawing = _titled(findings.measure.title, what + _of(groups, findings), style, width, height)
@@ -59,10 +60,11 @@ def curves(findings: Findings, style: Style, width: float) -> Drawing:
         drawing.text(x.start - 0.5 * em, level, words, anchor="end")
     for value in ticks(0, design.budget, (x.end - x.start) / (4.5 * em), whole=True):
         drawing.text(x(value), y.start + em, _count(value), anchor="middle")
-    drawing.text((x.start + x.end) / 2, height - 0.9 * em, AXIS_TITLES[design.axis], "", "middle")
+    across = "a learner's episodes" if design.baseline_follows else AXIS_TITLES[design.axis]
+    drawing.text((x.start + x.end) / 2, height - 0.9 * em, across, "", "middle")
 
     along = [x(mark) for mark in marks(design.budget)]
-    ends = _apart([y(np.nan_to_num(g.summary[1], nan=low)) for g in groups], 1.3 * em, y)
+    ends = _apart([y(_height(g, low)) for g in groups], 1.3 * em, y)
 
     def points(row: Floats) -> list[Point]:
         return [(at, y(value)) for at, value in zip(along, row, strict=True) if np.isfinite(value)]
@@ -74,6 +76,8 @@ def curves(findings: Findings, style: Style, width: float) -> Drawing:
         colour, dash = _ink(findings, group, style)
         if middle := points(group.curves[1]):
             drawing.line(middle, colour, 2.4, dash)
+        if len(middle) == 1:  # its first generation took the whole budget
+            drawing.dot(*middle[0], 0.3 * em, colour)
         drawing.line([(x.end + 0.4 * em, end), (x.end + 2 * em, end)], colour, 2.4, dash)
         drawing.text(x.end + 2.4 * em, end, group.label, colour, bold=True, room=labels / BOLD)
     return drawing
@@ -136,7 +140,7 @@ def heat_map(findings: Findings, style: Style, width: float) -> Drawing:
     (first, *rest), em = findings.design.sweeps, style.size
     lines: dict[str, list[Group]] = {}
     for group in findings.groups:
-        name = catalog.algorithm_entry(group.condition.spec.algorithm).short
+        name = findings.design.entrant(group.condition).label
         if rest and (place := group.condition.place[1]) is not None:
             name += f", {rest[0].short} {rest[0].labels[place]}"
         lines.setdefault(name, []).append(group)
@@ -153,11 +157,16 @@ def heat_map(findings: Findings, style: Style, width: float) -> Drawing:
         for group in groups:
             column, value = group.condition.place[0], group.summary[1]
             half = (width - left if column is None else wide) / 2
-            x, share = left + (column or 0) * wide + half, shade(np.nan_to_num(value))
+            x, share = (
+                left + (column or 0) * wide + half,
+                shade(np.nan_to_num(value, neginf=shade.low)),
+            )
             edges = x - half + 1, y - tall / 2 + 1, x + half - 1, y + tall / 2 - 1
-            drawing.box(*edges, _viridis(share))
+            share = 1 if group.failed else share  # a pale cell, whose words are black
+            drawing.box(*edges, FAILED_CELL if group.failed else _viridis(share))
             drawing.targets.append((x, y, half, tall / 2, group.typical))
-            if drawing.measure(words := findings.show(value)) < 2 * half - 4:
+            words = f"{group.failed:,} failed" if group.failed else findings.show(value)
+            if drawing.measure(words) < 2 * half - 4:
                 drawing.text(x, y, words, "#000000" if share > 0.45 else "#ffffff", "middle")
     widest = min(8 * em, max(map(drawing.measure, first.labels))) + 0.4 * em
     every = 1 if isinstance(first.values[0], str) else math.ceil(widest / wide)
@@ -221,6 +230,10 @@ def _leading(findings: Findings, most: int) -> list[Group]:
     return [ranked[n] for n in sorted([*chosen.values(), *others[: max(0, most - len(chosen))]])]
 
 
+def _height(group: Group, otherwise: float) -> float:
+    return group.summary[1] if math.isfinite(group.summary[1]) else otherwise
+
+
 def _of(groups: Sequence[Group], findings: Findings) -> str:
     total = len(findings.groups)
     return f" ({len(groups)} of {total} shown)" if len(groups) < total else ""
@@ -229,11 +242,11 @@ def _of(groups: Sequence[Group], findings: Findings) -> str:
 def _ink(findings: Findings, group: Group, style: Style) -> tuple[str, str]:
     """A colour for the algorithm (or for the sweep, if there is one algorithm), and a dash."""
     algorithms, condition = findings.design.algorithms, group.condition
-    if condition.spec.algorithm == "random":
+    if condition.spec.algorithm == BASELINE:
         return style.series[-1], DASHES[2]
     colours, own = style.series[:-1], algorithms.index(condition.spec.algorithm)
     across, down = (place or 0 for place in (*condition.place, 0, 0)[:2])
-    if len(set(algorithms) - {"random"}) == 1:
+    if len(set(algorithms) - {BASELINE}) == 1:
         own, across = across, down
     return colours[own % len(colours)], DASHES[(own // len(colours) + across) % len(DASHES)]
 

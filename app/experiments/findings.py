@@ -3,24 +3,26 @@
 import itertools
 import math
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from algorithms.api import Floats
-from app import catalog
 from app.experiments import statistics
-from app.experiments.design import AXIS_TITLES, Condition, Design, mixed
-from app.experiments.running import Outcome
-from app.experiments.settings import matters
-from app.labs import Measure, lab
+from app.experiments.budgets import budget_of
+from app.experiments.outcomes import LEEWAY, Outcome
+from app.experiments.plan import AXIS_TITLES, Condition, Design
+from app.labs import Measure
 from app.numbers import number
 
 ALL_PAIRS_UP_TO = 6
 """With more conditions than this, only the best is compared with each of the others."""
 MAX_COMPARISONS = 24
+HEAD_START = 1.5
+"""A verdict says so if the winner had more than this many times the loser's steps."""
+MAX_SEEDS_NAMED = 8
 
 _wilson = cache(statistics.wilson)
 
@@ -39,11 +41,15 @@ class Group:
     """Those three along the budget, a row each. For yes or no, only the rate."""
     successes: int
     interval: tuple[float, float]
+    steps: float
+    """The median of the runs' simulator steps."""
+    failed: int
+    """How many more of its runs failed."""
 
     @property
     def label(self) -> str:
-        """Its name for people."""
-        return self.condition.label
+        """Its name for people, which owns up to any failed runs."""
+        return self.condition.label + (f" ({self.failed:,} failed)" if self.failed else "")
 
     @property
     def typical(self) -> int:
@@ -66,6 +72,8 @@ class Comparison:
     win_share: float
     p: float
     p_corrected: float
+    head_start: float = 1.0
+    """Between a learner and an optimiser: the better one's steps over the other's."""
 
     @property
     def clear(self) -> bool:
@@ -77,9 +85,33 @@ class Comparison:
         """The verdict, for someone who has had no statistics."""
         p = "p < 0.001" if self.p_corrected < 0.001 else f"p = {self.p_corrected:.2g}"
         p = p.replace(" ", "\N{NO-BREAK SPACE}")
+        if self.clear and self.head_start > HEAD_START:
+            return (
+                f"{self.better} ends ahead of {self.worse} ({p}), but had "
+                f"{number(self.head_start, digits=2)} times the simulator steps."
+            )
         if self.clear:
             return f"{self.better} beats {self.worse}: unlikely to be chance ({p})."
         return f"{self.better} against {self.worse}: any difference could be chance ({p})."
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The runs of one condition that failed."""
+
+    condition: Condition
+    seeds: tuple[int, ...]
+    reason: str
+    """That of the first."""
+
+    @property
+    def words(self) -> str:
+        """Which runs failed, and why."""
+        named = ", ".join(map(str, self.seeds[:MAX_SEEDS_NAMED]))
+        if more := self.seeds[MAX_SEEDS_NAMED:]:
+            named += f" and {len(more):,} more"
+        seeds = "seeds" if len(self.seeds) > 1 else "seed"
+        return f"{self.condition.label} failed with {seeds} {named}. {self.reason}"
 
 
 @dataclass(frozen=True)
@@ -93,12 +125,22 @@ class Findings:
     solvable: bool
     groups: tuple[Group, ...]
     """In the design's order."""
+    failures: tuple[Failure, ...]
     comparisons: tuple[Comparison, ...]
     cautions: tuple[str, ...]
+    """They begin with the words of each of the failures."""
+    complete: bool
+    """Whether every run has finished or failed."""
 
     def ranked(self) -> list[Group]:
-        """The groups, best first."""
+        """The groups, best first. Those with failed runs come after all the others."""
         return _ranked(self.groups)
+
+    def without_results(self) -> list[tuple[Condition, int]]:
+        """The conditions whose runs have all failed, each with how many those are."""
+        shown = {group.condition.label for group in self.groups}
+        lost = [each for each in self.failures if each.condition.label not in shown]
+        return [(each.condition, len(each.seeds)) for each in lost]
 
     def show(self, value: float) -> str:
         """A value of the measure for people."""
@@ -109,34 +151,49 @@ class Findings:
         """What was held equal."""
         design = self.design
         seeds = f"{design.seeds:,} seed{'s' * (design.seeds > 1)}"
-        return f"{seeds}, {design.budget:,} {AXIS_TITLES[design.axis]} a run"
+        terms = f"{seeds}, {design.budget:,} {AXIS_TITLES[design.axis]} a run"
+        return terms + " (random search gets as many simulator steps)" * design.baseline_follows
 
 
 def analyse(design: Design, outcomes: Mapping[int, Outcome]) -> Findings:
     """Summarise the finished runs. Tests wait for the last: peeking would spoil their odds."""
-    measure = lab(design.world).measure
-    yes_or_no = not measure.unit and all(
-        outcome.solvable and {*outcome.curve} <= {0, 1, None} for outcome in outcomes.values()
-    )
-    members: dict[int, list[int]] = {}
-    for run in sorted(outcomes):
-        members.setdefault(run % len(design.conditions), []).append(run)
+    finished = {run: outcomes[run] for run in sorted(outcomes) if not outcomes[run].error}
+    failed = {run: outcomes[run] for run in sorted(outcomes) if outcomes[run].error}
+    yes_or_no = bool(finished) and not design.measure.unit
+    yes_or_no &= all(each.solvable and {*each.curve} <= {0, 1, None} for each in finished.values())
+    failures = {
+        n: Failure(design.conditions[n], tuple(map(design.seed, own)), own[min(own)].error)
+        for n, own in _by_condition(design, failed).items()
+    }
     groups = tuple(
-        _group(design.conditions[n], {run: outcomes[run] for run in members[n]}, yes_or_no)
-        for n in sorted(members)
+        _group(design.conditions[n], own, yes_or_no, len(failures[n].seeds) if n in failures else 0)
+        for n, own in _by_condition(design, finished).items()
     )
+    complete = len(outcomes) == design.runs
+    whole = [group for group in groups if not group.failed]
     return Findings(
-        design,
-        measure,
-        yes_or_no,
-        any(outcome.solvable for outcome in outcomes.values()),
-        groups,
-        _compare(groups) if len(outcomes) == design.runs else (),
-        _cautions(design, outcomes),
+        design=design,
+        measure=design.measure,
+        yes_or_no=yes_or_no,
+        solvable=any(outcome.solvable for outcome in finished.values()),
+        groups=groups,
+        failures=tuple(failures.values()),
+        comparisons=_compare(design, whole) if complete and whole else (),
+        cautions=(*_about_failures(failures.values()), *_cautions(design, finished, groups)),
+        complete=complete,
     )
 
 
-def _group(condition: Condition, outcomes: Mapping[int, Outcome], yes_or_no: bool) -> Group:
+def _by_condition(design: Design, outcomes: Mapping[int, Outcome]) -> dict[int, dict[int, Outcome]]:
+    found: dict[int, dict[int, Outcome]] = {}
+    for run, outcome in outcomes.items():
+        found.setdefault(run % len(design.conditions), {})[run] = outcome
+    return dict(sorted(found.items()))
+
+
+def _group(
+    condition: Condition, outcomes: Mapping[int, Outcome], yes_or_no: bool, failed: int
+) -> Group:
     table = np.array([outcome.curve for outcome in outcomes.values()], dtype=float)
     begun = np.isfinite(table).any(axis=0)
     if yes_or_no:
@@ -147,22 +204,35 @@ def _group(condition: Condition, outcomes: Mapping[int, Outcome], yes_or_no: boo
         if (ragged := begun & np.isnan(curves[1])).any():
             with warnings.catch_warnings(action="ignore"):
                 curves[:, ragged] = np.nanquantile(table[:, ragged], [0.25, 0.5, 0.75], axis=0)
+    finals = np.where(np.isnan(table[:, -1]), -math.inf, table[:, -1])
     lower, middle, upper = curves[:, -1].tolist()
     if yes_or_no:
         lower, upper = _wilson(int(np.count_nonzero(table[:, -1] == 1)), len(table))
+    elif not np.isfinite(finals).all():  # leaving those runs out would flatter the rest
+        lower, middle, upper = np.quantile(finals, [0.25, 0.5, 0.75], method="lower").tolist()
     successes = sum(outcome.solved_at is not None for outcome in outcomes.values())
-    finals = np.where(np.isnan(table[:, -1]), -math.inf, table[:, -1])
     return Group(
-        condition, tuple(outcomes), finals, (lower, middle, upper), curves, successes,
-        _wilson(successes, len(table)),
-    )  # fmt: skip
+        condition=condition,
+        runs=tuple(outcomes),
+        finals=finals,
+        summary=(lower, middle, upper),
+        curves=curves,
+        successes=successes,
+        interval=_wilson(successes, len(table)),
+        steps=float(np.median([outcome.steps for outcome in outcomes.values()])),
+        failed=failed,
+    )
 
 
 def _ranked(groups: Sequence[Group]) -> list[Group]:
-    return sorted(groups, key=lambda group: np.nan_to_num(-group.summary[1], nan=math.inf))
+    def place(group: Group) -> tuple[bool, float]:
+        median = group.summary[1]
+        return group.failed > 0, -median if math.isfinite(median) else math.inf
+
+    return sorted(groups, key=place)
 
 
-def _compare(groups: Sequence[Group]) -> tuple[Comparison, ...]:
+def _compare(design: Design, groups: Sequence[Group]) -> tuple[Comparison, ...]:
     """Choosing the best is itself a look at every pair, so all pairs are corrected for."""
     best, *others = ranked = _ranked(groups)
     if len(groups) <= ALL_PAIRS_UP_TO:
@@ -180,33 +250,51 @@ def _compare(groups: Sequence[Group]) -> tuple[Comparison, ...]:
     for (first, second), p, p_corrected in zip(pairs, raw, corrected, strict=True):
         share = statistics.win_share(first.finals, second.finals)
         better, worse = (first, second) if share >= 0.5 else (second, first)
-        found.append(Comparison(better.label, worse.label, max(share, 1 - share), p, p_corrected))
+        alike = design.entrant(better.condition).evolves == design.entrant(worse.condition).evolves
+        head_start = 1.0 if alike else better.steps / max(1, worse.steps)
+        share = max(share, 1 - share)
+        found.append(Comparison(better.label, worse.label, share, p, p_corrected, head_start))
     return tuple(found)
 
 
-def _cautions(design: Design, outcomes: Mapping[int, Outcome]) -> tuple[str, ...]:
+def _about_failures(failures: Iterable[Failure]) -> list[str]:
+    found = [failure.words for failure in failures]
+    if found:
+        found.append(
+            "Whatever has failed runs is listed last and is not tested: the runs that finished "
+            "may be its lucky ones. Failed runs are tried again when the experiment is repeated."
+        )
+    return found
+
+
+def _cautions(
+    design: Design, finished: Mapping[int, Outcome], groups: Sequence[Group]
+) -> list[str]:
     found = []
-    pairs = math.comb(len(design.conditions), 2)
+    pairs = math.comb(sum(not each.refusal for each in design.conditions), 2)
     if pairs and design.seeds < (needed := statistics.seeds_needed(pairs)):
         found.append(f"Too few seeds for any difference to show. Use at least {needed}.")
-    for sweep in design.sweeps:
-        if not any(matters(each.spec, sweep.name) for each in design.conditions):
-            found.append(f"{sweep.title} has no effect with these algorithms and settings.")
-    if titles := design.unequal_settings():
-        found.append(f"The lab suits the world to each algorithm. These differ: {titles}.")
-    if design.axis == "evaluations" and mixed(design.algorithms):
+    found += design.cautions
+    if design.axis == "evaluations" and design.mixed and not design.baseline_follows:
         found.append(
-            "Learners met optimisers on equal evaluations, but their episodes may differ in "
-            "length. Equal simulator steps are fairer."
+            "Learners met optimisers on equal evaluations, as asked, and so on unequal experience. "
+            "Equal simulator steps are fairer."
         )
-    if any(catalog.algorithm_entry(name).family == "planners" for name in design.algorithms):
-        found.append("Planners are given the world's rules, and a whole sweep counts as one.")
-    most = max((getattr(outcome, design.axis) for outcome in outcomes.values()), default=0)
-    if most > 1.1 * design.budget:
+    if overrun := _worst_overrun(design, finished):
         found.append(
-            f"Runs finish their last round, so one took {most:,} {AXIS_TITLES[design.axis]}. "
+            f"Runs finish their last round, so one took {overrun}. "
             "A larger budget makes that matter less."
         )
-    if failed := sum(outcome.measure is None for outcome in outcomes.values()):
-        found.append(f"{failed} of the runs had no finite result. Tests rank them last.")
-    return tuple(found)
+    if lacking := sum(int(np.isinf(group.finals).sum()) for group in groups):
+        found.append(f"{lacking} of the runs had no finite result. They count as the worst.")
+    return found
+
+
+def _worst_overrun(design: Design, finished: Mapping[int, Outcome]) -> str:
+    """What the run took that went furthest past its budget, if that is far."""
+    worst, words = LEEWAY, ""
+    for run, outcome in finished.items():
+        axis, budget = budget_of(design, finished, run)
+        if (taken := getattr(outcome, axis)) > worst * budget:
+            worst, words = taken / budget, f"{taken:,} {AXIS_TITLES[axis]} for {budget:,}"
+    return words

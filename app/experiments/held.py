@@ -3,10 +3,14 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
+from algorithms.api import InputError
+from app.experiments import kept
 from app.experiments.design import Question
 from app.experiments.findings import Findings, analyse
-from app.experiments.running import Experiment, Outcome
+from app.experiments.outcomes import Outcome
+from app.experiments.running import Experiment
 from app.pool import make_pool
 
 ANALYSIS_SHARE = 0.03
@@ -21,6 +25,8 @@ class Progress:
     findings: Findings
     seconds_left: float | None
     finished: bool
+    trouble: str = ""
+    """Why the results are not safe on the disk, if they are not."""
 
 
 class _Held:
@@ -29,8 +35,17 @@ class _Held:
 
 def begin(question: Question, workers: int) -> Progress:
     """Take up an experiment, with any runs that an interruption left."""
-    _Held.progress = _progress(Experiment(question.design()), workers)
+    _Held.progress = _progress(question, workers)
     return more()
+
+
+def recall(folder: Path) -> tuple[Question, Progress]:
+    """An earlier experiment, as far as it got. Nothing is run."""
+    found = kept.read(folder)
+    experiment = Experiment(found.design, folder)
+    experiment.recall_failures()
+    findings = analyse(found.design, experiment.outcomes)
+    return found.question, Progress(experiment.outcomes, findings, None, True)
 
 
 def more() -> Progress:
@@ -38,9 +53,20 @@ def more() -> Progress:
     return next(_Held.progress)
 
 
-def _progress(experiment: Experiment, workers: int) -> Iterator[Progress]:
-    design, outcomes, due = experiment.design, experiment.outcomes, 0.0
-    yield Progress(dict(outcomes), analyse(design, outcomes), None, False)
+def _progress(question: Question, workers: int) -> Iterator[Progress]:
+    design = question.design()
+    folder, refusal = kept.folder_for(design), ""
+    try:
+        kept.keep(kept.Kept(question=question, design=design), folder)
+    except InputError as error:
+        refusal = str(error)
+    experiment = Experiment(design, None if refusal else folder)
+    outcomes, due = experiment.outcomes, 0.0
+
+    def trouble() -> str:
+        return refusal or " ".join(experiment.troubles[-1:])
+
+    yield Progress(dict(outcomes), analyse(design, outcomes), None, False, trouble())
     new = {}
     with make_pool(workers) as pool:
         for run in experiment.run(pool):
@@ -49,6 +75,6 @@ def _progress(experiment: Experiment, workers: int) -> Iterator[Progress]:
                 started = time.process_time()
                 findings = analyse(design, outcomes)
                 due = time.monotonic() + min(0.05, time.process_time() - started) / ANALYSIS_SHARE
-                yield Progress(new, findings, experiment.seconds_left, False)
+                yield Progress(new, findings, experiment.seconds_left, False, trouble())
                 new = {}
-    yield Progress(new, analyse(design, outcomes), 0.0, True)
+    yield Progress(new, analyse(design, outcomes), 0.0, True, trouble())

@@ -1,97 +1,40 @@
 """Carries out an experiment's runs, and keeps each outcome so that none is computed twice."""
 
 import hashlib
-import math
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-from pydantic import ValidationError
-
-from algorithms.api import InputError
-from app.experiments.design import Axis, Design
+from app.experiments import watchdog
+from app.experiments.budgets import budget_of
+from app.experiments.journal import Journal
+from app.experiments.outcomes import Outcome, attempt_run, failed
+from app.experiments.plan import Design
 from app.folders import home
-from app.labs import Data, lab
-from app.pool import Pool
-from app.run import Budget, Run, run_to
-from app.spec import Spec
-from app.versions import fingerprint
+from app.pool import Pool, Stuck
+from app.worker import WorkerDied
 
-POINTS = 100
-"""A run's curve is kept at this many even steps of the budget."""
 JOURNAL = "journal.jsonl"
 
 
-class Outcome(Data):
-    """All that is kept of a run. A number that it never had is None."""
-
-    measure: float | None
-    """The lab's shared measure, of the champion or of the greedy policy."""
-    best_fitness: float | None
-    solved_at: int | None
-    solvable: bool
-    """Whether the world says what success is."""
-    evaluations: int
-    steps: int
-    seconds: float
-    curve: tuple[float | None, ...]
-
-
-class Entry(Data):
-    """A line of the journal."""
-
-    key: str
-    outcome: Outcome
-
-
-def outcome_of(spec: Spec, axis: Axis, budget: int) -> Outcome:
-    """Make one run, exactly as `twoclocks run` would."""
-    run = run_to(Run(spec), Budget(**{axis: budget}))
-    loop, history = run.loop, run.record.history
-    metrics, measures = loop.metrics(), history.column("measure")
-    last = float(measures[-1]) if len(measures) else math.nan
-    final = float(metrics.get(lab(spec.world).measure.key, last))
-    rounds_done = np.searchsorted(history.column(axis), marks(budget)[:-1], side="right")
-    curve = np.append(math.nan, measures)[rounds_done].tolist()
-    return Outcome(
-        measure=finite(final),
-        best_fitness=finite(loop.best_so_far),
-        solved_at=loop.solved_at,
-        solvable="solved" in metrics or loop.solved_at is not None,
-        evaluations=loop.evaluations,
-        steps=loop.steps,
-        seconds=run.seconds,
-        curve=tuple(map(finite, [*curve, final])),
-    )
-
-
-def marks(budget: int) -> list[float]:
-    """Where along the budget curves are read."""
-    return [budget * point / POINTS for point in range(1, POINTS + 1)]
-
-
-def finite(value: float) -> float | None:
-    """A number as JSON can hold it."""
-    return float(value) if math.isfinite(value) else None
-
-
 class Experiment:
-    """A design under way. With no folder, its journal is kept only until it is finished."""
+    """A design under way. With no folder, its journal is in the product's own."""
 
     def __init__(self, design: Design, folder: Path | None = None) -> None:
         self.design = design
         self.outcomes: dict[int, Outcome] = {}
-        """By the run's number."""
-        budget = f"{design.axis} {design.budget} {fingerprint()}"
-        self._conditions = [
-            _digest(budget + each.spec.model_dump_json(exclude={"seed"}))
-            for each in design.conditions
-        ]
-        self._temporary = folder is None
-        name = f"{_digest(' '.join(self._conditions))}.jsonl"
-        self.journal = folder / JOURNAL if folder else home("experiments", name)
-        self._recall()
+        """By the run's number. A run that failed has an outcome too, whose `error` says why."""
+        self._conditions = _condition_digests(design)
+        self._spare = home("experiments", f"{digest(design)}.jsonl")
+        places = [folder / JOURNAL, self._spare] if folder else [self._spare]
+        self.journal = places[0]
+        self._journal = Journal(places, set(self._conditions))
+        self.troubles = self._journal.troubles
+        """What the user should be told, as it happens, if the journal cannot be written."""
+        for runs in self._stages():
+            if len(list(self._recall(runs))) < len(runs):
+                break  # the next stage's budgets are not yet known
         self.resumed = len(self.outcomes)
         self._started = time.monotonic()
 
@@ -102,44 +45,76 @@ class Experiment:
         return (time.monotonic() - self._started) / made * left if made else None
 
     def run(self, pool: Pool) -> Iterator[int]:
-        """Make the runs that are lacking, and yield each one's number as it finishes."""
+        """Make the runs that are lacking, and yield each one's number as it finishes or fails."""
+        self._journal.begin()
+        for runs in self._stages():
+            yield from self._recall(runs)
+            lacking = [run for run in runs if run not in self.outcomes]
+            for run, outcome in self._make(lacking, pool):
+                self._journal.add(self._key(run), outcome)
+                self.outcomes[run] = outcome
+                yield run
+
+    def recall_failures(self) -> None:
+        """Take up the journal as it stands, to look at it and not to try failed runs again."""
+        for runs in self._stages():
+            list(self._recall(runs, failures=True))
+
+    def tidy_up(self) -> None:
+        """Once the results have been handed over, drop the journal in the product's folder."""
+        if not any(outcome.error for outcome in self.outcomes.values()):
+            with suppress(OSError):
+                self._spare.unlink()
+
+    def _stages(self) -> tuple[list[int], list[int]]:
+        """The runs whose budget is known, and then those that follow them."""
+        every, follows = range(self.design.runs), self.design.follows
+        return [run for run in every if not follows(run)], [run for run in every if follows(run)]
+
+    def _make(self, runs: list[int], pool: Pool) -> Iterator[tuple[int, Outcome]]:
         design = self.design
-        lacking = [run for run in range(design.runs) if run not in self.outcomes]
-        tasks = [(design.spec(run), design.axis, design.budget) for run in lacking]
-        self._append("")  # find out now if it cannot be written, and end any torn line
-        for number, outcome in pool.results(outcome_of, tasks):
-            run = lacking[number]
-            self._append(Entry(key=self._key(run), outcome=outcome).model_dump_json())
-            self.outcomes[run] = outcome
-            yield run
-        if self._temporary:
-            self.journal.unlink(missing_ok=True)
+        runnable = []
+        for run in runs:
+            if refusal := design.condition(run).refusal:
+                yield run, failed(refusal)
+            else:
+                runnable.append(run)
+        tasks = [
+            (design.spec(run), *budget_of(design, self.outcomes, run), watchdog.PATIENCE)
+            for run in runnable
+        ]
+        runs_plugins = any(spec.plugins for spec, *_ in tasks)
+        answers = pool.attempts if runs_plugins else pool.results
+        for number, answer in answers(attempt_run, tasks):
+            if isinstance(answer, Stuck):
+                answer = failed(str(answer))
+            elif isinstance(answer, WorkerDied):
+                answer = failed("The run ended its process, and did so again when tried once more.")
+            yield runnable[number], answer
+
+    def _recall(self, runs: list[int], failures: bool = False) -> Iterator[int]:
+        for run in runs:
+            found = None if run in self.outcomes else self._journal.outcomes.get(self._key(run))
+            if found and (failures or not found.error):
+                self.outcomes[run] = found
+                yield run
 
     def _key(self, run: int) -> str:
-        turn, condition = divmod(run, len(self._conditions))
-        return f"{self._conditions[condition]} {self.design.first_seed + turn}"
+        condition = self._conditions[run % len(self._conditions)]
+        axis, budget = budget_of(self.design, self.outcomes, run)
+        return f"{condition} {self.design.seed(run)} {budget} {axis}"
 
-    def _append(self, line: str) -> None:
-        try:
-            self.journal.parent.mkdir(parents=True, exist_ok=True)
-            with self.journal.open("a", encoding="utf-8") as file:
-                file.write(line + "\n")
-        except OSError as error:
-            raise InputError(f"Cannot write in {self.journal.parent}: {error.strerror}.") from None
 
-    def _recall(self) -> None:
-        """Take up the journal's outcomes. A damaged line only means a run to make again."""
-        if not self.journal.is_file():
-            return
-        wanted = {self._key(run): run for run in range(self.design.runs)}
-        with self.journal.open("rb") as file:
-            for line in file:
-                try:
-                    entry = Entry.model_validate_json(line)
-                except ValidationError:
-                    continue
-                if entry.key in wanted and len(entry.outcome.curve) == POINTS:
-                    self.outcomes[wanted[entry.key]] = entry.outcome
+def digest(design: Design) -> str:
+    """Tells one experiment from another, whatever its seeds."""
+    return _digest(f"{_condition_digests(design)} {design.budget} {design.axis}")
+
+
+def _condition_digests(design: Design) -> list[str]:
+    return [
+        _digest(f"{design.versions} {each.refusal} {each.spec.model_dump_json(exclude={'seed'})}")
+        for each in design.conditions
+    ]
 
 
 def _digest(text: str) -> str:

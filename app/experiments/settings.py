@@ -1,6 +1,6 @@
 """Settings by their full names, such as `algorithm.sigma`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from algorithms.api import Declaration, declarations
@@ -16,6 +16,12 @@ def settings_of(world: str, algorithms: Sequence[str]) -> dict[str, Declaration]
         for key, declared in declarations(model).items():
             found.setdefault(f"{section}.{key}", declared)
     return found
+
+
+def own_settings(world: str, algorithm: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of some settings that an algorithm, or its world, has."""
+    known = settings_of(world, [algorithm])
+    return {name: value for name, value in settings.items() if name in known}
 
 
 def value_of(spec: Spec, name: str) -> Any:

@@ -1,11 +1,17 @@
 """A small drawing in SVG, which a browser and the window show alike."""
 
+import html
 import math
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from html import escape
 
 Point = tuple[float, float]
+
+
+def escape(words: str) -> str:
+    """Text for SVG. XML has no way to write control characters, so they become spaces."""
+    return html.escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", words))
 
 
 def _guess_width(words: str) -> float:

@@ -12,11 +12,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from app.experiments import report, running
+from app.experiments import outcomes as one_run
+from app.experiments import report
 from app.experiments.design import Question
 from app.experiments.figures import figures
 from app.experiments.findings import analyse
-from app.experiments.running import POINTS, Experiment, Outcome, outcome_of
+from app.experiments.outcomes import POINTS, Outcome, outcome_of
+from app.experiments.running import Experiment
 from app.experiments.svg import Style
 from app.labs import labs
 from app.pool import Pool
@@ -70,7 +72,7 @@ def test_every_lab_has_a_measure_and_figures(world):
 def test_random_search_joins_and_settings_go_to_those_that_have_them():
     design = small(settings={"algorithm.elites": "3"}, sweeps={"algorithm.sigma": ("0.1", ".2")})
     assert [each.label for each in design.conditions] == [
-        "Genetic, σ 0.1", "Genetic, σ 0.2", "ES, σ 0.1", "ES, σ 0.2", "Random",
+        "Genetic, σ 0.1", "Genetic, σ 0.2", "ES, σ 0.1", "ES, σ 0.2", "Random search",
     ]  # fmt: skip
     assert design.spec(6) == make_spec(
         "landscape", "ga", 1, {"algorithm.elites": 3, "algorithm.sigma": 0.2}
@@ -93,10 +95,11 @@ def test_an_interrupted_experiment_makes_only_the_runs_it_lacks(tmp_path, monkey
     with first.journal.open("ab") as journal:
         journal.write(b'{"key": "torn by a cra\xff')
     made = []
-    monkeypatch.setattr(running, "outcome_of", lambda *run: made.append(run) or outcome_of(*run))
+    monkeypatch.setattr(one_run, "outcome_of", lambda *run: made.append(run) or outcome_of(*run))
     second = Experiment(small(), folder)
     assert list(second.run(Pool())) == [4, 5, 6, 7, 8] and len(made) == 5
     assert first.outcomes.items() <= second.outcomes.items()
+    second.tidy_up()
     assert Experiment(small(seeds=5), folder).resumed == 9 * named
     assert Experiment(small(budget=201), folder).resumed == 0
 
@@ -106,9 +109,9 @@ def test_verdicts_follow_the_evidence_and_wait_for_the_last_run():
     outcomes = made_up(design, lambda run: [100, 10, 10][run % 3] + run)
     findings = analyse(design, outcomes)
     assert [each.words.replace("\xa0", " ") for each in findings.comparisons] == [
-        "Genetic beats Random: unlikely to be chance (p = 0.0065).",  # 3 pairs × 2 / C(12, 6)
+        "Genetic beats Random search: unlikely to be chance (p = 0.0065).",  # 3 pairs × 2 / C(12, 6)
         "Genetic beats ES: unlikely to be chance (p = 0.0065).",
-        "Random against ES: any difference could be chance (p = 0.7).",
+        "Random search against ES: any difference could be chance (p = 0.7).",
     ]
     assert findings.groups[0].summary == (103.75, 107.5, 111.25)
     del outcomes[0]
@@ -123,13 +126,26 @@ def test_a_sweep_that_can_do_nothing_is_pointed_out():
     assert analyse(small(**sweep), {}).cautions == ()
 
 
-def test_a_world_that_differs_between_algorithms_is_pointed_out():
-    assert "Controller" in small(world="maze", algorithms=("ga", "neat")).unequal_settings()
-    same = small(world="maze", algorithms=("ga", "neat"), settings={"world.controller": "sensors"})
-    assert same.unequal_settings() == ""
+@pytest.mark.parametrize("algorithms", [("neat",), ("ga", "neat"), ("q-learning", "neat")])
+def test_all_meet_the_same_maze(algorithms):
+    design = small(world="maze", algorithms=algorithms, axis="steps")
+    worlds = [each.spec.settings["world"] for each in design.conditions]
+    assert {world["sliding"] for world in worlds} == {False}
+    assert worlds[-1]["controller"] == "sensors" and "Slippery walls: off" in design.cautions[0]
+    asked = small(
+        world="maze", algorithms=algorithms, settings={"world.sliding": True}, axis="steps"
+    )
+    assert all(each.spec.settings["world"]["sliding"] for each in asked.conditions)
 
 
-def test_yes_or_no_is_a_rate_and_a_failed_run_ranks_last():
+def test_a_lab_that_tunes_nothing_of_the_world_is_left_alone():
+    design = small(world="xor", algorithms=("neat", "ga"))
+    assert [each.spec for each in design.conditions] == [
+        make_spec("xor", a) for a in design.algorithms
+    ]
+
+
+def test_yes_or_no_is_a_rate_and_a_run_with_no_number_ranks_last():
     design = small(world="maze", seeds=4)
     findings = analyse(design, made_up(design, lambda run: float(run % 3 == 0 or run == 1)))
     assert [findings.show(group.summary[1]) for group in findings.groups] == ["100%", "25%", "0%"]

@@ -19,6 +19,7 @@ GAP = 10
 TWO_COLUMNS = 860
 """The least width for figures side by side, at scale 1."""
 MOST_VERDICTS = 15
+MOST_FAILURES = 3
 
 
 def themed(height: float) -> Style:
@@ -102,7 +103,10 @@ class Evidence(QWidget):
             Row((cards["curves"], 1), (cards["results"], 1), gap=GAP),
             Row((words, 1), (Column(cards["sweep"], cards["success"], gap=GAP), 1), gap=GAP),
         ]
-        self.setLayout(Column(*self._rows, None, gap=GAP))
+        self.failures = label(kind="error", wrap=True)
+        failed = Column(label("Some runs failed", "strong"), self.failures, margin=14, gap=5)
+        self._failed = holding(failed, card())
+        self.setLayout(Column(self._failed, *self._rows, None, gap=GAP))
         look.changed.connect(self._restyle)
 
     def show_findings(self, findings: Findings) -> None:
@@ -114,10 +118,9 @@ class Evidence(QWidget):
                 view.show_figure(wanted[name], findings, self._figure_height)
         self._rows[1].setStretch(1, int(len(wanted) > 2))
         clear(self.verdicts)
-        lines = [
-            ("Could it be chance?", "strong"),
-            *((words, "warm") for words in findings.cautions),
-        ]
+        self._show_failures(findings)
+        others = findings.cautions[len(findings.failures) :]
+        lines = [("Could it be chance?", "strong"), *((words, "warm") for words in others)]
         verdicts = [(each.words, "strong" * each.clear) for each in findings.comparisons]
         lines += verdicts[:MOST_VERDICTS]
         if len(verdicts) > MOST_VERDICTS:
@@ -125,12 +128,21 @@ class Evidence(QWidget):
         if verdicts:
             note = "A rank test, corrected for the number of pairs. “Could be chance” does not mean"
             lines.append((f"{note} “equal”: more seeds may tell them apart.", "muted"))
+        elif findings.failures and findings.complete:
+            lines.append(("That leaves nothing to test.", ""))
         elif len(findings.design.conditions) > 1:
             lines.append(("The test waits for the last run: peeking would spoil its odds.", ""))
         else:
             lines.append(("There is nothing to test it against. Tick a second algorithm.", ""))
         for words, kind in lines:
             self.verdicts.addWidget(label(words, kind, wrap=True))
+
+    def _show_failures(self, findings: Findings) -> None:
+        lines = [failure.words for failure in findings.failures[:MOST_FAILURES]]
+        if more := findings.failures[MOST_FAILURES:]:
+            lines.append(f"{len(more):,} more failed too. The report gives every reason.")
+        self.failures.setText("\n".join(lines))
+        self._failed.setVisible(bool(lines))
 
     def fit_to(self, height: int) -> None:
         """Size the figures so that two, one above the other, fill a height."""

@@ -1,27 +1,22 @@
 """The controls that put an experiment's question."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from algorithms.api import Declaration
 from app.catalog import algorithm_entry
-from app.experiments.design import (
-    BASELINE,
-    MAX_RUNS,
-    Question,
-    items,
-    usual_evaluations,
-)
+from app.experiments.budgets import usual_evaluations
+from app.experiments.design import MAX_RUNS, Question
+from app.experiments.plan import BASELINE
 from app.experiments.settings import settings_of
 from app.labels import show_value
 from app.labs import lab, labs
 from app.run import MAX_ROUNDS
 from app.spec import Spec, make_spec
-from app.validation import valid_values
-from ui.form import Field, slider_stops
+from ui.experiments.sweep_field import SweepField, list_text
+from ui.form import Field
 from ui.layouts import Column, clear
 from ui.widgets import Choice, heading, label
 
@@ -29,69 +24,6 @@ SEEDS = Declaration(10, "Seeds", "How many runs of each.", 1, MAX_RUNS, log=True
 BUDGET = Declaration(
     1000, "Evaluations a run", "Episodes, or genomes scored.", 1, MAX_ROUNDS, log=True
 )
-
-
-class SweepField(QWidget):
-    """A setting to sweep, if any, and the values to try."""
-
-    edited = Signal()
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.known: dict[str, Declaration] = {}
-        self.setting = Choice(name)
-        self.setting.chosen.connect(self._suggest)
-        self.values = QLineEdit()
-        self.values.setAccessibleName(f"{name}: values")
-        self.values.textEdited.connect(self.edited)
-        self.valid = label(kind="muted", wrap=True)
-        self.setLayout(Column(self.setting, self.values, self.valid, gap=4))
-
-    @property
-    def name(self) -> str:
-        """The setting's full name; empty for none."""
-        return str(self.setting.values[self.setting.currentIndex()]) if self.setting.count() else ""
-
-    def offer(self, known: Mapping[str, Declaration]) -> None:
-        """Offer these settings, keeping the present one if it is among them."""
-        name, self.known = self.name, dict(known)
-        self.setting.offer({"": "No sweep"} | {key: each.title for key, each in known.items()})
-        self.put(name if name in known else "", self.values.text())
-
-    def put(self, name: str, values: str) -> None:
-        """Show a sweep."""
-        self.setting.select(name)
-        self.values.setText(values)
-        self.values.setCursorPosition(0)
-        for part in (self.values, self.valid):
-            part.setVisible(bool(name))
-        if name:
-            declared = self.known[name]
-            valid = ", ".join(declared.choices.values()) or valid_values(declared)
-            self.valid.setText(f"Commas between. Valid: {valid}.")
-
-    def chosen(self) -> tuple[Any, ...]:
-        """The values typed. A choice may be given by its plain name."""
-        by_name = {words.lower(): value for value, words in self.known[self.name].choices.items()}
-        return tuple(by_name.get(item.lower(), item) for item in items(self.values.text()))
-
-    def _suggest(self, name: str) -> None:
-        self.put(name, ", ".join(_worth_trying(self.known[name])) if name else "")
-        self.edited.emit()
-
-
-def _worth_trying(declared: Declaration) -> list[str]:
-    """Every choice, or a few round numbers about the default."""
-    if declared.choices:
-        return [str(key) if "," in words else words for key, words in declared.choices.items()]
-    if declared.low is None or declared.high is None:
-        return ["false", "true"]
-    stops = slider_stops(declared)
-    wanted = [declared.default * factor for factor in (0.25, 0.5, 1, 2, 4)]
-    if not declared.default:
-        wanted = [declared.high * share for share in (0, 0.1, 0.25, 0.5)]
-    nearest = (min(stops, key=lambda stop: abs(stop - value)) for value in wanted)
-    return [f"{stop:.10g}" for stop in sorted(set(nearest))]
 
 
 class QuestionForm(QWidget):
@@ -127,7 +59,7 @@ class QuestionForm(QWidget):
         self.show_world(next(iter(labs())))
 
     def question(self) -> Question:
-        """What the controls now ask."""
+        """What the controls now ask. Raises InputError if a sweep's values cannot be read."""
         return Question(
             world=self._world,
             algorithms=self._ticked(),
@@ -141,11 +73,13 @@ class QuestionForm(QWidget):
     def put(self, question: Question) -> None:
         """Show a question."""
         self._offered = question.world, question.settings
+        self.borrow.setChecked(True)
         self._fill(question.world, question.algorithms)
         self.seeds.set_value(question.seeds)
         self.budget.set_value(question.budget)
-        for field, (name, values) in zip(self.sweeps, question.sweeps.items(), strict=False):
-            field.put(name, ", ".join(map(str, values)))
+        swept = [*question.sweeps.items(), ("", ()), ("", ())]
+        for field, (name, values) in zip(self.sweeps, swept, strict=False):
+            field.put(name, list_text(values))
         self._changed()
 
     def offer_settings(self, spec: Spec) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
 from algorithms.api import InputError
-from app.experiments import held
-from app.experiments.design import Question, mixed
+from app.experiments import held, kept
+from app.experiments.design import Question
 from app.experiments.findings import Findings
+from app.experiments.outcomes import Outcome
+from app.experiments.plan import AXIS_TITLES
 from app.experiments.report import write_report
-from app.experiments.running import Outcome
 from app.pool import MAX_WORKERS, cores
 from app.spec import Spec
 from ui.channel import SEARCH_NICENESS, Channel, Job
@@ -25,7 +27,7 @@ from ui.experiments.runs import RunTable
 from ui.layouts import Column, Row, holding
 from ui.preferences import preferences
 from ui.theme import look
-from ui.widgets import Scroller, Segments, button, card, label
+from ui.widgets import Choice, Scroller, Segments, button, card, label
 
 UNFINISHED = "experiment"
 """The preference that holds a question until its last run is made."""
@@ -65,7 +67,11 @@ class ExperimentsPage(QWidget):
         self._unfinished: Question | None = None
         self._due: float | None = None
         self._stale = False
+        self.trouble = ""
+        """Why the results on show are not safe on the disk, if they are not."""
 
+        self.earlier = Choice("Earlier experiments")
+        self.earlier.chosen.connect(self.show_earlier)
         self.form = QuestionForm()
         self.form.edited.connect(self._show_state)
         self.cost = label(kind="muted", wrap=True)
@@ -74,7 +80,7 @@ class ExperimentsPage(QWidget):
         title = Row(label("Experiments", "title"), None, button("‹ Lab", self.left.emit, "plain"))
         self.panel = holding(
             Column(
-                Column(title, margin=12), (Scroller(self.form), 1),
+                Column(title, self.earlier, margin=12), (Scroller(self.form), 1),
                 Column(self.cost, self.refusal, self.run, margin=12), margin=1, gap=0,
             ),
             card(),
@@ -107,6 +113,7 @@ class ExperimentsPage(QWidget):
         look.changed.connect(self._rescale)
         self._rescale()
         self._recall()
+        self._list_earlier()
         self._show_results()
 
     @property
@@ -130,9 +137,17 @@ class ExperimentsPage(QWidget):
         preferences().setValue(UNFINISHED, question.model_dump_json())
         self.shut_down()
         self.findings, self.outcomes, self._due, self._running = None, {}, None, True
+        self.trouble = ""
         self._ask(held.begin, (question, self.workers), self._arrived)
         self._timer.start()
         self._show_results()
+
+    def show_earlier(self, folder: Path | None) -> None:
+        """Show the results of an experiment that was kept."""
+        self.earlier.select(None)
+        if folder:
+            self._ask(held.recall, (folder,), self._recalled)
+            self._show_state()
 
     def shut_down(self) -> None:
         """End the worker, and with it its own workers. Finished runs are in their journal."""
@@ -141,6 +156,7 @@ class ExperimentsPage(QWidget):
             self.channel.deleteLater()
         self.channel, self._running = None, False
         self._timer.stop()
+        self._list_earlier()
         self._show_results()
 
     def choose_folder(self) -> None:
@@ -163,6 +179,9 @@ class ExperimentsPage(QWidget):
     def _arrived(self, progress: held.Progress) -> None:
         self.outcomes |= progress.outcomes
         self.findings, self._stale = progress.findings, True
+        if progress.trouble and not self.trouble:
+            self.failed.emit(InputError(f"{progress.trouble} Use Save report to keep the results."))
+        self.trouble = progress.trouble
         if progress.seconds_left is not None:
             self._due = time.monotonic() + progress.seconds_left
         if progress.finished:
@@ -172,7 +191,21 @@ class ExperimentsPage(QWidget):
         else:
             self._ask(held.more, (), self._arrived)
 
+    def _recalled(self, answer: tuple[Question, held.Progress]) -> None:
+        question, progress = answer
+        self.outcomes, self.findings = progress.outcomes, progress.findings
+        self._stale, self.trouble = True, ""
+        if self._put(question) and not progress.findings.complete:
+            self._unfinished = self.form.question()
+        self.shut_down()
+
+    def _list_earlier(self) -> None:
+        folders = {folder: kept.describe(folder) for folder in kept.earlier()}
+        self.earlier.offer({None: "Earlier experiments", **folders})
+        self.earlier.setVisible(bool(folders))
+
     def _saved(self, page: Path) -> None:
+        self.trouble = ""
         self.shut_down()
         self.said.emit(f"Saved {page}")
 
@@ -181,18 +214,32 @@ class ExperimentsPage(QWidget):
         self.failed.emit(error)
 
     def _pick(self, run: int) -> None:
-        if self.findings:
-            self.watch.emit(self.findings.design.spec(run))
+        if not self.findings:
+            return
+        design = self.findings.design
+        try:
+            if refusal := design.condition(run).refusal:
+                raise InputError(refusal)
+            design.spec(run).require_plugins()
+        except InputError as error:
+            self.failed.emit(error)
+        else:
+            self.watch.emit(design.spec(run))
 
     def _recall(self) -> None:
         """Put back a question that closing the window, or a crash, interrupted."""
+        with suppress(ValueError):
+            if self._put(Question.model_validate_json(str(preferences().value(UNFINISHED, "")))):
+                self._unfinished = self.form.question()
+
+    def _put(self, question: Question) -> bool:
+        """Put a question in the form, unless it needs a plug-in that is not loaded."""
         try:
-            question = Question.model_validate_json(str(preferences().value(UNFINISHED, "")))
             question.check()
-        except ValueError:
-            return
+        except InputError:
+            return False
         self.form.put(question)
-        self._unfinished = self.form.question()
+        return True
 
     def _show_tab(self, tab: int) -> None:
         self._tab = tab
@@ -216,26 +263,31 @@ class ExperimentsPage(QWidget):
             words += f", about {duration(self._due - time.monotonic())} left"
         elif findings and not self._running:
             words = findings.terms if done == total else f"Stopped after {words}"
+            if failed := sum(len(each.seeds) for each in findings.failures):
+                words += f". {failed:,} failed"
             words += ". Click a run to watch it."
         self.status.setText(words)
         self._show_state()
 
     def _show_state(self) -> None:
-        question, refusal = self.form.question(), ""
+        question, refusal = None, ""
         try:
+            question = self.form.question()
             question.check()
         except InputError as error:
             refusal = str(error)
         else:
-            fair = "equal simulator steps" if mixed(question.algorithms) else "equal evaluations"
-            self.cost.setText(f"{question.count():,} runs, on {fair}.")
+            fair = AXIS_TITLES[question.equal_in()]
+            self.cost.setText(f"{question.count():,} runs, on equal {fair}.")
         self.refusal.setText(refusal)
         self.refusal.setVisible(bool(refusal))
         self.cost.setVisible(not refusal)
-        words = "Cancel" if self._running else "Resume" if question == self._unfinished else "Run"
+        resumes = question is not None and question == self._unfinished
+        words = "Cancel" if self._running else "Resume" if resumes else "Run"
         self.run.setText(words)
         self.run.setAccessibleName(words)
         self.run.setEnabled(self._running or not (refusal or self.channel))
+        self.earlier.setEnabled(self.channel is None)
         self.save.setEnabled(bool(self.outcomes) and self.channel is None)
 
     def _rescale(self) -> None:

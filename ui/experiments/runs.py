@@ -1,5 +1,6 @@
-"""Every finished run as a row of a table. Clicking one, or pressing Enter on it, picks it."""
+"""Every run that has ended as a row of a table. Clicking one, or pressing Enter on it, picks it."""
 
+import html
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.experiments.findings import Findings
-from app.experiments.running import Outcome
+from app.experiments.outcomes import Outcome
 from app.numbers import number
 from ui.theme import look
 
@@ -26,7 +27,7 @@ class Runs(QAbstractTableModel):
         """Add the runs that are new, or start again for another experiment."""
         same = self.findings and self.findings.design == findings.design
         self.findings, rows = findings, list(outcomes.items())
-        if not same or len(rows) < len(self.rows):
+        if not same or rows[: len(self.rows)] != self.rows:
             self.beginResetModel()
             self.rows = rows
             self.endResetModel()
@@ -48,16 +49,22 @@ class Runs(QAbstractTableModel):
         return ("Algorithm", "Seed", measure, "Succeeded after", "Evaluations")[section]
 
     def data(self, index: Index, role: int = 0) -> Any:
-        if role != Qt.ItemDataRole.DisplayRole or not self.findings:
+        if not self.findings:
             return None
         (run, outcome), design = self.rows[index.row()], self.findings.design
+        if role == Qt.ItemDataRole.ToolTipRole and outcome.error:
+            return f'<p style="white-space: pre-wrap">{html.escape(outcome.error)}</p>'
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        identity = design.condition(run).label, str(design.seed(run))
+        if outcome.error:
+            return (*identity, "failed", "–", "–")[index.column()]
         measure = "–"
         if outcome.measure is not None:
             measure = number(outcome.measure, self.findings.measure.unit)
             measure = ("yes" if outcome.measure else "no") if self.findings.yes_or_no else measure
         return (
-            design.condition(run).label,
-            str(design.spec(run).seed),
+            *identity,
             measure,
             "–" if outcome.solved_at is None else f"{outcome.solved_at:,}",
             f"{outcome.evaluations:,}",

@@ -1,0 +1,70 @@
+"""How long each run of an experiment is, so that all have the same experience of the world."""
+
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
+
+from algorithms.api import InputError
+from app import catalog
+from app.experiments.outcomes import Outcome
+from app.experiments.plan import BASELINE, Axis, Design
+from app.run import Budget, Run
+from app.spec import Spec
+
+
+def evolves(algorithm: str) -> bool:
+    """Whether it is an optimiser."""
+    return catalog.algorithm_type(algorithm).loop == "evolution"
+
+
+def mixed(algorithms: Sequence[str]) -> bool:
+    """Whether learners meet optimisers."""
+    return len({evolves(algorithm) for algorithm in algorithms}) > 1
+
+
+def learners_and_baseline(algorithms: Sequence[str]) -> bool:
+    """Whether learners meet random search, and no other optimiser."""
+    return mixed(algorithms) and list(filter(evolves, algorithms)) == [BASELINE]
+
+
+def usual_evaluations(specs: Sequence[Spec]) -> int:
+    """The budget that the lab gives the neediest. Planners stop by themselves."""
+    family = {spec.algorithm: catalog.algorithm_entry(spec.algorithm).family for spec in specs}
+    counted = [spec for spec in specs if family[spec.algorithm] != "planners"] or specs
+    return max(spec.tuning().evaluations for spec in counted)
+
+
+def steps_for(evaluations: int, pilots: Iterable[Spec]) -> int:
+    """About how many steps so many evaluations take, by a generation of the first that runs."""
+    refusal = InputError("No optimiser can run with these settings.")
+    for spec in pilots:
+        try:
+            pilot = Run(spec)
+            pilot.advance(Budget(rounds=1))
+        except InputError as error:
+            refusal = error
+        else:
+            steps = evaluations * pilot.loop.steps / pilot.loop.evaluations
+            return max(1, round(float(f"{steps:.2g}")))
+    raise refusal
+
+
+def budget_of(design: Design, outcomes: Mapping[int, Outcome], run: int) -> tuple[Axis, int]:
+    """A run's budget. A baseline that follows gets the fewest steps that a learner took."""
+    if not design.follows(run):
+        return design.axis, design.budget
+    count = len(design.conditions)
+    learners = [
+        number
+        for number, condition in enumerate(design.conditions)
+        if not design.follows(number) and condition.shares_point_with(design.condition(run))
+    ]
+
+    def steps_taken(turn: int) -> list[int]:
+        made = (outcomes.get(turn * count + number) for number in learners)
+        return [outcome.steps for outcome in made if outcome and not outcome.error]
+
+    if with_this_seed := steps_taken(run // count):
+        return "steps", max(1, min(with_this_seed))
+    if with_others := [min(taken) for turn in range(design.seeds) if (taken := steps_taken(turn))]:
+        return "steps", max(1, statistics.median_low(with_others))
+    return design.axis, design.budget  # every learner failed, so there is nothing to be equal to

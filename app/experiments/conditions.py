@@ -1,0 +1,160 @@
+"""Spells out each algorithm at each point of the sweeps, in a world that is the same for all."""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from algorithms.api import InputError
+from app import catalog
+from app.experiments.budgets import evolves
+from app.experiments.lists import COMMA_ADVICE
+from app.experiments.plan import BASELINE, Condition, Entrant, Sweep
+from app.experiments.repeating import is_file_text
+from app.experiments.settings import matters, own_settings, settings_of, value_of
+from app.labels import show_value
+from app.spec import Spec, make_spec
+
+
+class Conditions:
+    """Makes the conditions of some algorithms, which share a world, a seed and settings."""
+
+    def __init__(
+        self,
+        world: str,
+        algorithms: Sequence[str],
+        seed: int,
+        settings: Mapping[str, Any],
+        swept: Mapping[str, Sequence[Any]],
+    ) -> None:
+        self.world = world
+        self.algorithms = algorithms
+        self.seed = seed
+        self.settings = settings
+        self.swept = swept
+        self.sweeps = tuple(self._sweep(name) for name in swept)
+        self.shared: set[str] = set()
+        """In words, the lab's settings for one algorithm that another has been given too."""
+        self._tuned: dict[str, dict[str, Any]] = {}
+
+    def of(self, algorithm: str, label: str) -> list[Condition]:
+        """An algorithm at each point. A point that it refuses is marked so, unless all are."""
+        own = own_settings(self.world, algorithm, self.swept)
+        ranges = [range(len(each.values)) if each.name in own else [None] for each in self.sweeps]
+        found = []
+        for place in itertools.product(*ranges):
+            chosen = [(s, n) for s, n in zip(self.sweeps, place, strict=True) if n is not None]
+            point = {sweep.name: sweep.values[n] for sweep, n in chosen}
+            words = ", ".join([label, *(f"{sweep.short} {sweep.labels[n]}" for sweep, n in chosen)])
+            try:
+                spec = self._in_the_shared_world(algorithm, point)
+            except InputError as error:
+                found.append(self.refused(algorithm, words, str(error), place))
+            else:
+                found.append(Condition(spec=spec, label=words, place=place))
+        if all(condition.refusal for condition in found):
+            raise InputError(found[0].refusal)
+        return found
+
+    def refused(
+        self, algorithm: str, label: str, reason: str, place: tuple[int | None, ...] | None = None
+    ) -> Condition:
+        """A condition that cannot be run."""
+        spec = Spec(world=self.world, algorithm=algorithm, seed=self.seed, settings={})
+        place = place or (None,) * len(self.sweeps)
+        return Condition(spec=spec, label=label, place=place, refusal=reason)
+
+    def entrant(self, algorithm: str, label: str, conditions: Iterable[Condition]) -> Entrant:
+        """An algorithm, with every value that its settings take in its conditions."""
+        specs = [each.spec for each in conditions if not each.refusal]
+        settings = []
+        for name, declared in settings_of(self.world, [algorithm]).items():
+            values = dict.fromkeys(show_value(declared, value_of(spec, name)) for spec in specs)
+            settings.append((declared.title, name, ", ".join(values)))
+        entry = catalog.algorithm_entry(algorithm)
+        title = label if algorithm in catalog.PLUGINS else entry.title
+        return Entrant(
+            title=title, label=label, evolves=evolves(algorithm), settings=tuple(settings)
+        )
+
+    def _spec(self, algorithm: str, more: Mapping[str, Any]) -> Spec:
+        own = own_settings(self.world, algorithm, {**self.settings, **more})
+        return make_spec(self.world, algorithm, self.seed, own)
+
+    def _in_the_shared_world(self, algorithm: str, point: Mapping[str, Any]) -> Spec:
+        """Where the lab suits the world to one algorithm, the others meet that world too."""
+        spec = self._spec(algorithm, point)
+        lacking = {
+            name: value
+            for name, value in self._tuned_for_any(point).items()
+            if value_of(spec, name) != value and matters(spec, name)
+        }
+        known = settings_of(self.world, [])
+        self.shared |= {f"{known[k].title}: {show_value(known[k], v)}" for k, v in lacking.items()}
+        return self._spec(algorithm, {**lacking, **point}) if lacking else spec
+
+    def _tuned_for_any(self, point: Mapping[str, Any]) -> dict[str, Any]:
+        """The world's settings that the lab gives any algorithm. The first algorithm's prevail."""
+        known = settings_of(self.world, [])
+        given = {k: v for k, v in {**self.settings, **point}.items() if k in known}
+        if repr(given) not in self._tuned:
+            tuned: dict[str, Any] = {}
+            for algorithm in reversed(self.algorithms):
+                with suppress(InputError):
+                    spec = make_spec(self.world, algorithm, self.seed, given)
+                    names = (f"world.{key}" for key in spec.tuning().world)
+                    tuned |= {name: value_of(spec, name) for name in names}
+            free = {k: v for k, v in tuned.items() if k not in given and not known[k].hidden}
+            self._tuned[repr(given)] = free
+        return self._tuned[repr(given)]
+
+    def _sweep(self, name: str) -> Sweep:
+        """A sweep with its values as their setting reads them."""
+        owners = [each for each in self.algorithms if name in settings_of(self.world, [each])]
+        declared, given = settings_of(self.world, owners)[name], self.swept[name]
+        try:
+            values = tuple(self._read(name, value, owners) for value in given)
+            if len(set(map(repr, values))) < len(values):
+                raise InputError(f"The sweep of {name} has the same value twice.")
+        except InputError as error:
+            if any(isinstance(value, str) and value.isdigit() for value in given[1:]):
+                read_as = f"It was read as {len(given)} values: {'; '.join(map(str, given))}."
+                raise InputError(f"{error} {read_as} {COMMA_ADVICE}") from None
+            raise
+        typed = [
+            f"{name}-{number}.txt" if is_file_text(declared, value) else value
+            for number, value in enumerate(values, 1)
+        ]
+        labels = distinct([show_value(declared, value) for value in values])
+        return Sweep(
+            name=name, title=declared.title, values=values, labels=labels, typed=tuple(typed)
+        )
+
+    def _read(self, name: str, value: Any, owners: Sequence[str]) -> Any:
+        """A value as it is read by the first algorithm that takes it, at any point."""
+        others = [[(k, each) for each in values] for k, values in self.swept.items() if k != name]
+        refusals = []
+        for owner, *rest in itertools.product(owners, *others):
+            try:
+                return value_of(self._spec(str(owner), {**dict(rest), name: value}), name)
+            except InputError as error:
+                refusals.append(error)
+        raise refusals[0]
+
+
+def label_of(algorithm: str) -> str:
+    """An algorithm's short name. `Random` alone could be taken for random actions."""
+    entry = catalog.algorithm_entry(algorithm)
+    return entry.title if algorithm == BASELINE else entry.short
+
+
+def distinct(labels: Sequence[str]) -> tuple[str, ...]:
+    """The labels, with a number after each of those that would otherwise read alike."""
+    plain = [" ".join(label.casefold().split()) for label in labels]
+    if len(set(plain)) == len(plain):
+        return tuple(labels)
+    numbered = [
+        f"{label} {plain[: place + 1].count(same)}" if plain.count(same) > 1 else label
+        for place, (label, same) in enumerate(zip(labels, plain, strict=True))
+    ]
+    return distinct(numbered)

@@ -1,0 +1,143 @@
+"""Puts a report's files in a folder, in place of an earlier report's and of nothing else."""
+
+import os
+import re
+import tempfile
+from collections.abc import Collection, Iterable, Mapping
+from html import unescape
+from pathlib import Path
+from typing import Any
+
+from algorithms.api import InputError
+from app import catalog, replaced
+from app.atomic import write_whole
+from app.experiments.plan import Design
+from app.experiments.running import JOURNAL
+from app.spreadsheet import write_table
+
+PAGE = "report.html"
+_FIGURE = r'<svg xmlns="http://www.w3.org/2000/svg" [^>]* role="img" aria-label='
+MARKS = {
+    "runs.csv": r"\A(\Z|world,algorithm,)",
+    "curves.csv": r"\A(\Z|world,algorithm,)",
+    "summary.csv": r"\A(\Z|world,algorithm,)",
+    "comparisons.csv": r"\A(\Z|better,worse,)",
+    "curves.svg": _FIGURE,
+    "results.svg": _FIGURE,
+    "success.svg": _FIGURE,
+    "sweep.svg": _FIGURE,
+    PAGE: r"</h2><pre>twoclocks compare ",
+}
+"""Every file that a report may have, and what tells it from a user's file of that name."""
+LISTED_COPY = re.compile(
+    r"<details><summary>([^<>/\\]*), which the command reads</summary><pre>(.*?)</pre>", re.DOTALL
+)
+"""How a report's page lists an input that it copied into `inputs`."""
+
+
+class ReportFolder:
+    """A folder as it stands, and what writing a design's report there would mean."""
+
+    def __init__(self, path: Path, design: Design, reading: Iterable[Path] = ()) -> None:
+        self.path = path
+        self.design = design
+        self.reading = [*reading, *(Path(plugin.path) for plugin in catalog.PLUGINS.values())]
+        self.earlier = [name for name, mark in MARKS.items() if _has(path / name, mark)]
+        """The files of the report that is there."""
+        page = _text(path / PAGE) if PAGE in self.earlier else None
+        for name, text in LISTED_COPY.findall(page or ""):
+            copy = f"inputs/{unescape(name)}"
+            if _text(path / copy) == unescape(text):  # once edited, it is the user's own work
+                self.earlier.append(copy)
+        self.in_place = [
+            name
+            for name, text in design.files.items()
+            if _text(path / "inputs" / name) == "\n".join(re.split(r"\r\n|\r|\n", text))
+        ]
+        """The design's inputs that are there already, and so are left alone."""
+
+    def is_users_own(self, name: str) -> bool:
+        """Whether one of the design's inputs lies in `inputs` without our having copied it."""
+        return name in self.in_place and f"inputs/{name}" not in self.earlier
+
+    def check(self) -> None:
+        """Refuse if the report could not be written without harm to a file of the user's."""
+        names = [name for name in MARKS if name != "sweep.svg" or self.design.sweeps]
+        names += self._inputs_to_copy()
+        there = [name for name in (*names, JOURNAL) if os.path.lexists(self.path / name)]
+        replaced.refuse_overwriting(self.reading, [self.path / name for name in there])
+        for name in there:
+            if name not in (*self.earlier, JOURNAL):
+                raise InputError(
+                    f"Cannot write {self.path / name}: a file of your own has that name. "
+                    "Move it, or choose another folder."
+                )
+
+    def write(
+        self, texts: Mapping[str, str], tables: Mapping[str, Iterable[Iterable[Any]]]
+    ) -> Path | None:
+        """Write these files and the inputs. Returns where those that they replace were kept.
+
+        The earlier report stays whole until all of the new one is on the disk.
+        """
+        self.check()
+        texts = {**self._inputs_to_copy(), **texts}
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(".part", ".", self.path) as scratch:
+                staged = {name: Path(scratch, Path(name).name) for name in (*tables, *texts)}
+                for name, rows in tables.items():
+                    write_table(staged[name], rows)
+                for name, text in texts.items():
+                    write_whole(staged[name], text)
+                return self._move_in(staged)
+        except OSError as error:
+            raise InputError(f"Cannot write in {self.path}: {error.strerror}.") from None
+
+    def _inputs_to_copy(self) -> dict[str, str]:
+        files = self.design.files
+        return {f"inputs/{name}": files[name] for name in files if name not in self.in_place}
+
+    def _move_in(self, staged: Mapping[str, Path]) -> Path | None:
+        kept = self._keep_earlier(staged)
+        for name in self._stale(staged):
+            (self.path / name).unlink()
+        for name, file in staged.items():
+            (self.path / name).parent.mkdir(exist_ok=True)
+            file.replace(self.path / name)
+        return kept
+
+    def _stale(self, files: Collection[str]) -> list[str]:
+        """The earlier report's files that the new one lacks, bar any that are being read."""
+        return [
+            name
+            for name in self.earlier
+            if name not in files
+            and name.removeprefix("inputs/") not in self.in_place
+            and not any(replaced.same_file(self.path / name, path) for path in self.reading)
+        ]
+
+    def _keep_earlier(self, staged: Mapping[str, Path]) -> Path | None:
+        changed = (
+            (self.path / name).read_bytes() != staged[name].read_bytes()
+            for name in self.earlier
+            if name in staged
+        )
+        if not (self._stale(staged) or any(changed)):
+            return None
+        kept = replaced.new_folder()
+        for name in self.earlier:
+            replaced.keep_copy(self.path / name, (kept / name).parent)
+        return kept
+
+
+def _text(path: Path) -> str | None:
+    try:
+        return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else None
+    except OSError:
+        return None
+
+
+def _has(path: Path, mark: str) -> bool:
+    text = _text(path)
+    return text is not None and re.search(mark, text) is not None

@@ -1,0 +1,139 @@
+"""Makes one run of an experiment, and sums it up."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from algorithms.api import Array, InputError, Optimiser, Scores
+from app import catalog
+from app.experiments.plan import Axis
+from app.experiments.watchdog import watched
+from app.labs import Data, lab
+from app.loops.evolution import EvolutionLoop
+from app.pool import Stuck
+from app.record import Moment
+from app.run import Budget, Run, run_to
+from app.spec import Spec
+
+POINTS = 100
+"""A run's curve is kept at this many even steps of the budget."""
+LEEWAY = 1.1
+"""To finish its last round, a run may take this many times its budget."""
+
+
+class Outcome(Data):
+    """All that is kept of a run. A number that it never had is None."""
+
+    measure: float | None
+    """The lab's shared measure, of the champion or of the greedy policy."""
+    best_fitness: float | None
+    solved_at: int | None
+    solvable: bool
+    """Whether the world says what success is."""
+    evaluations: int
+    steps: int
+    seconds: float
+    curve: tuple[float | None, ...]
+    error: str = ""
+    """Why the run failed, if it did. It then has no result."""
+
+
+def failed(reason: str) -> Outcome:
+    """The outcome of a run that could not be finished."""
+    return Outcome(
+        measure=None,
+        best_fitness=None,
+        solved_at=None,
+        solvable=False,
+        evaluations=0,
+        steps=0,
+        seconds=0,
+        curve=(None,) * POINTS,
+        error=reason.encode(errors="replace").decode() or "No reason was given.",
+    )
+
+
+def attempt_run(spec: Spec, axis: Axis, budget: int, patience: float) -> Outcome:
+    """Make one run. Whatever goes wrong in it is its outcome, and harms no other."""
+    files = [catalog.PLUGINS[name].path for name in spec.plugins if name in catalog.PLUGINS]
+    try:
+        if files:
+            return watched(lambda: outcome_of(spec, axis, budget), files, patience)
+        return outcome_of(spec, axis, budget)
+    except Stuck:
+        raise  # the pool must end this process
+    except InputError as error:
+        return failed(str(error))
+    except Exception as error:
+        return failed(f"{type(error).__name__}: {error}"[:500])
+
+
+def outcome_of(spec: Spec, axis: Axis, budget: int) -> Outcome:
+    """Make one run as `twoclocks run` would, but without going far past a budget of steps."""
+    run = run_to(Run(spec), Budget(**{axis: budget}))
+    history = run.record.history
+    measures = history.column("measure")
+    rounds_done = np.searchsorted(history.column(axis), marks(budget)[:-1], side="right")
+    curve = np.append(math.nan, measures)[rounds_done].tolist()
+    last = float(measures[-1]) if len(measures) else math.nan
+    if axis == "steps" and run.loop.steps > LEEWAY * budget:
+        last = _cut_last_generation(run, budget).get("measure", last)
+    loop, metrics = run.loop, run.loop.metrics()
+    final = float(metrics.get(lab(spec.world).measure.key, last))
+    return Outcome(
+        measure=finite(final),
+        best_fitness=finite(loop.best_so_far),
+        solved_at=loop.solved_at,
+        solvable="solved" in metrics or loop.solved_at is not None,
+        evaluations=loop.evaluations,
+        steps=loop.steps,
+        seconds=run.seconds,
+        curve=tuple(map(finite, [*curve, final])),
+    )
+
+
+def _cut_last_generation(run: Run, steps: int) -> dict[str, float]:
+    """Make the last generation again, with only the individuals that the budget pays for."""
+    if not isinstance(run.loop, EvolutionLoop):
+        return {}
+    population, scores = run.loop.scored["newest"]
+    costs = scores.details.get("steps", np.ones(len(population)))
+    totals = run.loop.steps - costs.sum() + costs.cumsum()
+    count = int(np.abs(totals - steps).argmin()) + 1
+    if count == len(population):
+        return {}
+    run.seek(Moment(run.round - 1))
+    stand_in: Any = _LastGeneration(run.loop.algorithm, population[:count])
+    run.loop.algorithm = stand_in
+    return run.loop.advance()
+
+
+class _LastGeneration:
+    """Stands in for an optimiser, to have some individuals scored. It learns nothing from them."""
+
+    def __init__(self, optimiser: Optimiser[Any], population: Array) -> None:
+        self.optimiser = optimiser
+        self.population = population
+
+    def ask(self) -> Array:
+        return self.population
+
+    def tell(self, scores: Scores) -> None:
+        """The run ends here."""
+
+    def readings(self) -> dict[str, float]:
+        return {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.optimiser, name)
+
+
+def marks(budget: int) -> list[float]:
+    """Where along the budget curves are read."""
+    return [budget * point / POINTS for point in range(1, POINTS + 1)]
+
+
+def finite(value: float) -> float | None:
+    """A number as JSON can hold it."""
+    return float(value) if math.isfinite(value) else None

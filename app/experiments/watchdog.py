@@ -1,0 +1,58 @@
+"""Notices a call into a student's file that does not return.
+
+A run may take as long as it needs. Only the time spent within one such call is limited.
+"""
+
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Collection
+from concurrent.futures import Future, wait
+from pathlib import PurePath
+from types import FrameType
+from typing import TypeVar
+
+from app.plugins import PluginError
+from app.pool import Stuck
+
+T = TypeVar("T")
+
+PATIENCE = 30.0
+"""Seconds that one call of a student's function may take."""
+LOOKS = 30
+"""Looks are counted, in place of seconds, so that time spent suspended does not count."""
+
+
+def watched(work: Callable[[], T], files: Collection[str], patience: float) -> T:
+    """Do the work. After `Stuck` it is still going on, and only ending the process stops it."""
+    answer: Future[T] = Future()
+
+    def do_it() -> None:
+        try:
+            answer.set_result(work())
+        except KeyboardInterrupt:  # a worker ignores Ctrl-C, so the student's code raised it
+            answer.set_exception(PluginError("The plug-in raised KeyboardInterrupt."))
+        except BaseException as error:
+            answer.set_exception(error)
+
+    thread = threading.Thread(target=do_it, daemon=True)
+    thread.start()
+    seen, looks = None, 0
+    while not wait([answer], timeout=patience / LOOKS).done:
+        call = _outermost_call(thread, files)
+        looks = looks + 1 if call is seen else 0
+        seen = call
+        if call and looks >= LOOKS:
+            code = call.f_code
+            raise Stuck(
+                f"{PurePath(code.co_filename).name}, line {call.f_lineno}: {code.co_name} had not "
+                f"returned after {patience:g} s, and was stopped. Is there an endless loop?"
+            )
+    return answer.result()
+
+
+def _outermost_call(thread: threading.Thread, files: Collection[str]) -> FrameType | None:
+    """The call by which a thread entered these files. Each call has a frame of its own."""
+    innermost = sys._current_frames().get(thread.ident or 0)
+    stack = [frame for frame, _ in traceback.walk_stack(innermost)] if innermost else []
+    return next((frame for frame in reversed(stack) if frame.f_code.co_filename in files), None)
