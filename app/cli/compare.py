@@ -1,7 +1,6 @@
 """twoclocks compare"""
 
 import json
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +11,7 @@ from algorithms.api import InputError
 from app.cli import options as o
 from app.cli.extensions import Cluster, PluginFiles
 from app.cli.progress import INTERRUPTED, progress_bar
+from app.cli.terminal import say
 from app.experiments import tables
 from app.experiments.design import Question
 from app.experiments.entering import Entered, enter_plugins
@@ -83,11 +83,6 @@ def command(
     asked_for = set(names) - {BASELINE} or {BASELINE}
     if not any(group.condition.spec.algorithm in asked_for for group in findings.groups):
         raise InputError(f"No run of {', '.join(names)} finished. {findings.failures[0].reason}")
-
-
-def say(words: str) -> None:
-    with suppress(OSError):
-        print(words, file=sys.stderr)
 
 
 def _sweeps(world: str, typed: list[str]) -> dict[str, tuple[str, ...]]:

@@ -116,8 +116,7 @@ class Question(Data):
         specs = [each.spec for each in conditions if not each.refusal]
         axis, budget = self._budget(specs)
         plugins = {name: catalog.PLUGINS[name] for spec in specs for name in spec.plugins}
-        doubts = [getattr(each, "unrepeatable", "") for each in plugins.values()]
-        doubts = [words for words in doubts if words]
+        doubts = [each.unrepeatable for each in plugins.values() if each.unrepeatable]
         command = self._command(maker.sweeps, list(plugins), axis, budget)
         return Design(
             world=self.world,

@@ -16,7 +16,6 @@ from app.experiments.findings import Findings
 from app.experiments.folder import PAGE, ReportFolder
 from app.experiments.plan import Entrant
 from app.experiments.svg import Style
-from app.folders import home
 from resources import FOLDER
 
 FIGURE_WIDTH = 560
@@ -32,7 +31,7 @@ def write_report(
     try:
         kept = _write(findings, outcomes, ReportFolder(folder, findings.design, reading))
     except InputError as error:
-        spare = home("reports", replaced.new_folder().name)
+        spare = replaced.new_folder("reports")
         try:
             _write(findings, outcomes, ReportFolder(spare, findings.design))
         except InputError:

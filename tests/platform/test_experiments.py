@@ -108,8 +108,9 @@ def test_verdicts_follow_the_evidence_and_wait_for_the_last_run():
     design = small(seeds=6)
     outcomes = made_up(design, lambda run: [100, 10, 10][run % 3] + run)
     findings = analyse(design, outcomes)
+    # A clean sweep has p = 3 pairs × 2 / C(12, 6).
     assert [each.words.replace("\xa0", " ") for each in findings.comparisons] == [
-        "Genetic beats Random search: unlikely to be chance (p = 0.0065).",  # 3 pairs × 2 / C(12, 6)
+        "Genetic beats Random search: unlikely to be chance (p = 0.0065).",
         "Genetic beats ES: unlikely to be chance (p = 0.0065).",
         "Random search against ES: any difference could be chance (p = 0.7).",
     ]
