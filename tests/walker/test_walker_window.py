@@ -81,6 +81,17 @@ def test_a_design_is_tried_as_it_is_typed_and_then_joins_the_population(lab):
     assert cast.scores.fitness[cast.genomes.tolist().index(design)] == tried
 
 
+def test_a_design_is_still_on_the_sliders_after_another_lab(lab):
+    lab.open("walker", "ga", FOUR)
+    tool(lab, "Design")
+    box = lab.settle().named("Leg length")
+    box.selectAll()
+    lab.qtbot.keyClicks(box, "0.9\r")
+    lab.open("xor", "ga")
+    lab.open("walker", "es", FOUR)
+    assert tool(lab, "Design").genome.tolist() == [1, 0.5, 0.5, 0.5]
+
+
 def test_redesign_starts_from_exactly_the_inspected_walker(lab):
     lab.open("walker", "ga", SMALL)
     cast = lab.link.shown.cast

@@ -1,5 +1,9 @@
 """A slider for every gene, so that a class can try to beat evolution."""
 
+import json
+import zlib
+from contextlib import suppress
+
 import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
@@ -9,6 +13,7 @@ from sim.records.walker import Gene, Walks
 from ui.form import Field
 from ui.layouts import Column, Row
 from ui.link import Link
+from ui.preferences import preferences, remembered
 from ui.stages.walker.portrait import fate, score
 from ui.widgets import button, label
 
@@ -43,15 +48,27 @@ class Designer(QWidget):
         if self.fields or not isinstance(self.link.replay, Walks):
             return
         self.genes = self.link.replay.genes
-        self.genome = np.full(len(self.genes), 0.5)
-        for gene in self.genes:
+        self.genome = self._last_design()
+        for gene, share in zip(self.genes, self.genome.tolist(), strict=True):
             declared = Declaration(
-                _value(gene, 0.5), gene.name, "A gene of your design.",
+                _value(gene, share), gene.name, "A gene of your design.",
                 gene.low, gene.high, gene.unit, live=True,
             )  # fmt: skip
             self.fields.append(field := Field(declared))
             field.edited.connect(self._edited)
             self.sliders.addWidget(field)
+
+    def _key(self) -> str:
+        """Each world has its own design, which outlasts the stage and the window."""
+        world = json.dumps(self.link.record.spec.settings["world"], sort_keys=True)
+        return f"designs/{zlib.crc32(world.encode()):08x}"
+
+    def _last_design(self) -> Array:
+        with suppress(ValueError):  # the preferences can be edited by hand
+            genome = np.array(remembered(self._key()), float)
+            if len(genome) == len(self.genes) and np.isfinite(genome).all():
+                return genome.clip(0, 1)
+        return np.full(len(self.genes), 0.5)
 
     def start_from(self, genome: Array) -> None:
         """Put a genome on the sliders and try it. They show it rounded, but it is kept exactly."""
@@ -73,6 +90,7 @@ class Designer(QWidget):
         number = next(n for n, field in enumerate(self.fields) if field is self.sender())
         gene = self.genes[number]
         self.genome[number] = (value - gene.low) / (gene.high - gene.low)
+        preferences().setValue(self._key(), [str(share) for share in self.genome.tolist()])
         self.try_out()
 
     def _adopt(self) -> None:
