@@ -51,3 +51,18 @@ def claim_drift(tally):
     )
     better = late(constant, "return") > late(average, "return") + 0.2
     yield at_least("Drifting arms: a constant rate earns 0.2 a pull more", better, 10, 10)
+
+
+def claim_ucb_keeps_up_with_drift(tally):
+    drifting = {"world.kind": "drifting", "world.runs": 200, "algorithm.rate": "constant"}
+    never_forgetting = {"algorithm.forgetting": 0, "algorithm.confidence": 2}
+
+    def rewards(settings):
+        runs = tally.runs("bandit", "ucb", tally.seeds(10), settings, evaluations=3000)
+        return np.array([run["metrics"]["average_reward"] for run in runs])
+
+    fading, lasting = rewards(drifting), rewards(drifting | never_forgetting)
+    claim = "Drifting arms: UCB earns more when its counts fade"
+    verdict = at_least(claim, fading > lasting, 10, 10)
+    means = f"{fading.mean():.2f} against {lasting.mean():.2f} a pull"
+    yield Verdict(verdict.claim, f"{verdict.measured}; {means}", verdict.holds)

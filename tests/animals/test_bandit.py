@@ -1,13 +1,14 @@
 """The bandit algorithms against hand-worked values, and the testbed against Sutton and Barto."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from algorithms.api import InputError
 from algorithms.learning.softmax import softmax
-from app import catalog
+from app import catalog, storage
 from app.labs import preset
 from app.record import Moment
 from app.run import Budget, Run
@@ -93,6 +94,21 @@ def test_ucb_tries_every_arm_and_then_favours_the_doubtful():
     doubt = 2 * math.sqrt(math.log(7))
     assert player.insight().bonuses == pytest.approx([doubt / 2, doubt, doubt])
     assert player.act().tolist() == [1]  # 0 + 2.79 beats 1 + 1.39
+
+
+@pytest.mark.parametrize(("rate", "counts"), [("constant", [0.9025, 1.95]), ("average", [1, 2])])
+def test_ucb_forgets_pulls_only_when_it_forgets_rewards(rate, counts):
+    player = gambler("ucb", arms=2, confidence=1, rate=rate, forgetting=0.05)
+    teach(player, (0, 1.0), (1, 1.0), (1, 1.0))
+    doubts = [math.sqrt(math.log(sum(counts) + 1) / count) for count in counts]
+    assert player.insight().bonuses == pytest.approx(doubts)
+
+
+def test_a_run_of_ucb_from_format_1_goes_on_as_it_would_have():
+    (record,) = storage.load(Path(__file__).parents[1] / "app/fixtures/format-1-ucb.twoclocks")
+    run = Run(record)
+    run.advance(Budget(200))
+    assert run.summary()["metrics"]["regret"] == pytest.approx(51.474177)
 
 
 @pytest.mark.parametrize(
