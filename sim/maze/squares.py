@@ -24,7 +24,7 @@ class Squares:
         self.maze, self.count = maze, count
         self._left, self._top, width, height = maze.floor
         self._width, self._height = width / count, height / count
-        every = product(range(count), repeat=2)
+        every = product(range(count), range(count))
         self._cut = {square for square in every if self._has_wall(square)}
         self._in_sight = lru_cache(maxsize=4096)(self._nearest_in_sight)  # places recur
 

@@ -87,7 +87,7 @@ def cut_off(maze: Maze, goal_radius: float) -> bool:
 
 def _wedge_seals(walls: Floats, region: Region) -> Floats:
     """Those that a robot can get to, and only one in a cell, since a tangle has very many."""
-    by_cell = {}
+    by_cell: dict[tuple[int, int], Floats] = {}
     for wall in walls:
         seals = across_wedges(wall, walls)
         seals = seals[region.holds(seals.mean(axis=1))]

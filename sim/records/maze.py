@@ -38,7 +38,8 @@ def offsets_to(walls: Floats, point: Point | Floats) -> Floats:
     """From a point to the nearest point of each wall. Walls are as in `Maze.ends`."""
     offset, along = point - walls[:, 0], walls[:, 1] - walls[:, 0]
     share = (offset * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-12)
-    return np.clip(share, 0, 1)[:, None] * along - offset
+    offsets: Floats = np.clip(share, 0, 1)[:, None] * along - offset
+    return offsets
 
 
 def clear_share(walls: Floats, origin: Point, points: Floats) -> Floats:
