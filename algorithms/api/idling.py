@@ -6,9 +6,17 @@ stay for ever, which earns 0, or leave. The loop is worth the better of the two.
 Model checkers know these loops as end components.
 """
 
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
 
 from algorithms.api.state import Array, Floats
+
+END = -1
+"""Where a `Link` leads if it leads out."""
 
 
 class FreeLoops:
@@ -41,3 +49,36 @@ class FreeLoops:
         best = np.zeros(len(self.loop))
         np.maximum.at(best, self.loop, np.where(self.stays, 0.0, q).max(axis=0))
         return np.where(self.stays, q.clip(0, best[self.loop]), q)
+
+
+class Link(NamedTuple):
+    """One thing that may follow an action."""
+
+    state: int
+    action: int
+    regret: float
+    """How much worse the action is than the state's best."""
+    next_state: int
+    chance: float
+
+
+def ways_out(links: Iterable[Link]) -> dict[int, int]:
+    """An action for each state that can reach `END`, such that together they make no closed loop.
+
+    It works back from the end, adding the action of least regret, and among those the nearest.
+    """
+    leading_to = defaultdict(list)
+    for link in links:
+        leading_to[link.next_state].append(link)
+    chosen: dict[int, int] = {}
+    waiting = [(0.0, 0.0, END, 0)]
+    while waiting:
+        _, steps, state, action = heapq.heappop(waiting)
+        if state not in chosen:
+            chosen[state] = action
+            for link in leading_to[state]:
+                if link.state not in chosen:
+                    further = steps + 1 / link.chance
+                    heapq.heappush(waiting, (link.regret, further, link.state, link.action))
+    del chosen[END]
+    return chosen

@@ -1,55 +1,19 @@
 """Planning's interface: a `Planner` sweeps over a `Model`, which holds all of a world's rules."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 
 from algorithms.api.base import Algorithm
-from algorithms.api.idling import FreeLoops
+from algorithms.api.model import Model
+from algorithms.api.optimum import optimum
 from algorithms.api.settings import Settings, setting
 from algorithms.api.state import Array, Floats
 from algorithms.api.tables import Plan
 
-
-@dataclass(frozen=True)
-class Model:
-    """An action leads by chance to one of a few outcomes. What follows from each is certain."""
-
-    chance: Floats
-    """By action and outcome."""
-    next_state: Array
-    """By outcome and state, like `reward` and `ends`."""
-    reward: Floats
-    ends: Array
-    action_names: tuple[str, ...]
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        """How many actions and states there are."""
-        return len(self.chance), self.reward.shape[1]
-
-    @cached_property
-    def onward(self) -> Array:
-        """`next_state`, with one further state that stands for the episode's end."""
-        return np.where(self.ends, self.shape[1], self.next_state)
-
-    def targets(self, values: Floats, gamma: float) -> Floats:
-        """r + γ V(s′), by outcome and state. After the end there is nothing more to earn."""
-        targets: Floats = np.append(gamma * values, 0.0).take(self.onward)
-        targets += self.reward
-        return targets
-
-    def backup(self, values: Floats, gamma: float) -> Floats:
-        """Q(s, a) = Σ p(s′ | s, a) [r + γ V(s′)], by action and state."""
-        return self.chance @ self.targets(values, gamma)
-
-    @cached_property
-    def free_loops(self) -> FreeLoops:
-        """Where an agent can wander for ever without reward or cost."""
-        return FreeLoops(self.chance, self.next_state, (self.reward == 0) & ~self.ends)
+PATIENCE = 1000
+"""Values are creeping if they have not settled after this many sweeps, and one for each state."""
 
 
 class PlannerSettings(Settings):
@@ -58,7 +22,7 @@ class PlannerSettings(Settings):
         low=0, high=1, live=True,
     )  # fmt: skip
     tolerance: float = setting(
-        1e-8, "Settled below", "The values have settled when a sweep changes none by this much.",
+        1e-8, "Settled below", "Sweeps end when none changes a value by this much.",
         low=1e-10, high=1, log=True, live=True,
     )  # fmt: skip
 
@@ -70,7 +34,15 @@ class Planner(Algorithm[P], ABC, Generic[P]):
     """Works out a policy from a world's rules, without ever acting in it."""
 
     loop = "planning"
-    STATE: ClassVar[tuple[str, ...]] = ("values", "q", "policy", "change", "converged")
+    STATE: ClassVar[tuple[str, ...]] = (
+        "values",
+        "q",
+        "policy",
+        "change",
+        "converged",
+        "sweeps",
+        "correction",
+    )
 
     def __init__(self, settings: P, model: Model) -> None:
         self.settings = settings
@@ -82,6 +54,11 @@ class Planner(Algorithm[P], ABC, Generic[P]):
         self.change = 0.0
         """The most that the latest sweep changed a value."""
         self.converged = False
+        """Whether the plan is proved optimal, with every value right to within the tolerance."""
+        self.sweeps = 0
+        """Since the rules or the settings last changed."""
+        self.correction = 0.0
+        """The most that the closing check moved a value."""
 
     @abstractmethod
     def sweep(self) -> None:
@@ -98,6 +75,26 @@ class Planner(Algorithm[P], ABC, Generic[P]):
             and (np.abs(values) <= 1.01 * np.abs(self.values)).all()
         )
 
+    def end_sweep(self, settled: bool) -> None:
+        """Small changes prove nothing, for values may creep. So a check closes the planning.
+
+        It solves the equations of the plan, improves the plan if it can, and breaks ties
+        towards the goal. Values that the sweeps left wrong are replaced.
+        """
+        self.sweeps += 1
+        self.converged = settled or self.sweeps >= PATIENCE + len(self.values)
+        if self.converged:
+            best = optimum(self.model, self.settings.gamma, self.policy)
+            self.policy = best.policy
+            gap = float(np.abs(best.values - self.values).max())
+            if gap > self.settings.tolerance:
+                self.values, self.q, self.correction = best.values, best.q, gap
+
+    def plan_again(self, model: Model) -> None:
+        """The rules or the settings have changed. The values are kept, for the sweeps to mend."""
+        self.model, self.converged = model, False
+        self.sweeps, self.correction = 0, 0.0
+
     def readings(self) -> dict[str, float]:
         return {"change": self.change}
 
@@ -106,5 +103,5 @@ class Planner(Algorithm[P], ABC, Generic[P]):
         return Plan(
             q, np.zeros(q.shape, dtype=np.int8), names, self.settings.gamma,
             worth=self.values.copy(), policy=self.policy.T.copy(), doing=self.doing(),
-            converged=self.converged,
+            converged=self.converged, correction=self.correction,
         )  # fmt: skip

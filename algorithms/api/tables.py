@@ -1,7 +1,8 @@
 """What a learner or planner with a table of values shows of itself."""
 
 import random
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
@@ -22,6 +23,18 @@ def tied_best(values: Floats, axis: int = -1) -> Array:
 
 
 @dataclass(frozen=True)
+class Greedy:
+    """A policy that takes one of a state's best actions, at random if several tie."""
+
+    options: Callable[[int], list[int]]
+    rng: random.Random
+
+    def __call__(self, state: int) -> int:
+        options = self.options(state)
+        return options[0] if len(options) == 1 else self.rng.choice(options)
+
+
+@dataclass(frozen=True)
 class QTable(Insight):
     """A row for each state and a column for each action."""
 
@@ -35,6 +48,8 @@ class QTable(Insight):
     gamma: float = 1.0
     alpha: float = 1.0
     """The learning rate of the latest update."""
+    steered: dict[int, int] = field(default_factory=dict)
+    """By state: the action that keeps the policy out of a free loop."""
 
     def state_values(self) -> Floats:
         """What each state is thought to be worth."""
@@ -43,13 +58,16 @@ class QTable(Insight):
 
     def chosen(self) -> Array:
         """True for each action that the policy may take when it does not explore."""
-        return tied_best(self.values)
+        chosen = tied_best(self.values)
+        for state, action in self.steered.items():
+            chosen[state] = False
+            chosen[state, action] = True
+        return chosen
 
     def greedy(self, rng: random.Random) -> Policy:
         """That policy, with ties broken at random."""
         chosen = self.chosen()
-        options = cache(lambda state: np.flatnonzero(chosen[state]).tolist())
-        return lambda state: rng.choice(options(state))
+        return Greedy(cache(lambda state: np.flatnonzero(chosen[state]).tolist()), rng)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +79,8 @@ class Plan(QTable):
     doing: str
     """What the latest sweep did, in words."""
     converged: bool
+    correction: float
+    """The most that the closing check moved a value."""
 
     def state_values(self) -> Floats:
         return self.worth

@@ -12,7 +12,8 @@ with γ = 1 the values of a policy that goes round in circles may never settle.
 import numpy as np
 
 from algorithms.api import setting
-from algorithms.api.planning import Model, Planner, PlannerSettings
+from algorithms.api.model import Model
+from algorithms.api.planning import Planner, PlannerSettings
 from algorithms.api.tables import tied_best
 
 
@@ -38,11 +39,14 @@ class PolicyIteration(Planner[PolicySettings]):
         self.q = self.model.backup(self.values, self.settings.gamma)
         if self.settings.gamma == 1 and self.improvements:
             self.q = self.model.free_loops.bound(self.q)  # or a circle could keep a false value
-        settled = self.evaluated > 0 and self.change < self.settings.tolerance
-        if settled or self.evaluated >= self.settings.evaluation_sweeps:
+        known = self.evaluated > 0 and self.change < self.settings.tolerance
+        if known or self.evaluated >= self.settings.evaluation_sweeps:
             self.improve()
+            settled = self.switched == 0 and self.settled(self.q.max(axis=0))
         else:
             self.evaluate()
+            settled = False
+        self.end_sweep(settled)  # if settled, prove that the plan is optimal
 
     def evaluate(self) -> None:
         """V(s) = Σ π(a | s) Q(s, a)"""
@@ -55,7 +59,6 @@ class PolicyIteration(Planner[PolicySettings]):
         """π(s) = argmax Q(s, a), with ties sharing the chance equally."""
         policy = tied_best(self.q, axis=0)
         self.switched = int((policy != self.policy).any(axis=0).sum())
-        self.converged = self.switched == 0 and self.settled(self.q.max(axis=0))
         self.policy, self.evaluated = policy, 0
         self.improvements += 1
 

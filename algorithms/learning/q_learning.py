@@ -13,7 +13,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from algorithms.api import InputError, Learner, Policy, Settings, Spaces, Update, setting
-from algorithms.api.tables import QTable
+from algorithms.api.tables import Greedy, QTable
+from algorithms.learning.trail import Trail
 
 MAX_VALUE = 1e6
 
@@ -59,17 +60,23 @@ class QSettings(Settings):
     )  # fmt: skip
 
 
+def best_actions(values: list[float]) -> list[int]:
+    """Every action with the highest value."""
+    best = max(values)
+    return [action for action, value in enumerate(values) if value == best]
+
+
 def best_action(values: list[float], rng: random.Random) -> int:
     """The action with the highest value. Ties are broken at random."""
     best = max(values)
     if values.count(best) == 1:
         return values.index(best)
-    return rng.choice([action for action, value in enumerate(values) if value == best])
+    return rng.choice(best_actions(values))
 
 
 class QLearning(Learner[QSettings, int]):
     settings_type: ClassVar[type[Settings]] = QSettings
-    STATE: ClassVar[tuple[str, ...]] = ("q", "visits", "alpha", "epsilon", "age", "rng")
+    STATE: ClassVar[tuple[str, ...]] = ("q", "visits", "alpha", "epsilon", "age", "trail", "rng")
     COMMANDS = ("set_value",)
 
     def __init__(self, settings: QSettings, spaces: Spaces, rng: random.Random) -> None:
@@ -78,6 +85,7 @@ class QLearning(Learner[QSettings, int]):
         self.visits = [[0] * spaces.actions for _ in range(spaces.states)]
         self.alpha, self.epsilon = settings.alpha, settings.epsilon  # the rates now in force
         self.age = 0  # episodes begun since ε was set
+        self.trail = Trail()  # where its steps have led, noted only while γ = 1
 
     def act(self, state: int) -> int:
         if self.rng.random() < self.epsilon:
@@ -87,6 +95,8 @@ class QLearning(Learner[QSettings, int]):
     def learn(
         self, state: int, action: int, reward: float, next_state: int, terminated: bool
     ) -> Update:
+        if self.settings.gamma == 1:
+            self.trail.note(state, action, reward, next_state, terminated)
         future = 0.0 if terminated else max(self.q[next_state])
         return self.update(state, action, reward + self.settings.gamma * future)
 
@@ -106,7 +116,16 @@ class QLearning(Learner[QSettings, int]):
         return settings.alpha * half / (half + self.visits[state][action])
 
     def greedy(self, rng: random.Random) -> Policy:
-        return lambda state: best_action(self.q[state], rng)
+        steered = self.steered()
+
+        def options(state: int) -> list[int]:
+            return [steered[state]] if state in steered else best_actions(self.q[state])
+
+        return Greedy(options, rng)
+
+    def steered(self) -> dict[int, int]:
+        """With γ = 1 the highest values may lead round in circles. These actions do not."""
+        return self.trail.steer(self.q) if self.settings.gamma == 1 else {}
 
     def begin(self, episode: int) -> None:
         self.epsilon = self.scheduled_epsilon(self.age)
@@ -147,4 +166,4 @@ class QLearning(Learner[QSettings, int]):
     def insight(self) -> QTable:
         names = self.spaces.action_names or tuple(str(a + 1) for a in range(self.spaces.actions))
         values, visits = np.array(self.q), np.array(self.visits)
-        return QTable(values, visits, names, self.settings.gamma, self.alpha)
+        return QTable(values, visits, names, self.settings.gamma, self.alpha, self.steered())

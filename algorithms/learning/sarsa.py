@@ -14,10 +14,11 @@ from algorithms.learning.q_learning import QLearning
 
 class Sarsa(QLearning):
     next_action: int | None = None  # chosen already, because the last update needed it
+    last_step: tuple[int, int, float, Update] | None = None
 
     def begin(self, episode: int) -> None:
         super().begin(episode)
-        self.next_action = None
+        self.next_action = self.last_step = None
 
     def act(self, state: int) -> int:
         return super().act(state) if self.next_action is None else self.next_action
@@ -26,8 +27,27 @@ class Sarsa(QLearning):
         self, state: int, action: int, reward: float, next_state: int, terminated: bool
     ) -> Update:
         """Q(s, a) ← Q(s, a) + α [r + γ Q(s′, a′) − Q(s, a)]"""
+        if action != self.next_action:
+            self.redo_last_update(state, action)
+        if self.settings.gamma == 1:
+            self.trail.note(state, action, reward, next_state, terminated)
         future = 0.0
         if not terminated:
             self.next_action = super().act(next_state)  # ε-greedy, and kept for the next step
             future = self.q[next_state][self.next_action]
-        return self.update(state, action, reward + self.settings.gamma * future)
+        update = self.update(state, action, reward + self.settings.gamma * future)
+        self.last_step = state, action, reward, update
+        return update
+
+    # The rest serves moves by hand and guided episodes.
+
+    def redo_last_update(self, next_state: int, next_action: int) -> None:
+        """Someone has overruled the action that the last target used. Use the one really taken."""
+        if self.last_step is None:
+            return
+        state, action, reward, (old, _, new) = self.last_step
+        if self.q[state][action] == new:  # or else the user has typed over it since
+            self.q[state][action] = old
+            self.visits[state][action] -= 1
+            future = self.q[next_state][next_action]
+            self.update(state, action, reward + self.settings.gamma * future)

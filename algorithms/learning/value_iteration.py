@@ -27,8 +27,9 @@ class ValueIteration(Planner[PlannerSettings]):
 
         # Far from a reward, values are tiny but still point the way: wait for the policy too.
         self.change = float(np.abs(values - self.values).max())
-        self.converged = np.array_equal(policy, self.policy) and self.settled(values)
+        settled = np.array_equal(policy, self.policy) and self.settled(values)
         self.values, self.policy = values, policy
+        self.end_sweep(settled)  # if settled, prove that the plan is optimal
 
     def doing(self) -> str:
         return "Backing up the best action"

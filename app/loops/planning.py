@@ -4,8 +4,9 @@ import math
 import random
 from typing import Any, Protocol, cast
 
-from algorithms.api import Insight
-from algorithms.api.planning import Model, Planner
+from algorithms.api import Insight, Policy
+from algorithms.api.model import Model
+from algorithms.api.planning import Planner
 from app import catalog
 from app.labs import Chart
 from app.loops.base import Loop, Row
@@ -19,12 +20,18 @@ SMALL = 400
 """With up to this many states, the policy is tried after every sweep."""
 CHECK_EVERY = 200
 """With more, a trial costs many sweeps, so it comes this often, and at the end."""
+TOO_SLOW = (
+    "The plan is the best if there is no time limit, but most of its episodes outlast the one "
+    "that is set. A cost for each step, or a better exit, makes it hurry."
+)
 
 
 class Plannable(Protocol):
-    """A world that will tell its rules."""
+    """A world that will tell its rules, and so can measure a policy exactly."""
 
     def model(self, gamma: float) -> Model: ...
+
+    def result(self, policy: Policy) -> Trial: ...
 
 
 class PlanningLoop(Loop):
@@ -71,16 +78,22 @@ class PlanningLoop(Loop):
         }
 
     def _check(self) -> None:
-        metrics = self._trial().metrics
+        trial = self._result() if self.finished else self.world.judge(*self._policy())
+        metrics = trial.metrics
         self.greedy_return = metrics["greedy_return"]
         self.greedy_measure = float(metrics[self.measure])
         self.best_so_far = max(self.best_so_far, self.greedy_return)
         if metrics.get("solved") and self.solved_at is None:
             self.solved_at = self.evaluations + 1
 
-    def _trial(self) -> Trial:
+    def _policy(self) -> tuple[Policy, random.Random]:
+        """The plan, and the generator that it breaks ties with."""
         rng = random.Random(f"trial {self.spec.seed}")
-        return self.world.judge(self.algorithm.insight().greedy(rng), rng)
+        return self.algorithm.insight().greedy(rng), rng
+
+    def _result(self) -> Trial:
+        policy, _ = self._policy()
+        return cast(Plannable, self.world).result(policy)
 
     def change_algorithm(self, spec: Spec) -> None:
         super().change_algorithm(spec)
@@ -96,16 +109,20 @@ class PlanningLoop(Loop):
     def _plan_again(self) -> None:
         model = self._model()
         refuse_resizing(self.algorithm.model.shape[1], model.shape[1])
-        self.algorithm.model, self.algorithm.converged = model, False
+        self.algorithm.plan_again(model)
 
     def view(self) -> tuple[Episodes, Insight]:
         insight = self.algorithm.insight()
-        tapes = {"greedy": self._trial().tape} if insight.converged else {}
+        tapes = {"greedy": self.world.show(*self._policy())} if insight.converged else {}
         return Episodes(self.spec.settings["world"], tapes, insight), insight
 
     def metrics(self) -> dict[str, Any]:
-        appraisal = self.world.appraise(self.algorithm.insight())
-        return self._trial().metrics | appraisal | {"converged": self.algorithm.converged}
+        plan = self.algorithm.insight()
+        metrics = self._result().metrics | self.world.appraise(plan)
+        metrics |= {"converged": plan.converged, "correction": plan.correction}
+        if plan.converged and metrics["out_of_time"] > 0.5:
+            metrics["warning"] = TOO_SLOW
+        return metrics
 
 
 LOOP = PlanningLoop

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from algorithms.api import Array, InputError
-from algorithms.api.planning import Model
+from algorithms.api.model import Model
 from sim.grid.maps import map_of
 from sim.grid.settings import GridSettings
 from sim.records.grid import ACTIONS, CLIFF, FLOOR, GOAL, MOVES, PIT, START, WALL
@@ -35,7 +35,7 @@ class Rules:
         there = (row + down).clip(0, height - 1) * width + (column + right).clip(0, width - 1)
         there = np.where((cells[there] == WALL) | ~grid.where(FLOOR, START), here, there)
 
-        prize = np.where(cells == GOAL, settings.goal_reward, settings.pit_reward)
+        prize = grid.rewards({GOAL: settings.goal_reward, PIT: settings.pit_reward})
         exit_at = there if settings.exits_pay == "entering" else np.tile(here, (len(MOVES), 1))
         ends, fell = self.exits[exit_at], cells[there] == CLIFF
         reward = np.select(
@@ -47,7 +47,8 @@ class Rules:
         sideways = np.roll(straight, 1, axis=1) + np.roll(straight, -1, axis=1)
         chance = (1 - settings.slip) * straight + settings.slip / 2 * sideways
         next_state = np.where(fell & self.acting, grid.start, there)
-        return Model(chance, next_state, reward, ends | ~self.acting, ACTIONS)
+        wins = self.acting & (cells[exit_at] == GOAL)
+        return Model(chance, next_state, reward, ends | ~self.acting, wins, ACTIONS)
 
     @cached_property
     def outcomes(self) -> list[list[tuple[int, float, bool]]]:

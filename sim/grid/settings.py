@@ -22,11 +22,11 @@ class GridSettings(Settings):
         low=-100, high=100, live=True,
     )  # fmt: skip
     goal_reward: float = setting(
-        1.0, "Goal reward", "Paid at a goal, where the episode ends.",
+        1.0, "Goal reward", "Paid at a goal that has no reward of its own.",
         low=-1000, high=1000, live=True,
     )  # fmt: skip
     pit_reward: float = setting(
-        -1.0, "Pit reward", "Paid at a pit, where the episode ends.",
+        -1.0, "Pit reward", "Paid at a pit that has no reward of its own.",
         low=-1000, high=1000, live=True,
     )  # fmt: skip
     cliff_reward: float = setting(

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import Insight, Policy
-from algorithms.api.planning import Model
+from algorithms.api import Insight, Policy, State
+from algorithms.api.model import Model
 from algorithms.api.tables import Plan, QTable
 from sim.api import Trial, World
 from sim.grid import exact
 from sim.grid.environment import GridEnvironment, walk_of
+from sim.grid.measures import Measures, measure
 from sim.grid.rules import rules_for
 from sim.grid.settings import GridSettings
 from sim.records import Cast, Episodes
@@ -18,10 +19,14 @@ from sim.records.grid import CLIFF, GOAL, PIT, WALL, GridReplay, Solution
 
 STEP_SECONDS = 0.16
 LONGEST_REPLAY = 5.0  # seconds: a longer episode is played faster
-QUICK_TRIAL = 10, 1_000
-"""Episodes to average, and steps after which no more begin: for the curve."""
-FULL_TRIAL = 2_000, 100_000
-"""The same for a run's final figures."""
+FEW_CELLS = 150
+"""With up to this many, a policy is measured exactly for the curve too. Results always are."""
+QUICK_EPISODES, QUICK_STEPS = 10, 1_000
+"""With more cells: episodes to average for the curve, and steps after which no more begin."""
+QUICK_ASKS, ALL_ASKS = 100, 400_000
+"""How often a student's policy is asked: in each state for the curve, and in all for a result."""
+STEPS_A_STATE = 6
+"""Measuring a state takes about as long as this many steps."""
 
 
 class GridWorld(World[GridSettings]):
@@ -45,38 +50,44 @@ class GridWorld(World[GridSettings]):
         return exact.solve(self.rules, gamma)
 
     def judge(self, policy: Policy, rng: random.Random) -> Trial:
-        return self._try(policy, rng, *QUICK_TRIAL)
+        if self.rules.reachable.sum() <= FEW_CELLS:
+            return self._measured(policy, QUICK_ASKS)
+        return self._played(policy, rng, QUICK_EPISODES)
 
-    def _try(self, policy: Policy, rng: random.Random, episodes: int, patience: int) -> Trial:
-        environment, most = self.environment(rng), episodes if self.settings.slip else 1
-        total, steps, tried, solved = 0.0, 0, 0, 0
-        while tried < most and steps < patience:
+    def result(self, policy: Policy) -> Trial:
+        """A policy's exact measures, on a map of any size."""
+        return self._measured(policy, ALL_ASKS // int(self.rules.reachable.sum()))
+
+    def show(self, policy: Policy, rng: random.Random) -> State:
+        return self._played(policy, rng, 1).tape
+
+    def _measured(self, policy: Policy, asks: int) -> Trial:
+        measures, states = measure(self.rules, policy, asks)
+        return Trial(measures.metrics(), {}, STEPS_A_STATE * states)
+
+    def _played(self, policy: Policy, rng: random.Random, episodes: int) -> Trial:
+        environment = self.environment(rng)
+        total, steps, tried, solved, cut_off = 0.0, 0, 0, 0, 0
+        while tried < episodes and steps < QUICK_STEPS:
             state, terminated, truncated = environment.reset(), False, False
             while not (terminated or truncated):
                 state, reward, terminated, truncated = environment.step(policy(state))
                 total += reward
             steps += len(environment.taken)
             solved += environment.solved
+            cut_off += truncated
             tried += 1
-        metrics = {
-            "greedy_return": total / tried,
-            "length": steps / tried,
-            "success_rate": solved / tried,
-            "solved": solved > 0,
-        }
-        return Trial(metrics, environment.tape(), steps)
+        measures = Measures(total / tried, steps / tried, solved / tried, cut_off / tried)
+        return Trial(measures.metrics(), environment.tape(), steps)
 
     def appraise(self, insight: Insight) -> dict[str, Any]:
         if not isinstance(insight, QTable):
             return {}
-        rules, rng = self.rules, random.Random(0)
+        rules = self.rules
         values = np.where(rules.acting, insight.state_values(), 0.0)
         undefined = rules.grid.where(WALL) | (rules.acting & ~rules.valued(insight.gamma))
         shown = np.where(undefined, np.array(None), values).reshape(rules.grid.shape)
-        found = {"values": shown.tolist(), "error": exact.error(rules, insight)}
-        if self.settings.slip:
-            found |= self._try(insight.greedy(rng), rng, *FULL_TRIAL).metrics
-        return found
+        return {"values": shown.tolist(), "error": exact.error(rules, insight)}
 
     def replay(self, cast: Cast) -> GridReplay:
         assert isinstance(cast, Episodes) and isinstance(cast.insight, QTable)

@@ -1,12 +1,13 @@
 """A grid world as the window sees it. States are cells, numbered by rows from the top left."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from algorithms.api import Array, Floats
-from algorithms.api.planning import Model
+from algorithms.api.model import Model
 from algorithms.api.tables import QTable
 from sim.records import Replay
 
@@ -15,6 +16,12 @@ ACTIONS = ("up", "right", "down", "left")
 MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))
 """Rows down and columns right, for each action."""
 MAX_SIDE = 100
+MAX_REWARD = 1000
+
+
+def exit_worth(reward: float) -> str:
+    """The kind of cell that an exit with a reward of its own is."""
+    return GOAL if reward > 0 else PIT
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,14 @@ class GridMap:
     """Equal rows of the six kinds of cell, from the top."""
 
     rows: tuple[str, ...]
+    prizes: tuple[tuple[int, float], ...] = ()
+    """The state and the reward of each goal or pit that has a reward of its own."""
+
+    @classmethod
+    def of(cls, cells: str, width: int, prizes: dict[int, float]) -> "GridMap":
+        """A map from all its cells in one string."""
+        rows = tuple(cells[at : at + width] for at in range(0, len(cells), width))
+        return cls(rows, tuple(sorted(prizes.items())))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -31,7 +46,14 @@ class GridMap:
     @property
     def text(self) -> str:
         """The map as a file would hold it."""
-        return "\n".join(self.rows)
+        if not self.prizes:
+            return "\n".join(self.rows)
+        cells, width = list("".join(self.rows)), self.shape[1]
+        for state, reward in self.prizes:
+            cells[state] = f"{reward:+}".removesuffix(".0")
+        widest = max(map(len, cells)) if width > 1 else 0
+        cells = [cell.rjust(widest) for cell in cells]
+        return "\n".join(" ".join(cells[at : at + width]) for at in range(0, len(cells), width))
 
     @cached_property
     def cells(self) -> Array:
@@ -47,15 +69,29 @@ class GridMap:
         """True for each state that is one of these kinds."""
         return np.isin(self.cells, kinds)
 
-    def painted(self, state: int, kind: str) -> "GridMap":
-        """A copy with one cell changed. The start moves, and is never painted over."""
-        cells = "".join(self.rows)
+    def rewards(self, usual: Mapping[str, float]) -> Floats:
+        """What each state pays: its own reward, or else the usual one for its kind, or else 0."""
+        rewards = np.select([self.cells == kind for kind in usual], list(usual.values()), 0.0)
+        for state, reward in self.prizes:
+            rewards[state] = reward
+        return rewards
+
+    def painted(self, state: int, brush: str | float) -> "GridMap":
+        """A copy with one cell changed to a kind, or to an exit with this reward.
+
+        The start moves, and is never painted over.
+        """
+        cells, prizes = "".join(self.rows), dict(self.prizes)
         if cells[state] == START:
             return self
+        if isinstance(brush, str):
+            kind = brush
+            prizes.pop(state, None)
+        else:
+            kind, prizes[state] = exit_worth(brush), float(brush)
         if kind == START:
             cells = cells.replace(START, FLOOR)
-        cells, width = cells[:state] + kind + cells[state + 1 :], self.shape[1]
-        return GridMap(tuple(cells[at : at + width] for at in range(0, len(cells), width)))
+        return self.of(cells[:state] + kind + cells[state + 1 :], self.shape[1], prizes)
 
 
 @dataclass(frozen=True)
@@ -78,6 +114,8 @@ class Solution:
     q: Floats
     """By state and action."""
     values: Floats
+    policy: Array
+    """By state and action: the best actions, with ties broken towards a goal."""
 
     def error(self, table: QTable, among: Array) -> float:
         """How far a table's values are from these: the root mean square over some states."""
@@ -95,7 +133,7 @@ class GridReplay(Replay):
     reachable: Array
     """True for each state in which an episode may find the agent."""
     exit_rewards: dict[str, float]
-    """What a goal, a pit and a cliff pay."""
+    """What a goal, a pit and a cliff pay, unless the map gives one a reward of its own."""
     table: QTable
     exact: Solution
     walk: Walk

@@ -1,64 +1,98 @@
 """Reads a grid's map from text, and checks that it makes sense."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
-from sim.records.grid import CLIFF, FLOOR, GOAL, MAX_SIDE, MOVES, PIT, START, WALL, GridMap
+from sim.records.grid import (
+    CLIFF,
+    FLOOR,
+    GOAL,
+    MAX_REWARD,
+    MAX_SIDE,
+    MOVES,
+    PIT,
+    START,
+    WALL,
+    GridMap,
+    exit_worth,
+)
+from sim.records.grid_formats import legend_for, refuse_other_kinds, without_header
+from sim.records.grid_rows import BLANK, NUMBER, Row, rectangle, rows_of
 
-KEY = ". or F floor, # wall, S start, G goal, H pit, C cliff"
-_QUOTES = "\"'“”‘’"
-_PUNCTUATION = rf"\s,;\[\](){_QUOTES}"
-_SIGNIFICANT = re.compile(f"[^{_PUNCTUATION}]")
-_IGNORED = re.compile(rf"\bb(?=['\"])|[{_PUNCTUATION}]")
-_QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES},;]*)[{_QUOTES}]")
-_BETWEEN_LISTS = re.compile(r"\][\s,]*\[")
+KEY = ". or F floor, # wall, S start, G goal, H pit, C cliff, or a number for an exit worth that"
+MAX_LINES = 20_000
+"""A list with a cell on each line is shorter than this."""
+MAX_MARKS = 200_000
 
 
 @lru_cache(maxsize=16)
 def read_map(text: str) -> GridMap:
     """A map from its text. A `ValueError` says what is wrong."""
-    rows: list[str] = []
-    starts = 0
-    for line, row in _rows(text):
-        if odd := re.search(r"[^.F#SGHCfsghc]", row):
-            raise ValueError(f"line {line} has {odd[0]!r}, which is not a cell. Valid: {KEY}.")
-        if len(row) > MAX_SIDE or len(rows) == MAX_SIDE:
-            raise ValueError(f"line {line} takes the map past {MAX_SIDE} × {MAX_SIDE} cells.")
-        if rows and len(row) != len(rows[0]):
-            raise ValueError(
-                f"line {line} has a row of {len(row)} cells, but the first row has "
-                f"{len(rows[0])}. Every row must be as long. Write floor as . and not as a gap."
-            )
-        rows.append(row.upper().replace("F", FLOOR))
-        if (starts := starts + rows[-1].count(START)) > 1:
-            raise ValueError(f"line {line} has a second start. A map has exactly one S.")
-    if not rows:
+    lines = text.splitlines()
+    if len(lines) > MAX_LINES or len("".join(text.split())) > MAX_MARKS:
+        raise ValueError(f"the text is too long for a map of {MAX_SIDE} × {MAX_SIDE} cells.")
+    refuse_other_kinds(lines)
+    lines, own_legend = without_header(lines)
+    rows = rows_of(lines)
+    if not any(row.marks for row in rows):
         raise ValueError(f"the map is empty. Write a row on each line: {KEY}.")
-    if not starts:
-        raise ValueError("the map has no start. Mark one cell with S.")
-    grid = GridMap(tuple(rows))
-    if GOAL not in grid.text:
-        raise ValueError("the map has no goal. Mark at least one cell with G.")
+    legend = legend_for(rows, own_legend)
+    grid = _grid(rectangle([_translated(row, legend.cells) for row in rows]))
     if not any(grid.cells[state] == GOAL for state in reach(grid, (grid.start,))):
+        numbers = " Each number is an exit, which ends the episode." * bool(grid.prizes)
         raise ValueError(
             "the goal is unreachable: walls, pits or cliffs block every way from the start."
+            + (legend.remark or numbers)
         )
     return grid
 
 
-def _rows(text: str) -> Iterator[tuple[int, str]]:
-    """Each row with its line's number. A Python list may hold several rows on one line."""
-    for number, line in enumerate(text.splitlines(), start=1):
-        if not _SIGNIFICANT.search(line):
+def _translated(row: Row, legend: dict[str, str]) -> Row:
+    """A row in the grid's own letters, with its blanks and its numbers left as they are."""
+    for cell in row.marks:
+        if cell.upper() in legend:
             continue
-        for part in filter(None, _BETWEEN_LISTS.split(line)):
-            words = [_IGNORED.sub("", word) for word in _QUOTED.findall(part)]
-            whole = _IGNORED.sub("", part)
-            if "".join(words) == whole and any(len(word) > 1 for word in words):
-                yield from ((number, word) for word in words if word)
-            elif whole:
-                yield number, whole
+        if not NUMBER.fullmatch(cell):
+            raise ValueError(
+                f"line {row.line} has {cell[:20]!r}, which is not a cell. Valid: {KEY}."
+            )
+        if row.packed:
+            raise ValueError(
+                f"line {row.line} has the digit {cell} among other cells. For an exit with its "
+                "own reward, put a space between all the cells, as in S . . 10"
+            )
+    return row._replace(cells=[legend.get(cell.upper(), cell) for cell in row.cells])
+
+
+def _grid(rows: list[Row]) -> GridMap:
+    kinds: list[str] = []
+    prizes: dict[int, float] = {}
+    for row in rows:
+        if START in row.cells and kinds.count(START) + row.cells.count(START) > 1:
+            raise ValueError(f"line {row.line} has a second start. A map has exactly one S.")
+        for cell in row.cells:
+            if NUMBER.fullmatch(cell):
+                prizes[len(kinds)] = reward = _reward(cell, row.line)
+                kinds.append(exit_worth(reward))
+            else:
+                kinds.append(FLOOR if cell == BLANK else cell)
+    if START not in kinds:
+        raise ValueError("the map has no start. Mark one cell with S.")
+    if GOAL not in kinds:
+        raise ValueError("the map has no goal. Mark at least one cell with G, or a number above 0.")
+    return GridMap.of("".join(kinds), len(rows[0].cells), prizes)
+
+
+def _reward(cell: str, line: int) -> float:
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell):
+        raise ValueError(
+            f"line {line} has {cell}, whose comma may mark decimals or thousands. "
+            "Write it with a point, or with no comma."
+        )
+    reward = float(cell.replace(",", ".")) + 0.0
+    if abs(reward) > MAX_REWARD:
+        raise ValueError(f"line {line} has {cell[:20]}. An exit pays ±{MAX_REWARD} at most.")
+    return reward
 
 
 @lru_cache(maxsize=16)

@@ -67,7 +67,7 @@ def test_a_q_value_is_typed_into_its_triangle(lab):
         assert not lab.stage.field.isVisible()
     assert len(said) == 1 and "not a number" in said[0]
     lab.page.show_tab(1)
-    assert lab.settle().named("Q-value of cell 5, left").text() == "-12.5"
+    assert lab.settle().named("Q-value of cell 5, left").text() == "−12.5"
 
 
 def test_painting_mid_run_keeps_the_table_and_can_be_undone(lab):
@@ -160,3 +160,28 @@ def test_a_scenes_cell_that_the_map_lacks_is_let_go(lab):
     lab.link.step()
     lab.settle().stage.repaint()
     assert (lab.link.notes["cell"], lab.link.notes["action"]) == (None, None)
+
+
+def test_an_exit_with_its_own_reward_is_painted_copied_and_undone(lab):
+    lab.open("grid", "value-iteration", {"world.map": "S...G"})
+    said = []
+    lab.link.said.connect(said.append)
+    brush(lab, "Exit worth")
+    click(lab, 3)
+    field = lab.named("Reward of the exit to paint")
+    for typed in ("5000", "0"):
+        field.setFocus()
+        field.selectAll()
+        lab.qtbot.keyClicks(field, typed)
+        press(lab, "Return")
+    assert said == ["An exit pays ±1000 at most."]
+    click(lab, 4)
+    assert (rows(lab), lab.link.replay.grid.prizes) == (("S..GH",), ((3, 10), (4, 0)))
+    assert lab.stage.scene.exact.values[0] == pytest.approx(10 * 0.95**2)
+
+    lab.click(lab.named("Copy map"))
+    assert QGuiApplication.clipboard().text().split() == ["S", ".", ".", "+10", "+0"]
+    press(lab, "Ctrl+Z", "Ctrl+Z")
+    assert (rows(lab), lab.link.replay.grid.prizes) == (("S...G",), ())
+    press(lab, "Ctrl+V")
+    assert lab.link.replay.grid.prizes == ((3, 10), (4, 0))

@@ -31,6 +31,7 @@ class MapPainter:
             painter, board, scene, grid, layer,
         )  # fmt: skip
         self.valued = scene.replay.valued & (grid.cells == scene.replay.grid.cells)
+        self.rewards = grid.rewards(scene.replay.exit_rewards)
         self.shares = layer.shares()
         self.triangles = layer.numbers.ndim == 2
         self.route = [] if layer.arrows is None else scene.route(layer.arrows)
@@ -134,7 +135,7 @@ class MapPainter:
             _bricks(self.painter, box)
             return
         role, fill = _role(size * 0.2), look.colour(FILLS[kind])
-        words = fitted(self.scene.replay.exit_rewards[kind], size - 4, role)
+        words = fitted(self.rewards[state], size - 4, role)
         named = bool(words) and size > 2.3 * paint.text_height(role)
         at = box.center() - QPointF(0, size * 0.13 * named)
         _emblem(self.painter, at, kind, paint.ink_on(fill), size * (0.36 if named else 0.55))

@@ -23,8 +23,8 @@ class Editor(QObject):
     def __init__(self, link: Link, parent: QObject) -> None:
         super().__init__(parent)
         self.link = link
-        self.brush: str | None = None
-        """The kind of cell that the mouse paints; None to select cells."""
+        self.brush: str | float | None = None
+        """The kind of cell that the mouse paints, or an exit's reward; None to select cells."""
         self.done: list[GridMap] = []
         self.undone: list[GridMap] = []
         self._actual: GridMap | None = None
@@ -41,6 +41,11 @@ class Editor(QObject):
         assert grid is not None
         return grid
 
+    @property
+    def painting(self) -> bool:
+        """Whether a brush is in hand."""
+        return self.brush is not None
+
     def follow(self, grid: GridMap) -> None:
         """This is the run's map now."""
         if self._actual is None and (handover := Editor._handover):
@@ -52,7 +57,7 @@ class Editor(QObject):
             self._draft = None
         self.changed.emit()
 
-    def choose(self, brush: str | None) -> None:
+    def choose(self, brush: str | float | None) -> None:
         """Take up a brush, or put it down."""
         self.brush = brush
         self.changed.emit()

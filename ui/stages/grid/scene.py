@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.api import Array, Floats
-from algorithms.api.tables import Plan, QTable, tied_best
+from algorithms.api.tables import Plan, QTable
 from app.loops.learning import Step
 from sim.records.grid import GridReplay, Solution
 from ui.link import Link
@@ -91,7 +91,7 @@ class Scene:
         truth = exact.values[self.replay.valued]
         low, high = min(0.0, truth.min()), max(0.0, truth.max())
         if name == "exact":
-            return Layer(exact.values, low, high, tied_best(exact.q))
+            return Layer(exact.values, low, high, exact.policy)
         if name == "error":
             gaps = np.abs(self.values - exact.values)
             gaps[gaps <= 1e-8 * (high - low)] = 0

@@ -28,6 +28,8 @@ from ui.theme import look
 
 HOP = 0.3
 """Seconds that a step by hand takes."""
+NOTICEABLE = 1e-4
+"""A correction of this share of the largest value shows in the numbers on the map."""
 
 
 class GridStage(Stage):
@@ -171,13 +173,19 @@ class GridStage(Stage):
     def _draw_doing(self, painter: QPainter, box: QRectF, plan: Plan) -> None:
         words = plan.doing if self.latest.moment.round else "Every value starts at 0"
         if plan.converged:
-            words = "Settled: further sweeps change nothing"
-            if plan.gamma == 1 and self.scene.error > 1e-3:
-                words = "Settled, but not at the optimum: lower γ or the tolerance"
+            words = self._how_it_settled(plan)
         colour = "good" if plan.converged else "muted"
         paint.text(
             painter, box.x(), box.y(), words, "body", colour, anchor=(0, 0), room=box.width()
         )
+
+    def _how_it_settled(self, plan: Plan) -> str:
+        walk = self.scene.replay.walk
+        if len(walk.actions) and not walk.ended:
+            return "Settled, but this best plan outlasts the time limit"
+        if plan.correction > NOTICEABLE * abs(plan.worth).max():
+            return "Settled by solving the equations, as sweeps only crept"
+        return "Settled: further sweeps change nothing"
 
     def _draw_still(self, painter: QPainter, key: LayerKey) -> None:
         """The map changes far less often than the agent moves, so its picture is kept."""
@@ -237,7 +245,7 @@ class GridStage(Stage):
         }
 
     def _editor_changed(self) -> None:
-        painting = self.editor.brush is not None
+        painting = self.editor.painting
         self.setCursor(Qt.CursorShape.CrossCursor if painting else Qt.CursorShape.ArrowCursor)
         self.update()
 
@@ -251,7 +259,7 @@ class GridStage(Stage):
             self.reveal()
         elif (hit := self.key.board.at(point)) is None:
             self.link.note(cell=None, action=None)
-        elif self.editor.brush:
+        elif self.editor.painting:
             self.editor.paint(hit[0])
         elif self.scene.replay.valued[hit[0]]:
             triangles = self.scene.layer(self.layer).numbers.ndim == 2
@@ -260,7 +268,7 @@ class GridStage(Stage):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         hit = self.key and self.key.board.at(event.position())
-        if hit and self.editor.brush and event.buttons() & Qt.MouseButton.LeftButton:
+        if hit and self.editor.painting and event.buttons() & Qt.MouseButton.LeftButton:
             self.editor.paint(hit[0])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -269,7 +277,7 @@ class GridStage(Stage):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
         hit = self.key and self.key.board.at(event.position())
-        typable = self.learns and self.layer == "q" and not self.editor.brush
+        typable = self.learns and self.layer == "q" and not self.editor.painting
         if self.key and hit and typable and self.scene.replay.valued[hit[0]]:
             board = self.key.board
             box = QRectF(0, 0, look.px(76), self.field.sizeHint().height())

@@ -1,17 +1,17 @@
 """The Tools tab: brushes, the clipboard, and the chosen cell's Q-values to type over."""
 
-import math
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from app.numbers import typed_number
-from sim.records.grid import ACTIONS, CLIFF, FLOOR, GOAL, PIT, START, WALL
+from algorithms.api import InputError
+from sim.records.grid import ACTIONS, CLIFF, FLOOR, GOAL, MAX_REWARD, PIT, START, WALL
 from ui.layouts import Column, Row
 from ui.link import Link
 from ui.stages.grid.editor import Editor
 from ui.stages.grid.scene import ARROWS, chosen_cell
+from ui.typed_numbers import box_text, read_number
 from ui.widgets import button, heading, label
 
 BRUSHES = {
@@ -33,18 +33,20 @@ class ValueField(QLineEdit):
         """Show a value of the table, unless the user is in the middle of typing another."""
         if not (self.hasFocus() and self.entry == (state, action)):
             self.entry = state, action
-            self.setText(f"{self.link.notes['scene'].table.values[state, action]:.6g}")
+            self.setText(box_text(self.link.notes["scene"].table.values[state, action], digits=6))
             self.setAccessibleName(f"Q-value of cell {state + 1}, {ACTIONS[action]}")
 
     def _submit(self) -> None:
         if not self.isModified():
             return
         self.setModified(False)
-        if math.isfinite(value := typed_number(self.text())):
-            self.link.command("algorithm", "set_value", [*self.entry, value])
-        else:
-            self.link.said.emit(f"{self.text()[:30]!r} is not a number. Type one such as -3.6.")
+        try:
+            value = read_number(self.text())
+        except InputError as error:
+            self.link.said.emit(str(error))
             self.link.note()
+        else:
+            self.link.command("algorithm", "set_value", [*self.entry, value])
 
 
 class GridTools(QWidget):
@@ -55,7 +57,16 @@ class GridTools(QWidget):
             kind: button(name, partial(self._toggle, kind)) for kind, name in BRUSHES.items()
         }
         brushes = list(self.brushes.values())
-        for brush in brushes:
+        self.reward = 10.0
+        """What the exit brush paints."""
+        tip = "Paint an exit with a reward of its own: a goal if it is above 0, or else a pit."
+        self.exit_brush = button("Exit worth", lambda: self._toggle(self.reward), tip=tip)
+        self.reward_field = QLineEdit(box_text(self.reward))
+        self.reward_field.setAccessibleName("Reward of the exit to paint")
+        self.reward_field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.reward_field.editingFinished.connect(self._take_reward)
+        self.reward_field.returnPressed.connect(self.reward_field.clearFocus)
+        for brush in (*brushes, self.exit_brush):
             brush.setCheckable(True)
         self.hint = label("", "muted", wrap=True)
         self.undo, self.redo = button("Undo", editor.undo), button("Redo", editor.redo)
@@ -65,6 +76,7 @@ class GridTools(QWidget):
             heading("Paint the map"),
             Row(*brushes[:3]),
             Row(*brushes[3:]),
+            Row((self.exit_brush, 1), (self.reward_field, 1)),
             self.hint,
             Row(self.undo, self.redo),
             Row(button("Copy map", editor.copy), button("Paste map", editor.paste)),
@@ -90,18 +102,34 @@ class GridTools(QWidget):
             label(words, "muted", wrap=True),
         )
 
-    def _toggle(self, kind: str) -> None:
-        self.editor.choose(None if self.editor.brush == kind else kind)
+    def _toggle(self, brush: str | float) -> None:
+        self.editor.choose(None if self.editor.brush == brush else brush)
+
+    def _take_reward(self) -> None:
+        """A reward that is typed picks up the exit brush."""
+        if not self.reward_field.isModified():
+            return
+        try:
+            reward = read_number(self.reward_field.text())
+            if abs(reward) > MAX_REWARD:
+                raise InputError(f"An exit pays ±{MAX_REWARD} at most.")
+        except InputError as error:
+            self.link.said.emit(str(error))
+        else:
+            self.reward = reward + 0.0
+            self.editor.choose(self.reward)
+        self.reward_field.setText(box_text(self.reward))
 
     def _show_editor(self) -> None:
         editor = self.editor
         for kind, brush in self.brushes.items():
             brush.setChecked(kind == editor.brush)
+        self.exit_brush.setChecked(editor.brush == self.reward)
         self.undo.setEnabled(bool(editor.done))
         self.redo.setEnabled(bool(editor.undone))
         self.hint.setText(
             "Drag over the map. Click the brush again to put it down."
-            if editor.brush
+            if editor.painting
             else "Pick a brush. What has been learned so far is kept."
         )
 
