@@ -30,13 +30,13 @@ class Copy:
         kept = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "QT_"))}
         self.environment = kept | {"TWOCLOCKS_HOME": str(folder / "home")}
 
-    def __call__(self, arguments: str) -> str:
-        """Carry out a command, and return what it printed."""
+    def __call__(self, arguments: str, status: int = 0) -> str:
+        """Carry out a command that should end with this status, and return what it printed."""
         done = subprocess.run(
             [self.program, *arguments.split()], cwd=self.folder, env=self.environment,
             capture_output=True, encoding="utf-8", timeout=PATIENCE,
         )  # fmt: skip
-        require(done.returncode == 0, f"twoclocks {arguments} failed:\n{done.stderr}")
+        require(done.returncode == status, f"twoclocks {arguments} failed:\n{done.stderr}")
         return done.stdout
 
 
@@ -101,11 +101,12 @@ def _colours(picture: Image.Image) -> int:
     return len(picture.convert("RGB").getcolors(2**24) or [])
 
 
-def _install(requirement: str, folder: Path) -> Copy:
+def install(requirements: list[str], folder: Path) -> Copy:
+    """Install in a new environment, within a folder."""
     scripts = folder / "environment" / SCRIPTS
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", scripts.parent], check=True)
     pip = [sys.executable, "-m", "pip", "--python", scripts.parent]
-    subprocess.run([*pip, "install", "-q", "--no-compile", requirement], check=True, cwd=folder)
+    subprocess.run([*pip, "install", "-q", "--no-compile", *requirements], check=True, cwd=folder)
     return Copy(scripts / "twoclocks", folder)
 
 
@@ -113,12 +114,12 @@ def check_wheel(folder: Path) -> None:
     """A wheel of the working tree."""
     build = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, ROOT]
     subprocess.run(build, check=True)
-    do_the_main_job(_install(str(next(folder.glob("*.whl"))), folder))
+    do_the_main_job(install([str(next(folder.glob("*.whl")))], folder))
 
 
 def check_git(folder: Path) -> None:
     """The last commit, by its URL."""
-    do_the_main_job(_install(f"git+{ROOT.as_uri()}", folder))
+    do_the_main_job(install([f"git+{ROOT.as_uri()}"], folder))
 
 
 def check_bundle(folder: Path) -> None:

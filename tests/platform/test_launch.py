@@ -166,3 +166,13 @@ def test_a_venv_module_that_cannot_be_installed_is_named(checkout, monkeypatch, 
     monkeypatch.setitem(sys.modules, "ensurepip", None)
     with pytest.raises(launch.SetupError, match=r"apt install python3\.\d+-venv"):
         checkout.environment.create()
+
+
+def test_every_dependency_has_a_lower_bound_that_can_be_pinned():
+    from bundle.lowest import lowest_pins
+
+    project = '[project]\ndependencies = ["a>=1.2,<2,!=1.4"]\n[project.optional-dependencies]\n'
+    assert lowest_pins(project + 'gym = ["b>=3"]\ncluster = []') == ["a==1.2", "b==3"]
+    with pytest.raises(SystemExit, match="b<3 needs one lower bound"):
+        lowest_pins(project + 'gym = ["b<3"]\ncluster = []')
+    assert len(lowest_pins((launch.ROOT / "pyproject.toml").read_text(encoding="utf-8"))) > 10
