@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from algorithms.api import InputError
+from app import catalog
 from app.experiments import kept
 from app.experiments.design import Question
 from app.experiments.findings import Findings, analyse
 from app.experiments.outcomes import Outcome
 from app.experiments.running import Experiment
+from app.plugins import Plugin
 from app.pool import make_pool
 
 ANALYSIS_SHARE = 0.03
@@ -31,10 +33,13 @@ class Progress:
 
 class _Held:
     progress: Iterator[Progress]
+    plugins: list[Plugin]
+    """As they were at the start. The user may reload one while its runs are being made."""
 
 
 def begin(question: Question, workers: int) -> Progress:
     """Take up an experiment, with any runs that an interruption left."""
+    _Held.plugins = list(catalog.PLUGINS.values())
     _Held.progress = _progress(question, workers)
     return more()
 
@@ -50,6 +55,7 @@ def recall(folder: Path) -> tuple[Question, Progress]:
 
 def more() -> Progress:
     """Wait for further runs."""
+    catalog.set_plugins(_Held.plugins)
     return next(_Held.progress)
 
 

@@ -56,7 +56,10 @@ def failed(reason: str) -> Outcome:
 
 def attempt_run(spec: Spec, axis: Axis, budget: int, patience: float) -> Outcome:
     """Make one run. Whatever goes wrong in it is its outcome, and harms no other."""
-    files = [catalog.PLUGINS[name].path for name in spec.plugins if name in catalog.PLUGINS]
+    plugins = [catalog.PLUGINS[name] for name in spec.plugins if name in catalog.PLUGINS]
+    if {plugin.name: plugin.digest for plugin in plugins} != spec.plugins:
+        return failed("Its plug-in is not the one with which the experiment was designed.")
+    files = [plugin.path for plugin in plugins]
     try:
         if files:
             return watched(lambda: outcome_of(spec, axis, budget), files, patience)

@@ -31,7 +31,7 @@ def write_report(
     try:
         kept = _write(findings, outcomes, ReportFolder(folder, findings.design, reading))
     except InputError as error:
-        spare = replaced.new_folder("reports")
+        spare = replaced.new_folder("rescued")
         try:
             _write(findings, outcomes, ReportFolder(spare, findings.design))
         except InputError:

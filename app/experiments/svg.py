@@ -57,9 +57,14 @@ class Drawing:
         self, x: float, y: float, words: str, colour: str = "", anchor: str = "start",
         *, bold: bool = False, room: float = math.inf,
     ) -> None:  # fmt: skip
-        """A line of text whose middle is at height y, cut short to fit its `room`."""
-        while len(words) > 2 and self.measure(words) > room + 0.5:
-            words = words[:-2] + "…"
+        """A line of text whose middle is at height y, shortened to fit its `room`.
+
+        The middle goes first, since labels often differ only at their ends.
+        """
+        whole = words
+        for kept in range(len(whole) // 2, 0, -1):
+            if self.measure(words) > room + 0.5:
+                words = f"{whole[: kept - 1]}…{whole[-kept:]}"
         self._add(
             "text", escape(words), x=x, y=y + 0.35 * self.style.size, text_anchor=anchor,
             fill=colour or self.style.muted, font_weight=600 if bold else 400,

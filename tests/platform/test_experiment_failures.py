@@ -4,8 +4,10 @@ import csv
 import json
 import shlex
 
+import pytest
+
 from app import catalog
-from app.experiments import tables, watchdog
+from app.experiments import held, tables, watchdog
 from app.experiments.design import Question
 from app.experiments.findings import analyse
 from app.experiments.report import write_report
@@ -116,14 +118,35 @@ def test_the_pilot_for_equal_steps_is_never_a_plug_in(plug):
     assert Question(**asked, budget=20).design().axis == "steps"
 
 
-def test_a_point_that_one_built_in_refuses_fails_alone():
-    sweep = {"algorithm.population": (1, 16)}
-    experiment, _ = carried_out(algorithms=("cma-es",), sweeps=sweep)
+@pytest.mark.parametrize(
+    ("sweep", "label", "reason"),
+    [
+        ({"algorithm.population": (4, 16)}, "NEAT, population 4", "must be a whole number from 10"),
+        (
+            {"world.controller": ("steering", "sensors")},
+            "NEAT, controller List of turns",
+            "networks",
+        ),
+    ],
+)
+def test_a_point_that_one_built_in_refuses_fails_alone(sweep, label, reason):
+    small = {} if "algorithm.population" in sweep else {"algorithm.population": 10}
+    asked = {"world": "maze", "algorithms": ("neat",), "budget": 1, "settings": small}
+    experiment, _ = carried_out(**asked, sweeps=sweep)
     findings = analyse(experiment.design, experiment.outcomes)
-    assert [each.condition.label for each in findings.failures] == ["CMA-ES, population 1"]
-    assert (
-        "algorithm.population must be" in findings.failures[0].reason and len(findings.groups) == 3
-    )
+    (failure,) = findings.failures
+    assert failure.condition.label == label and reason in failure.reason
+    assert len(findings.groups) == 3
+
+
+def test_reloading_a_plug_in_does_not_change_the_experiment_under_way(plug):
+    plug("optimiser")
+    question = Question(world="xor", algorithms=("mine",), seeds=1, budget=9)
+    held.begin(question, workers=1)
+    plug("optimiser", (ASK, "count = 1 / 0"))
+    while not (progress := held.more()).finished:
+        pass
+    assert len(progress.findings.groups) == 2 and not progress.findings.failures
 
 
 def test_when_nothing_that_was_asked_for_finishes_the_status_says_so(twoclocks, tmp_path):

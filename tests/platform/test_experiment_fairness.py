@@ -58,9 +58,9 @@ def test_a_cut_generation_is_judged_on_the_individuals_that_were_paid_for():
     spec = make_spec("landscape", "ga", 1, {"algorithm.population": 40})
     whole = run_to(Run(spec), Budget(rounds=1))
     fitness = whole.loop.scored["newest"][1].fitness
-    outcome = outcome_of(spec, "steps", 3)
-    assert (outcome.evaluations, outcome.steps) == (3, 3)
-    assert outcome.measure == fitness[:3].max() < fitness.max()
+    outcome = outcome_of(spec, "steps", 2)
+    assert (outcome.evaluations, outcome.steps) == (2, 2)
+    assert outcome.measure == fitness[:2].max() < fitness.max()
 
 
 def test_equal_evaluations_can_be_asked_for_and_the_verdict_then_owns_up():

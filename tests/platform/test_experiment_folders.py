@@ -118,7 +118,7 @@ def test_a_disk_that_fills_loses_neither_report(twoclocks, tmp_path, home, monke
 
     monkeypatch.setattr(Path, "open", full_open)
     status, printed, error = twoclocks(f"{HILLS} --out", out)
-    (spare,) = (home / "reports").iterdir()
+    (spare,) = (home / "rescued").iterdir()
     assert status == 2 and "Genetic" in printed and str(spare) in error
     assert contents(out) == before and b"Genetic" in contents(spare)["report.html"]
     monkeypatch.setattr(Path, "open", real_open)
@@ -130,7 +130,7 @@ def test_with_an_illegal_name_or_nowhere_to_write_the_result_is_printed(
     twoclocks, tmp_path, home, monkeypatch
 ):
     status, printed, error = twoclocks(f"{HILLS} --out", tmp_path / ("x" * 300))
-    assert status == 2 and "Genetic" in printed and str(home / "reports") in error
+    assert status == 2 and "Genetic" in printed and str(home / "rescued") in error
     monkeypatch.setenv("TWOCLOCKS_HOME", __file__)
     status, printed, error = twoclocks(HILLS)
     assert status == 0 and "Genetic" in printed and "not being saved" in error
