@@ -75,7 +75,8 @@ def serve_workers(address: Address, count: int, host: str | None) -> None:
                 memory_limit=0,
                 dashboard=False,
                 death_timeout=PATIENCE,
-                silence_logs=logging.ERROR,
+                env={"DASK_LOGGING__DISTRIBUTED": "critical"},
+                silence_logs=logging.CRITICAL,
             )
             for _ in range(count)
         ]
