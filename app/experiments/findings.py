@@ -3,6 +3,7 @@
 import itertools
 import math
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -280,6 +281,8 @@ def _cautions(
             "Learners met optimisers on equal evaluations, as asked, and so on unequal experience. "
             "Equal simulator steps are fairer."
         )
+    warned = Counter(each.warning for each in finished.values() if each.warning)
+    found += [f"In {count:,} of the runs: {words}" for words, count in warned.items()]
     if overrun := _worst_overrun(design, finished):
         found.append(
             f"Runs finish their last round, so one took {overrun}. "

@@ -35,6 +35,8 @@ class Outcome(Data):
     steps: int
     seconds: float
     curve: tuple[float | None, ...]
+    warning: str = ""
+    """What the run says of itself if it has learned nothing."""
     error: str = ""
     """Why the run failed, if it did. It then has no result."""
 
@@ -93,6 +95,7 @@ def outcome_of(spec: Spec, axis: Axis, budget: int) -> Outcome:
         steps=loop.steps,
         seconds=run.seconds,
         curve=tuple(map(finite, [*curve, final])),
+        warning=str(metrics.get("warning", "")),
     )
 
 

@@ -17,7 +17,7 @@ def run_rows(design: Design, outcomes: Outcomes) -> Iterator[Row]:
     """A row for each run that has finished or failed."""
     for run in sorted(outcomes):
         outcome = outcomes[run]
-        numbers = outcome.model_dump(exclude={"curve", "solvable", "error"})
+        numbers = outcome.model_dump(exclude={"curve", "solvable", "warning", "error"})
         if outcome.error:
             numbers = dict.fromkeys(numbers)
         end = {"status": "failed" if outcome.error else "finished", "error": outcome.error or None}

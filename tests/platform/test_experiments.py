@@ -120,6 +120,14 @@ def test_verdicts_follow_the_evidence_and_wait_for_the_last_run():
     assert "at least 5" in analyse(small(), made_up(small(), float)).cautions[0]
 
 
+def test_runs_that_learned_nothing_say_so():
+    design = small(seeds=6)
+    outcomes = made_up(design, float)
+    for run in (0, 3):
+        outcomes[run] = outcomes[run].model_copy(update={"warning": "All scored alike."})
+    assert analyse(design, outcomes).cautions == ("In 2 of the runs: All scored alike.",)
+
+
 def test_a_sweep_that_can_do_nothing_is_pointed_out():
     sweep = {"algorithms": ("ga",), "seeds": 9, "sweeps": {"algorithm.tournament": (2, 5)}}
     idle = small(**sweep, settings={"algorithm.selection": "roulette"})
