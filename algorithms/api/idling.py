@@ -36,9 +36,10 @@ class FreeLoops:
             used = chance.T @ self.stays > 0
             links = used[used], (used.nonzero()[1], next_state[used])
             graph = coo_array(links, shape=(len(states), len(states)))
-            _, self.loop = connected_components(graph, connection="strong")
-            strays = self.stays & (chance @ (self.loop[next_state] != self.loop) > 0)
+            _, loop = connected_components(graph, connection="strong")
+            strays = self.stays & (chance @ (loop[next_state] != loop) > 0)
             if not strays.any():
+                self.loop = loop
                 break
             self.stays &= ~strays
 

@@ -90,6 +90,8 @@ class QLearning(Learner[QSettings, int]):
     def act(self, state: int) -> int:
         if self.rng.random() < self.epsilon:
             return int(self.rng.random() * self.spaces.actions)  # explore
+        if self.settings.gamma == 1 and (way := self.trail.break_tie(self.q, state)) is not None:
+            return way  # exploit, without going round in circles
         return best_action(self.q[state], self.rng)  # exploit
 
     def learn(
@@ -130,6 +132,7 @@ class QLearning(Learner[QSettings, int]):
     def begin(self, episode: int) -> None:
         self.epsilon = self.scheduled_epsilon(self.age)
         self.age += 1
+        self.trail.begin()
 
     def scheduled_epsilon(self, age: int) -> float:
         settings = self.settings

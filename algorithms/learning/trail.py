@@ -24,6 +24,12 @@ class Trail(Stateful):
 
     def __init__(self) -> None:
         self.counts: Counter[tuple[int, int, int]] = Counter()
+        self.ways: dict[int, int] | None = None
+        """What `steer` gave in this episode, if a tie has called for it."""
+
+    def begin(self) -> None:
+        """An episode starts."""
+        self.ways = None
 
     def note(self, state: int, action: int, reward: float, next_state: int, ended: bool) -> None:
         """Count one more step."""
@@ -32,6 +38,16 @@ class Trail(Stateful):
         elif reward < 0 or ended:
             next_state = LOST
         self.counts[state, action, next_state] += 1
+
+    def break_tie(self, q: list[list[float]], state: int) -> int | None:
+        """Of several actions that promise the very same prize, the one that leads to it."""
+        best = max(q[state])
+        if best <= 0 or q[state].count(best) == 1:
+            return None
+        if self.ways is None:
+            self.ways = self.steer(q)
+        way = self.ways.get(state)
+        return way if way is not None and q[state][way] == best else None
 
     def steer(self, q: list[list[float]]) -> dict[int, int]:
         """The action for each state at either end of a free step, if it hopes for a prize."""

@@ -50,6 +50,10 @@ def test_the_solver_for_large_maps_is_as_exact(monkeypatch, slip):
     assert faults(grid("H...C.\nS.H.G.\n..#H..", slip=slip, pit_reward=-2.0)) == NONE
 
 
+def test_a_loop_that_a_slip_must_leave_is_not_free():
+    assert faults(grid("CHH..G\n.C..HS", slip=0.1, pit_reward=-100.0)) == NONE
+
+
 def test_the_oracle_agrees_with_a_linear_program():
     """The optimal values are the least that no action's backup is above."""
     oracle = Oracle(grid("...G .#.H S.C.".replace(" ", "\n"), slip=0.2, step_reward=-0.04))
@@ -115,6 +119,9 @@ def test_a_learner_with_free_steps_does_not_wander(learner):
     run = finished(learner, "lock-in", evaluations=60 if learner == "dyna-q" else 400)
     metrics = Run(run.record.copy()).loop.metrics()
     assert (metrics["greedy_return"], metrics["length"]) == (100, 8)
+    run.change("algorithm", {"epsilon": 0})
+    run.advance(Budget(evaluations=run.loop.evaluations + 20))
+    assert set(run.record.history.column("length")[-10:]) == {8}
 
 
 def test_a_learner_leaves_a_loop_that_luck_has_put_ahead():

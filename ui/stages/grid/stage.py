@@ -182,7 +182,7 @@ class GridStage(Stage):
     def _how_it_settled(self, plan: Plan) -> str:
         walk = self.scene.replay.walk
         if len(walk.actions) and not walk.ended:
-            return "Settled, but this best plan outlasts the time limit"
+            return "Settled. This episode of the best plan runs out of time"
         if plan.correction > NOTICEABLE * abs(plan.worth).max():
             return "Settled by solving the equations, as sweeps only crept"
         return "Settled: further sweeps change nothing"
