@@ -23,7 +23,7 @@ class Grid:
     @property
     def given(self):
         """As `make_spec` takes them."""
-        text = "\n".join(" ".join(row) for row in self.rows)
+        text = "\n".join(",".join(row) for row in self.rows)
         return {f"world.{key}": value for key, value in (self.settings | {"map": text}).items()}
 
 
