@@ -1,6 +1,9 @@
 """Numbers as people read them, in the window and in reports."""
 
 import math
+from collections.abc import Callable, Sequence
+
+MAX_EXTRA_DIGITS = 6
 
 
 def number(value: float, unit: str = "", digits: int = 3) -> str:
@@ -45,3 +48,32 @@ def typed_number(text: str) -> float:
         return float(text.replace("−", "-"))
     except ValueError:
         return math.nan
+
+
+def bracketed(figures: str) -> str:
+    """A number as it is written after a sign: in brackets if it is negative."""
+    return f"({figures})" if figures.startswith("−") else figures
+
+
+def adding_up(
+    rule: Callable[..., float],
+    terms: Sequence[float],
+    result: float,
+    spell: Callable[[float, int], str],
+) -> tuple[list[str], str] | None:
+    """A sum's terms and its result, with so many digits that the sum is right as it is written.
+
+    `spell(value, extra)` writes a number with `extra` digits more than usual. The answer is None
+    if the rule does not give this result.
+    """
+    size = max(map(abs, terms))
+    if not abs(rule(*terms) - result) <= 1e-6 * size:  # a table may hold single precision
+        return None
+    for extra in range(MAX_EXTRA_DIGITS + 1):
+        written = [spell(term, extra) for term in terms]
+        worked = rule(*(float(each.replace("−", "-").replace(",", "")) for each in written))
+        hair = 1e-14 * size  # exactly half way, people would round in both directions
+        for fewer in range(extra + 1):
+            if spell(worked - hair, fewer) == spell(result, fewer) == spell(worked + hair, fewer):
+                return written, spell(result, fewer)
+    return None

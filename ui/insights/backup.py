@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
+from app.numbers import adding_up
 from sim.records.grid import ACTIONS
 from ui import paint
 from ui.insights.grid import SceneView
@@ -85,7 +86,7 @@ class BackupView(SceneView):
             paint.panel(painter, chip, "accent" if action == chosen else "well", radius=6)
             paint.text(
                 painter, chip.center().x(), chip.center().y(),
-                f"{ARROWS[action]} {paint.number(round(value, 3))}", role,
+                f"{ARROWS[action]} {_figure(value if abs(value) >= 5e-4 else 0)}", role,
                 "on_accent" if action == chosen else "text", bold=action == chosen,
                 anchor=(0.5, 0.5), room=chip.width(),
             )  # fmt: skip
@@ -97,11 +98,11 @@ class BackupView(SceneView):
         heading = "chance", "to", "r + γ × value", "target"
         rows: list[tuple[Outcome | None, tuple[str, ...]]] = [(None, heading)]
         for one in self.scene.outcomes(self.cell, self.action):
-            reward, rate, worth, target = map(
-                _figure, (one.reward, gamma, self.worth(one), self.target(one))
-            )
             chance, cell = paint.number(one.chance, "%", digits=2), str(one.next_state + 1)
-            rows.append((one, (chance, cell, f"{reward} + {rate} × {worth}", target)))
+            written, target = working(one.reward, gamma, self.worth(one))
+            if paint.text_width(written, role) > box.width() * 0.48:
+                written = written.replace(" ", "")
+            rows.append((one, (chance, cell, written, target)))
         if len(rows) == 2:
             rest = box.adjusted(0, 2 * height, 0, 0)
             paint.paragraph(
@@ -146,8 +147,18 @@ class BackupView(SceneView):
             self.update()
 
 
-def _figure(value: float) -> str:
-    return paint.number(round(value, 9))
+def working(reward: float, gamma: float, worth: float) -> tuple[str, str]:
+    """r + γ × V(s′) with its numbers, and the target that they give."""
+    target = reward + gamma * worth
+    found = adding_up(lambda r, g, v: r + g * v, (reward, gamma, worth), target, _figure)
+    if found is None:
+        return "", _figure(target)
+    (paid, rate, ahead), result = found
+    return f"{paid} + {rate} × {ahead}", result
+
+
+def _figure(value: float, extra: int = 0) -> str:
+    return paint.number(value if abs(value) > 1e-9 else 0.0, digits=3 + extra)
 
 
 VIEW = BackupView

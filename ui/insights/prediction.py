@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api.prediction import Prediction
 from app.loops.learning import Step
-from app.numbers import decimals
+from app.numbers import adding_up, bracketed, decimals
 from sim.records.conditioning import CUE_STEP, STEPS
 from ui import paint
 from ui.insights.base import InsightView
@@ -16,9 +16,16 @@ from ui.theme import look
 def working(step: Step) -> str:
     """One step's error, with its numbers: the reward, the discounted prediction, the last one."""
     before, target, _ = step.update
-    terms = (decimals(value) for value in (step.reward, target - step.reward, before))
-    reward, now, earlier = (f"({term})" if term.startswith("−") else term for term in terms)
-    return f"δ = {reward} + {now} − {earlier} = {decimals(target - before)}"
+    found = adding_up(
+        lambda reward, now, earlier: reward + now - earlier,
+        (step.reward, target - step.reward, before),
+        target - before,
+        lambda value, extra: decimals(value, 2 + extra),
+    )
+    if found is None:
+        return f"δ = {decimals(target - before)}"
+    reward, now, earlier = map(bracketed, found[0])
+    return f"δ = {reward} + {now} − {earlier} = {found[1]}"
 
 
 class PredictionView(InsightView):

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPainter
 
-from app.numbers import decimals
+from app.numbers import adding_up, bracketed, decimals
 from sim.records.bandit import Pull
 from ui import paint
 from ui.stages.bandit.machine import largest_role
@@ -10,18 +10,28 @@ from ui.stages.bandit.machine import largest_role
 
 def working(pull: Pull, pulls: int) -> list[tuple[str, str]]:
     """The sum in pieces, each with its colour."""
-    rate = f"1/{pulls}" if pull.rate == 1 / pulls else paint.number(pull.rate)
     places = 3 if 0 < pull.rate < 0.02 else 2  # or the estimate would seem not to move
-    old = decimals(pull.old, places)
+    exact = pull.rate == 1 / pulls
+    rate = f"1/{pulls}" if exact else paint.number(pull.rate, digits=10)
+    found = adding_up(
+        lambda old, reward: old + pull.rate * (reward - old),
+        (pull.old, pull.reward),
+        pull.new,
+        lambda value, extra: decimals(value, places + extra),
+    )
+    if found is None:
+        old, new = decimals(pull.old, places), decimals(pull.new, places)
+        return [(old, "muted"), (" → ", "text"), (new, "crowd")]
+    (old, reward), new = found
     return [
         (old, "muted"),
         (f" + {rate} × (", "text"),
-        (decimals(pull.reward), "gold"),
+        (reward, "gold"),
         (" − ", "text"),
-        (f"({old})" if old.startswith("−") else old, "muted"),
+        (bracketed(old), "muted"),
         (")", "text"),
         (" = ", "text"),
-        (decimals(pull.new, places), "crowd"),
+        (new, "crowd"),
     ]
 
 

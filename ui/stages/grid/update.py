@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from app.loops.learning import Step
+from app.numbers import adding_up, bracketed
 from sim.records.grid import ACTIONS
 from ui import paint
 from ui.formula import formula, formula_size
@@ -17,29 +18,47 @@ FUTURES = {"q-learning": _BEST, "dyna-q": _BEST, "sarsa": (r"Q(s^\prime, a^\prim
 """What each learner takes the next state to be worth: in LaTeX, and in a word."""
 ANY_FUTURE = r"V(s^\prime)", "future"
 """The same for any other learner, such as a student's."""
+ANY_RULE = r"\text{This learner has a rule of its own}"
+
+
+def figures(scene: Scene, step: Step) -> tuple[list[str], str] | None:
+    """This step's old value, α, reward, γ and future, and the new value that they give.
+
+    None if the learner's new value is not what the usual rule gives, as a student's may not be.
+    """
+    table, (old, target, new) = scene.table, step.update
+    if step.terminated:
+        future = 0.0
+    elif table.gamma:
+        future = (target - step.reward) / table.gamma
+    else:
+        future = table.values[step.next_state].max()
+    return adding_up(_updated, (old, table.alpha, step.reward, table.gamma, future), new, _figure)
 
 
 def terms(scene: Scene, step: Step, algorithm: str) -> list[Term]:
-    """The rule's right-hand side with the numbers that the learner really used."""
-    table, (old, target, _) = scene.table, step.update
-    if table.gamma:
-        future = (target - step.reward) / table.gamma
-    else:
-        future = 0.0 if step.terminated else table.values[step.next_state].max()
+    """The rule's right-hand side if it is true of this step; otherwise the old value and target."""
+    if (found := figures(scene, step)) is None:
+        old, target, _ = map(_figure, step.update)
+        return [(old, "old", "text"), (" " * 8, "", "muted"), (target, "target", "accent")]
+    was, alpha, reward, gamma, ahead = found[0]
     source = "end" if step.terminated else FUTURES.get(algorithm, ANY_FUTURE)[1]
     return [
-        (_figure(old, first=True), "old", "text"), (" + ", "", "muted"),
-        (_figure(table.alpha), "α", "text"), (" × [", "", "muted"),
-        (_figure(step.reward, first=True), "reward", "good"), (" + ", "", "muted"),
-        (_figure(table.gamma), "γ", "text"), (" × ", "", "muted"),
-        (_figure(future), source, "accent"), (" − ", "", "muted"),
-        (_figure(old), "old", "text"), ("]", "", "muted"),
+        (was, "old", "text"), (" + ", "", "muted"),
+        (alpha, "α", "text"), (" × [", "", "muted"),
+        (reward, "reward", "good"), (" + ", "", "muted"),
+        (bracketed(gamma), "γ", "text"), (" × ", "", "muted"),
+        (bracketed(ahead), source, "accent"), (" − ", "", "muted"),
+        (bracketed(was), "old", "text"), ("]", "", "muted"),
     ]  # fmt: skip
 
 
-def _figure(value: float, first: bool = False) -> str:
-    words = paint.number(round(value, 9), digits=4)
-    return words if first or value >= 0 else f"({words})"
+def _updated(old: float, alpha: float, reward: float, gamma: float, future: float) -> float:
+    return old + alpha * (reward + gamma * future - old)
+
+
+def _figure(value: float, extra: int = 0) -> str:
+    return paint.number(value if abs(value) > 1e-9 else 0.0, digits=4 + extra)
 
 
 def _rule(algorithm: str, lines: int) -> list[str]:
@@ -57,7 +76,9 @@ def paint_update(
     room, x = inner.width(), inner.center().x()
     tall = inner.height() > look.px(200)
     grand = inner.height() > look.px(270) and room > look.px(400)
-    rule = _rule(algorithm, 2 if tall else 1)
+    worked = figures(scene, step) if step else None
+    follows_rule = bool(worked) if step else algorithm in FUTURES
+    rule = _rule(algorithm, 2 if tall else 1) if follows_rule else [ANY_RULE]
     letters = 23 * min(1, room / max(formula_size(line, 23)[0] for line in rule))
     sizes = [formula_size(line, letters) for line in rule]
     small = paint.text_height("small")
@@ -83,12 +104,13 @@ def paint_update(
         paint.paragraph(painter, rest, words)
         return
     _paint_terms(painter, inner, tops[2], terms(scene, step, algorithm), grand)
+    result = worked[1] if worked else _figure(step.update[2])
     middle, name = tops[3] + heights[3] / 2, f"Q({step.state + 1}, {ACTIONS[step.action]})"
     if scene.secret:
         paint.pill(painter, x, middle, f"{name} = ?   Reveal", "accent", role="title")
         hint = "Enter reveals. B steps back."
     else:
-        words = f"{name} = {_figure(step.update[2], first=True)}"
+        words = f"{name} = {result}"
         role = result_role if paint.text_width(words, result_role, True) < room else "title"
         paint.text(painter, x, middle, words, role, "champion", bold=True, anchor=(0.5, 0.5))
         hint = _aftermath(step, algorithm)
@@ -111,7 +133,7 @@ def _aftermath(step: Step, algorithm: str) -> str:
         return "The next move starts again from S."
     if algorithm == "dyna-q":
         return "Imagined steps came after this one."
-    return f"The target was {_figure(step.update[1], first=True)}."
+    return f"The target was {_figure(step.update[1])}."
 
 
 def _paint_terms(
