@@ -121,7 +121,7 @@ class Driver:
 @pytest.fixture
 def lab(qtbot, channels, home):
     """The real window. Any exception, Qt warning, unexpected refusal or leaked widget fails."""
-    from PySide6.QtCore import QEvent
+    from PySide6.QtCore import QEvent, Qt
     from PySide6.QtWidgets import QApplication
 
     from ui.theme import THEMES, look
@@ -136,9 +136,34 @@ def lab(qtbot, channels, home):
         window.activateWindow()
     driver = Driver(window, qtbot)
     yield driver
+    window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)  # so closing asks nothing
     window.close()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     look.update(THEMES["light"], 1.0, False)
     assert driver.failures == []
     assert [w for w in set(QApplication.topLevelWidgets()) - before if w.isVisible()] == []
+
+
+@pytest.fixture
+def questions(qtbot):
+    """Presses the next of its `answers` in each question that the window asks."""
+    from types import SimpleNamespace
+
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication, QMessageBox
+
+    seen = SimpleNamespace(answers=[], asked=[])
+
+    def answer():
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            seen.asked.append(box.text())
+            wanted = seen.answers.pop(0) if seen.answers else "Cancel"
+            next(button for button in box.buttons() if button.text() == wanted).click()
+
+    timer = QTimer(interval=5)
+    timer.timeout.connect(answer)
+    timer.start()
+    yield seen
+    timer.stop()
+    assert seen.answers == []

@@ -130,4 +130,13 @@ def marks(record: Record) -> list[tuple[int, str]]:
                 found.pop()
             value = "edited" if declared.from_file else show_value(declared, change.value)
             found.append((change.at.round, change.name, f"{declared.title}: {value}"))
-    return [(at, words) for at, _, words in found[-50:]]
+    return sorted([(at, words) for at, _, words in found[-50:]] + _plugin_edits(record))
+
+
+def _plugin_edits(record: Record) -> list[tuple[int, str]]:
+    """The round and the words for each time that a run went on with an edited plug-in."""
+    return [
+        (change.at.round, f"{change.value['name']}.py edited")
+        for change in record.changes
+        if change.is_edit
+    ]

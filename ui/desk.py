@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,18 +16,17 @@ from app.frames import FirstLook
 from app.labs import Pace, Preset, lab
 from app.opening import Opening, fresh, race_axis, scripted
 from app.record import Record
-from app.run import MAX_ROUNDS, Budget
+from app.run import Budget
 from app.spec import SECTIONS, Section, Spec, make_spec, rival_spec
 from app.tour.scenes import Scene
 from ui.channel import Channels
 from ui.curves import CHART_ROWS
 from ui.projector import Cut
+from ui.put_aside import PutAside, with_file
 from ui.session import Session
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 TICK = 15  # milliseconds
-REMEMBERED = 12
-"""How many runs stay in memory to be switched back to. Older ones are on the shelf."""
 
 
 class Desk(QObject):
@@ -51,7 +51,7 @@ class Desk(QObject):
         self.speed = 1.0
         self.axis = "evaluations"
         """What a race's lanes are kept level in."""
-        self._aside: dict[tuple[str, str], Record] = {}
+        self.aside = PutAside()
         self._last_tick = time.perf_counter()
         self.timer = QTimer(self, interval=TICK, timerType=Qt.TimerType.PreciseTimer)
         self.timer.timeout.connect(self._tick)
@@ -71,6 +71,11 @@ class Desk(QObject):
     def specs(self) -> list[Spec]:
         """Each run's settings now, counting changes that have yet to arrive."""
         return [session.search.wanted for session in self.sessions]
+
+    @property
+    def in_lab(self) -> bool:
+        """Whether the open run is its lab's own, and not a scene's or a challenge's."""
+        return not isinstance(self.opening.plan, Scene)
 
     @property
     def settled(self) -> bool:
@@ -115,28 +120,22 @@ class Desk(QObject):
         """Put the present runs aside."""
         if self.sessions:
             self.leaving.emit()
+            if self.in_lab:  # a scene or a challenge is kept by its own page
+                self.aside.put(replace(self.opening, pace=self.leader.pace))
         for session in reversed(self.sessions):
             session.close()
             session.deleteLater()
-            key = session.record.spec.world, session.record.spec.algorithm
-            self._aside.pop(key, None)
-            if len(session.record.history) < MAX_ROUNDS // 20:
-                self._aside[key] = session.record
-        self._aside = dict(list(self._aside.items())[-REMEMBERED:])
         self.sessions = []
 
-    def forget(self, plugin: str) -> None:
-        """Drop the runs put aside that use a plug-in, which has changed. The shelf keeps them."""
-        self._aside = {key: r for key, r in self._aside.items() if plugin not in r.spec.plugins}
+    def give_file(self, records: list[Record], path: Path) -> None:
+        """Make a file that of these runs, whether they are open or have been put aside."""
+        self.opening = with_file(self.opening, records, path)
+        self.aside.give_file(records, path)
 
     def switch_lab(self, world: str) -> None:
-        """Go to a lab, as it was left if it has been open."""
-        if self.sessions and world == self.specs[0].world:
-            return
-        left = [record for (name, _), record in self._aside.items() if name == world]
-        self.open(
-            Opening(left[-1:]) if left else fresh([make_spec(world, lab(world).offered()[0])])
-        )
+        """Go to a lab's own run, as it was left if the lab has been open."""
+        if not (self.sessions and self.in_lab and world == self.specs[0].world):
+            self.open(self.aside.lab(world) or fresh([make_spec(world, lab(world).offered()[0])]))
 
     def switch_algorithm(self, algorithm: str, world: Mapping[str, Any] | None = None) -> None:
         """Try another algorithm in this world; it goes on from where it was left, if it can."""
@@ -145,10 +144,14 @@ class Desk(QObject):
             return
         spec = self._in_this_world(algorithm).changed("world", world or {})
         rivals = [rival.changed("world", world or {}) for rival in rivals]
-        left = self._aside.get((spec.world, algorithm))
-        same = left and left.current.settings["world"] == spec.settings["world"]
-        if left and same and left.spec.seed == spec.seed and not rivals:
-            self.open(Opening([left]))
+        left = self.aside.run(spec.world, algorithm)
+        was = left.records[0].current if left and not rivals else None
+        if (
+            left
+            and was
+            and (was.seed, was.settings["world"]) == (spec.seed, spec.settings["world"])
+        ):
+            self.open(left)
         else:
             self.open(fresh([spec, *rivals]))
 

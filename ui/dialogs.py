@@ -1,9 +1,10 @@
-"""Asks for a file or a folder, starting where the last file was written."""
+"""Asks what to do, or for a file or a folder, starting where the last file was written."""
 
 from pathlib import Path
 
 from platformdirs import user_documents_path
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from ui.preferences import preferences
 
@@ -31,6 +32,26 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
     """Ask for a folder that exists."""
     chosen = QFileDialog.getExistingDirectory(parent, title, _last_folder())
     return Path(chosen) if chosen else None
+
+
+def ask_what(parent: QWidget, words: str, *answers: str) -> str | None:
+    """Put a question. The first answer is the usual one; None is for Cancel."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "Two Clocks", words, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = {
+        answer: box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers
+    }
+    box.setDefaultButton(buttons[answers[0]])
+    box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    chosen = next((answer for answer in answers if buttons[answer] is box.clickedButton()), None)
+    box.deleteLater()
+    return chosen
+
+
+def saved_words(path: Path, copy: Path | None) -> str:
+    """What to say after a save. `copy` is of the file that it replaced."""
+    return f"Saved {path.name}" + (f". What it replaced is kept as {copy}" if copy else "")
 
 
 def _last_folder() -> str:

@@ -1,8 +1,8 @@
 """The Explain tab: the algorithm, its rule, the world, a legend and things to try."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QTextDocument
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from app.catalog import algorithm_entry
 from app.labs import CAVEAT_TITLE, Mark, explanation
@@ -12,6 +12,7 @@ from ui.desk import Desk
 from ui.formula import formula, formula_size
 from ui.layouts import Column, Row, holding
 from ui.lazy import WhenSeen
+from ui.prose import prose
 from ui.session import Session
 from ui.theme import look
 from ui.widgets import Scroller, heading, label
@@ -20,19 +21,6 @@ from ui.widgets import Scroller, heading, label
 def tips(session: Session) -> tuple[str, ...]:
     """Things to try in this pairing."""
     return session.tuning.tips + explanation(session.record.spec.algorithm).tips
-
-
-def prose(markdown: str, kind: str = "") -> QLabel:
-    """Markdown as a label. It has no HTML, pictures or live links, so it loads nothing."""
-    document = QTextDocument()
-    features = QTextDocument.MarkdownFeature
-    no_pictures = markdown.strip().replace("![", "!\u2060[")
-    document.setMarkdown(no_pictures, features.MarkdownDialectCommonMark | features.MarkdownNoHTML)
-    body = document.toHtml().partition("<body")[2].partition(">")[2]
-    made = label(body.removesuffix("</body></html>"), kind, wrap=True)
-    made.setTextFormat(Qt.TextFormat.RichText)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-    return made
 
 
 class Rule(QWidget):

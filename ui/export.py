@@ -37,7 +37,7 @@ class Export:
             title = f"Export the history of {algorithm_entry(record.spec.algorithm).title}"
             name = f"{record.spec.world}-{record.spec.algorithm}.csv".replace(":", "-")
             if chosen := path or ask_where(self.page, title, name, "CSV (*.csv)"):
-                self.files.write(chosen, partial(storage.save_csv, chosen, record.copy()))
+                self.files.write(chosen, partial(storage.save_csv, record=record.copy()))
             path = None
 
     def picture(self, part: str, suffix: str, path: Path | None = None) -> None:
@@ -45,7 +45,7 @@ class Export:
         contents = pictures.encode(part_of(self.page, part), suffix, ZOOM)
         kinds = f"{suffix[1:].upper()} (*{suffix})"
         if path := path or self._ask(f"Export the {part}", f"-{part}{suffix}", kinds):
-            self.files.write(path, partial(write_whole, path, contents))
+            self.files.write(path, partial(write_whole, contents=contents))
 
     def copy(self, part: str) -> None:
         """A part to the clipboard."""
@@ -75,7 +75,7 @@ class Export:
             self.desk.timer.start()
             dialog.deleteLater()
         self.desk.said.emit(f"Writing {path.name}…")
-        self.files.write(path, partial(pictures.write_gif, path, frames))
+        self.files.write(path, partial(pictures.write_gif, frames=frames))
 
     def _ask(self, title: str, ending: str, kinds: str) -> Path | None:
         return ask_where(self.page, title, self.files.suggested_name(ending), kinds)

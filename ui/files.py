@@ -4,76 +4,111 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from algorithms.api import InputError
 from app import shelf, storage
 from app.folders import home
+from app.loops import round_name
 from app.opening import Opening, from_file
-from ui.autosave import Autosave
+from app.record import Record
+from app.replaced import keep_copy
+from ui.autosave import RUN_FILES, Autosave, file_name
 from ui.channel import Job
 from ui.desk import Desk
-from ui.dialogs import ask_where, ask_which
+from ui.dialogs import ask_what, ask_where, ask_which, saved_words
 from ui.preferences import preferences, remembered
+from ui.unsaved import SAVE, Unsaved
+from ui.widgets import menu_text
 
 RECENT = 10
-_RUNS = f"Two Clocks runs (*{storage.SUFFIX})"
+REPLACE = "Replace it"
+
+Version = tuple[int, int] | None
+"""A file's time of change and its size; None if there is no file."""
+
+
+class Writing(NamedTuple):
+    """Something to be written, wherever that turns out to be."""
+
+    job: Callable[[Path], object]
+    records: list[Record] | None = None
+    """The open runs, if this is their Save and not an export."""
+
+
+class ChangedOutsideError(Exception):
+    """A file is not as this window last saw it."""
 
 
 class Files(QObject):
     """Reads in a worker and writes in a thread. The open run is untouched by any failure."""
 
-    _written = Signal(object, object)
+    changed = Signal()
+    """`unsaved` may have another answer."""
+    _written = Signal(object, object, object)
 
     def __init__(self, desk: Desk, window: QWidget) -> None:
         super().__init__(window)
         self.desk, self.window = desk, window
         self.autosave = Autosave(desk)
-        self.autosave.failed.connect(desk.failed)
+        self.autosave.changed.connect(self.changed)
+        self._seen: dict[Path, Version] = {}
+        """Each file as it was when this window last opened or wrote it."""
+        self._own: dict[Path, Version] = {}
+        """The saved runs that this window wrote itself."""
+        self._failed: dict[str, Unsaved] = {}
+        """The last Save or export of each kind of file, if it failed."""
         self._written.connect(self._report)
-        desk.opened.connect(self._verify)
+        desk.opened.connect(self._opened)
 
     def suggested_name(self, suffix: str) -> str:
         """A file name that says what the run is."""
-        spec = self.desk.specs[0]
-        return f"{spec.world}-{spec.algorithm}-{spec.seed}{suffix}".replace(":", "-")
+        return file_name(self.desk.records, suffix)
 
     def choose_and_open(self, folder: str = "") -> None:
         """Ask for a file and open it."""
-        if path := ask_which(self.window, "Open a run", _RUNS, folder):
+        if path := ask_which(self.window, "Open a run", RUN_FILES, folder):
             self.open(path)
 
     def open(self, path: Path) -> None:
         """Open a saved run, paused."""
-        job = Job(from_file, (path,), self._loaded, self.desk.failed.emit, retry=True)
+        loaded = partial(self._loaded, _version(path))
+        job = Job(from_file, (path,), loaded, self.desk.failed.emit, retry=True)
         self.desk.channels.replay.submit(job)
 
     def save(self) -> None:
         """Save to the run's own file, or ask for one."""
-        if self.desk.opening.path:
-            self.save_to(self.desk.opening.path)
+        if path := self.desk.opening.path:
+            self._submit(path, self._saving(), only_if_unchanged=True)
         else:
             self.save_as()
 
     def save_as(self) -> None:
         """Ask for a file and save to it."""
-        if path := ask_where(
-            self.window, "Save the run", self.suggested_name(storage.SUFFIX), _RUNS
-        ):
+        name = self.suggested_name(storage.SUFFIX)
+        if path := ask_where(self.window, "Save the run", name, RUN_FILES):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
-        """Save the run, or both of a race."""
-        self.desk.opening = replace(self.desk.opening, path=path)
-        self.write(
-            path, partial(storage.save, path, [record.copy() for record in self.desk.records])
-        )
+        """Save the run, or both of a race. The file is the run's own once that has worked."""
+        self._submit(path, self._saving())
 
-    def write(self, path: Path, job: Callable[[], object]) -> None:
-        """Write a file in the background, and say how that went."""
-        future = self.autosave.writer.submit(job)
-        future.add_done_callback(lambda done: self._written.emit(path, done.exception()))
+    def write(self, path: Path, job: Callable[[Path], object]) -> None:
+        """Export to a file in the background, and say how that went."""
+        self._submit(path, Writing(job))
+
+    def flush(self) -> None:
+        """Wait until every write, and a last autosave, has worked or failed."""
+        for _ in range(2):  # the answer to a question may be another write
+            self.autosave.flush()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+
+    def unsaved(self) -> list[Unsaved]:
+        """Whatever could not be saved, exported or autosaved."""
+        return [*self._failed.values(), *self.autosave.unsaved()]
 
     def fill_recent(self, menu: QMenu) -> None:
         """List the files last opened or saved."""
@@ -88,34 +123,109 @@ class Files(QObject):
     def _fill(self, menu: QMenu, files: dict[Path, str]) -> None:
         menu.clear()
         for path, words in files.items():
-            menu.addAction(words.replace("&", "&&"), partial(self.open, path))
+            menu.addAction(menu_text(words), partial(self.open, path))
         if not files:
             menu.addAction("None yet").setEnabled(False)
 
-    def _loaded(self, opening: Opening) -> None:
-        if opening.path and opening.path.parent != home("runs"):
-            self._remember(opening.path)
-        else:  # the shelf is no place to save to
-            opening = replace(opening, path=None)
-        self.desk.open(opening, playing=False)
+    def _loaded(self, version: Version, opening: Opening) -> None:
+        path = opening.path if opening.path and opening.path.parent != home("runs") else None
+        self.desk.open(replace(opening, path=path), playing=False)  # never save onto the shelf
+        if path:
+            self._seen[path] = version
+            self._adopt(path, opening.records)
 
-    def _verify(self) -> None:
+    def _opened(self) -> None:
+        if path := self.desk.opening.path:
+            self._seen.setdefault(path, _version(path))
         for session in self.desk.sessions:
-            if session.record.origin:
-                session.search.verify(partial(self._verified, session.record.origin))
+            record = session.record
+            if edited := " and ".join(f"{name}.py" for name in record.just_edited):
+                self.desk.said.emit(
+                    f"{edited} edited since this run was saved. The run goes on with the new code, "
+                    f"and cannot go back before {round_name(record.spec)} {record.earliest:,}."
+                )
+            if record.origin:
+                session.search.verify(partial(self._verified, record.origin))
 
     def _verified(self, origin: str, same: bool) -> None:
         if not same:
             self.desk.said.emit(f"Made with {origin}. Its champion scores differently here.")
 
-    def _remember(self, path: Path) -> None:
+    def _adopt(self, path: Path, records: list[Record]) -> None:
+        """Make a file these runs' own, and list it among the recent ones."""
+        self.desk.give_file(records, path)
         names = dict.fromkeys([str(path.resolve()), *remembered("recent")])
         preferences().setValue("recent", list(names)[:RECENT])
 
-    def _report(self, path: Path, error: BaseException | None) -> None:
-        if error:
-            self.desk.failed.emit(error)
-            return
-        if path.suffix == storage.SUFFIX:
-            self._remember(path)
-        self.desk.said.emit(f"Saved {path.name}")
+    def _saving(self) -> Writing:
+        self.autosave.save()
+        copies = [record.copy() for record in self.desk.records]
+
+        def job(path: Path) -> None:
+            storage.save(path, copies)
+            self._own[path] = _version(path)
+            self.autosave.saved_by_user(copies)
+
+        return Writing(job, self.desk.records)
+
+    def _submit(self, path: Path, writing: Writing, only_if_unchanged: bool = False) -> None:
+        def write() -> None:
+            try:
+                outcome: object = self._write(path, writing, only_if_unchanged)
+            except Exception as error:  # the window's thread reports it
+                outcome = error
+            self._written.emit(path, writing, outcome)
+
+        self.autosave.writer.submit(write)
+
+    def _write(self, path: Path, writing: Writing, only_if_unchanged: bool = False) -> Path | None:
+        """In the writer's thread. Gives the copy of what was there, if one is needed."""
+        found = _version(path)
+        if only_if_unchanged and found and found != self._seen.get(path):
+            raise ChangedOutsideError
+        own_earlier_save = only_if_unchanged and found == self._own.get(path)
+        copy = keep_copy(path) if found and not own_earlier_save else None
+        writing.job(path)
+        self._seen[path] = _version(path)
+        return copy
+
+    def _write_and_wait(self, failed: Path, writing: Writing, path: Path) -> None:
+        copy = self.autosave.writer.submit(self._write, path, writing).result()
+        self._failed.pop(failed.suffix, None)
+        self._report(path, writing, copy)
+
+    def _report(self, path: Path, writing: Writing, outcome: Exception | Path | None) -> None:
+        if isinstance(outcome, ChangedOutsideError):
+            self._ask_about_change(path, writing)
+        elif isinstance(outcome, InputError):
+            again = partial(self._write_and_wait, path, writing)
+            kinds = f"{path.suffix[1:].upper()} (*{path.suffix})"
+            self._failed[path.suffix] = Unsaved(str(outcome), path.name, kinds, again)
+            self.desk.failed.emit(outcome)
+        elif isinstance(outcome, Exception):
+            self.desk.failed.emit(outcome)
+        else:
+            self._failed.pop(path.suffix, None)
+            if writing.records:
+                self._adopt(path, writing.records)
+            self.desk.said.emit(saved_words(path, outcome))
+        self.changed.emit()
+
+    def _ask_about_change(self, path: Path, writing: Writing) -> None:
+        words = (
+            f"{path.name} has changed since this window opened or saved it.\n\n"
+            f"If you replace it, a copy is kept in {home('replaced')}."
+        )
+        answer = ask_what(self.window, words, SAVE, REPLACE)
+        if answer == REPLACE:
+            self._submit(path, writing)
+        elif answer and (other := ask_where(self.window, "Save the run", path.name, RUN_FILES)):
+            self._submit(other, writing)
+
+
+def _version(path: Path) -> Version:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size

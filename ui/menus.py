@@ -15,6 +15,7 @@ from ui.desk import SPEEDS
 from ui.keys import KeySheet
 from ui.theme import THEMES
 from ui.tour.asking import ask_for_lesson
+from ui.widgets import menu_text
 
 if TYPE_CHECKING:
     from ui.window import Window
@@ -44,7 +45,7 @@ class Menus:
         self, menu: QMenu, words: str, action: Callable[[], object], *keys: str, lab: bool = False
     ) -> None:
         """Add an item, with its keys if it has any."""
-        self.actions[words] = item = menu.addAction(words)
+        self.actions[words] = item = menu.addAction(menu_text(words))
         item.triggered.connect(lambda: action())
         if lab:
             self.lab_actions.append(item)
@@ -108,7 +109,7 @@ class Menus:
         self.add(menu, "Previous lab", partial(window.next_lab, -1), "Ctrl+Up")
         menu.addSeparator()
         for name, lab in labs().items():
-            inner = menu.addMenu(lab.title)
+            inner = menu.addMenu(menu_text(lab.title))
             self.add(inner, f"{lab.title} lab", partial(window.go, name))
             inner.aboutToShow.connect(partial(self._fill_presets, inner, name))
         for name, title in window.PAGES.items():

@@ -17,7 +17,7 @@ from ui.stages import stage_type
 from ui.stages.base import Stage
 from ui.theme import SERIES, look
 from ui.transport import Transport
-from ui.widgets import Choice, Segments, button, card
+from ui.widgets import Choice, Segments, button, card, menu_text
 
 GAP = 10
 
@@ -66,15 +66,19 @@ class LabPage(QWidget):
         """Whether present mode's one card is the insight."""
         self.guidance: Guidance | None = None
         self._offered: list[str] = []
+        self._titles: dict[str, str] = {}
         desk.opened.connect(self._show_tools)
         desk.advanced.connect(self._name_lanes)
 
     def _opened(self) -> None:
         desk = self.desk
         spec, racing = desk.specs[0], len(desk.sessions) > 1
-        if (offered := desk.leader.lab.offered()) != self._offered:
-            self._offered = offered
-            self.algorithms.offer({name: algorithm_entry(name).short for name in offered})
+        self._offered = desk.leader.lab.offered()
+        if (
+            titles := {name: algorithm_entry(name).short for name in self._offered}
+        ) != self._titles:
+            self._titles = titles
+            self.algorithms.offer(titles)
         self.algorithms.select(spec.algorithm)
         self.race.setText("End race" if racing else "Race…")
         clear(self._stage_row)
@@ -168,7 +172,7 @@ class LabPage(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name in self._offered:
             same = name == self.desk.specs[0].algorithm
-            title = algorithm_entry(name).title.replace("&", "&&")
+            title = menu_text(algorithm_entry(name).title)
             words = "Against itself, with other settings" if same else f"Against {title}"
             menu.addAction(words, partial(self.desk.race, name))
         menu.setActiveAction(menu.actions()[0])

@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -12,7 +13,7 @@ from algorithms.api import InputError
 from app import catalog
 from app.opening import fresh
 from app.plugins import Plugin, PluginError, loading
-from app.spec import make_spec
+from app.spec import Spec, make_spec
 from app.worker import WorkerDied
 from ui.channel import Channel, Job
 from ui.desk import Desk
@@ -105,19 +106,19 @@ class Plugins(QObject):
     def _take(self, plugin: Plugin) -> None:
         self.close()
         desk, before = self.desk, catalog.PLUGINS.get(plugin.name)
-        changes = [(spec, spec.overrides()) for spec in desk.specs]
+        changed = [(spec, spec.overrides()) for spec in desk.specs]
         alike = before is not None and (before.kind, before.world) == (plugin.kind, plugin.world)
-        showing = any(plugin.name in spec.plugins for spec, _ in changes)
+        showing = any(plugin.name in spec.plugins for spec, _ in changed)
         if showing and not alike:
             desk.close()
         catalog.add_plugin(plugin)
+        if showing and alike:
+            desk.open(fresh([_carried_over(*pair) for pair in changed]), keep_ghost=True)
+        else:
+            current = changed[0][0] if changed and not showing else None
+            desk.open(fresh([loading.first_spec(plugin, current)]))
+        desk.aside.forget(plugin.name)
         self.loaded.emit()
-        current = changes[0][0] if changes and (alike or not showing) else None
-        specs, again = [], showing and alike
-        with suppress(InputError):  # a setting that the user had changed may have gone
-            specs = [make_spec(s.world, s.algorithm, s.seed, own) for s, own in changes if again]
-        desk.open(fresh(specs or [loading.first_spec(plugin, current)]), keep_ghost=again)
-        desk.forget(plugin.name)
         self.notice.offer(f"Running {plugin.path}. Edit and save it, then:", "Reload", self.reload)
 
     def _fail(self, path: Path, error: BaseException) -> None:
@@ -149,3 +150,15 @@ class Plugins(QObject):
         elif time.monotonic() - self._heard > SILENCE and not self._offer:
             self._offer = f"{self._files()[0].name} is not answering. It may be in an endless loop."
             self.notice.offer(self._offer, "Stop it", self.stop)
+
+
+def _carried_over(spec: Spec, changed: dict[str, Any]) -> Spec:
+    """A run's start under an edited plug-in, with each changed setting that it still allows."""
+    with suppress(InputError):
+        return make_spec(spec.world, spec.algorithm, spec.seed, changed)
+    kept: dict[str, Any] = {}
+    for name, value in changed.items():
+        with suppress(InputError):  # the setting has gone, or no longer takes this value
+            make_spec(spec.world, spec.algorithm, spec.seed, kept | {name: value})
+            kept[name] = value
+    return make_spec(spec.world, spec.algorithm, spec.seed, kept)

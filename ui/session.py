@@ -157,7 +157,8 @@ class Session(Link):
         """Pause, and go to a round that the run has been through."""
         self._goal = None
         self.set_playing(False)
-        moment = Moment(max(min(1, len(self.record.history)), round_number))
+        first = max(min(1, len(self.record.history)), self.record.earliest)
+        moment = Moment(max(first, round_number))
         self.search.request(Request([(Run.seek, moment)], Cut.PLAY, replaces="seek"))
 
     def run_to(self, budget: Budget, cut: Cut | None = Cut.PLAY) -> None:

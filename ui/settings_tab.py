@@ -46,7 +46,10 @@ class SettingsTab(Scroller):
             QTimer.singleShot(30, self, self._follow)
 
     def _kinds(self) -> object:
-        return [(spec.world, spec.algorithm, spec.model("algorithm")) for spec in self.desk.specs]
+        return [
+            (spec.world, spec.algorithm, spec.model("world"), spec.model("algorithm"))
+            for spec in self.desk.specs
+        ]
 
     def _build(self) -> None:
         desk, specs = self.desk, self.desk.specs

@@ -84,7 +84,7 @@ class Transport(QFrame):
         if not self.rewind.isSliderDown() and (session.search.idle or session.playing):
             with QSignalBlocker(self.rewind):
                 rounds = len(session.record.history)
-                self.rewind.setRange(min(1, rounds), rounds)
+                self.rewind.setRange(max(min(1, rounds), session.record.earliest), rounds)
                 self.rewind.setPageStep(max(1, rounds // 10))
                 self.rewind.setValue(session.record.moment.round)
 

@@ -49,9 +49,14 @@ def heading(words: str) -> QLabel:
     return label(paint.capitals(words), "heading", wrap=True)
 
 
+def menu_text(words: str) -> str:
+    """Words for a menu, a button or a tick box, where Qt gives `&` and tabs a meaning."""
+    return words.replace("&", "&&").replace("\t", " ")
+
+
 def button(words: str, action: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
     """A button. Kinds: primary, plain."""
-    made = styled(QPushButton(words.replace("&", "&&")), kind)
+    made = styled(QPushButton(menu_text(words)), kind)
     made.setAccessibleName(words)
     made.setToolTip(tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)

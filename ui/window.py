@@ -24,7 +24,7 @@ from ui.errors import ErrorReporter
 from ui.export import Export
 from ui.files import Files
 from ui.keys import KeyRouter
-from ui.layouts import Row, holding, rescale
+from ui.layouts import Column, Row, holding, rescale
 from ui.menus import Menus
 from ui.notice import Notice
 from ui.page import LabPage
@@ -36,6 +36,7 @@ from ui.stall_line import StallLine
 from ui.style import dress
 from ui.theme import THEMES, fitting_scale, look
 from ui.tour.guide import Guide
+from ui.unsaved import Unsaved, UnsavedLine, may_quit
 
 if TYPE_CHECKING:
     from ui.experiments.page import ExperimentsPage
@@ -68,6 +69,7 @@ class Window(QMainWindow):
         self.presenting = False
         self._state_before = Qt.WindowState.WindowNoState
         self._dressed: object = None
+        self._closed = False
         self.desk = Desk(channels, self)
         self.page = LabPage(self.desk, self.toggle_present)
         self.pages = QStackedWidget()
@@ -75,9 +77,12 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(
             self.go, dict(list(self.PAGES.items())[:-1]), dict(list(self.PAGES.items())[-1:])
         )
-        self.setCentralWidget(holding(Row(self.sidebar, (self.pages, 1), gap=0)))
+        self.unsaved_line = UnsavedLine(self.unsaved)
+        pages = Column(self.unsaved_line, (self.pages, 1), gap=0)
+        self.setCentralWidget(holding(Row(self.sidebar, (pages, 1), gap=0)))
         self.notice, self.errors = Notice(self), ErrorReporter(self)
         self.files = Files(self.desk, self)
+        self.files.changed.connect(self.unsaved_line.refresh)
         self.export = Export(self.page, self.files)
         self.experiments: ExperimentsPage | None = None
         """Made when first wanted."""
@@ -158,8 +163,12 @@ class Window(QMainWindow):
     def _list_labs(self) -> None:
         self.sidebar.fill()
         self.page.labs.offer({})
+        self.show_lab()
         if self.experiments:
-            self.experiments.form.refresh()
+            try:
+                self.experiments.form.refresh()
+            except InputError:  # its world was a plug-in that has become an algorithm
+                self.experiments.form.show_world(self.desk.specs[0].world)
 
     def _show_experiments(self) -> None:
         if self.experiments is None:
@@ -167,7 +176,7 @@ class Window(QMainWindow):
 
             self.experiments = page = ExperimentsPage()
             page.watch.connect(self._watch)
-            page.left.connect(self.show_lab)
+            page.left.connect(self.back_to_lab)
             page.said.connect(self.notice.say)
             page.failed.connect(self.desk.failed)
             self.pages.addWidget(page)
@@ -193,7 +202,7 @@ class Window(QMainWindow):
         """Bring a page to the front."""
         self.pages.setCurrentWidget(page)
         self.sidebar.select(name)
-        self.setWindowTitle(f"{title} – Two Clocks")
+        self.setWindowTitle(f"{title} – Two Clocks".replace("[*]", "[*][*]"))  # Qt's placeholder
         for action in self.menus.lab_actions:
             action.setEnabled(page is self.page)
 
@@ -204,6 +213,18 @@ class Window(QMainWindow):
             self.page.labs.offer({name: lab(name).title for name in (*labs(), world)} | self.PAGES)
         self.page.labs.select(world)
         self.show_page(self.page, world, shelf.title(self.desk.specs))
+
+    def back_to_lab(self) -> None:
+        """Return from another page. A challenge's run is never passed off as the lab's."""
+        if self._homework and self._homework.on_desk:
+            self.go(self.desk.specs[0].world)
+        else:
+            self.show_lab()
+
+    def unsaved(self) -> list[Unsaved]:
+        """The work that could not be written to any safe place."""
+        pages = [page.unsaved() for page in (self.files, self._editor, self._homework) if page]
+        return [work for listed in pages for work in listed]
 
     def stage_keys(self) -> Mapping[str, Key]:
         """The keys of the stage that is showing."""
@@ -301,9 +322,22 @@ class Window(QMainWindow):
             self.files.open(Path(local[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._editor and not self._editor.may_close():
+        if self._closed:
+            return
+        if self.desk.sessions:
+            self.desk.play(False)
+        if self._editor:
+            self._editor.keep()
+        if self._homework:
+            self._homework.keep()
+        self.files.flush()
+        unseen = self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)  # nobody could answer
+        if not (unseen or may_quit(self, self.unsaved())):
             event.ignore()
             return
+        self._closed = True
+        if self._editor:
+            self._editor.release()
         self.put_guides_away()
         self.desk.timer.stop()
         self.plugins.close()

@@ -59,7 +59,7 @@ class Attempt(NamedTuple):
     seed: int = 0
     """The seed of a sum's numbers."""
     answer: float | None = None
-    genome: Sequence[float] = ()
+    genome: tuple[float, ...] = ()
 
 
 class Mark(NamedTuple):
@@ -84,11 +84,15 @@ def titles(challenge: Challenge) -> list[str]:
     return [declarations(specs[lane].model(part))[key].title for lane, part, key in places]
 
 
+def own_settings(challenge: Challenge, spec: Spec) -> dict[str, Any]:
+    """The settings that are left to the student, as they are in a run."""
+    places = {name: locate(name, [spec]) for name in challenge.controls}
+    return {name: spec.settings[part][key] for name, (_, part, key) in places.items()}
+
+
 def handed_in(challenge: Challenge, specs: Sequence[Spec]) -> dict[str, Any]:
     """The student's settings, from the open runs. It refuses if any other has been changed."""
-    names = (name.partition(".") for name in challenge.controls)
-    first: Mapping[str, Mapping[str, Any]] = {part: specs[0].settings[part] for part in SECTIONS}
-    settings = {f"{part}.{key}": first[part][key] for part, _, key in names}
+    settings = own_settings(challenge, specs[0])
     own = [record.spec for record in challenge.opening(settings=settings).records]
     changed = [
         declared.title

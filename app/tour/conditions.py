@@ -14,8 +14,27 @@ import numpy as np
 
 from algorithms.api import InputError
 from app.run import Run
+from app.spec import Spec
 
 MAX_LENGTH = 600
+NAMES = (
+    "world",
+    "algorithm",
+    "seed",
+    "evaluations",
+    "steps",
+    "seconds",
+    "best_fitness",
+    "solved_at",
+    "metrics",
+    "history",
+    "settings",
+    "insight",
+    "step",
+)
+"""What `facts` holds of each run."""
+_UNKNOWN = object()
+"""Stands for a result that only running would give."""
 
 FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "abs": np.abs, "all": np.all, "any": np.any, "argmax": np.argmax, "diff": np.diff,
@@ -68,6 +87,45 @@ def facts(runs: Sequence[Run]) -> dict[str, Any]:
             }
         )
     return found[0] | ({"rival": found[1]} if len(found) > 1 else {})
+
+
+def check_names(condition: str, specs: Sequence[Spec]) -> None:
+    """Refuse the names that are wrong whatever these runs come to. Nothing is run."""
+    each = [dict.fromkeys(NAMES, _UNKNOWN) | {"settings": spec.settings} for spec in specs]
+    _look_up_names(condition, each[0] | ({"rival": each[1]} if len(each) > 1 else {}))
+
+
+def _look_up_names(condition: str, known: Mapping[str, Any]) -> None:
+    """Look up every name, even those that `and` and `or` would pass over."""
+
+    def named(node: ast.AST) -> Any:
+        match node:
+            case ast.Name(id=name):
+                return _part(known, name)
+            case (
+                ast.Attribute(value=whole, attr=name)
+                | ast.Subscript(value=whole, slice=ast.Constant(value=str(name)))
+            ):
+                inside = named(whole)
+                return _UNKNOWN if inside is _UNKNOWN or inside is None else _part(inside, name)
+        return _UNKNOWN
+
+    nodes = list(ast.walk(parse(condition)))
+    functions = [node.func for node in nodes if isinstance(node, ast.Call)]
+    try:
+        for node in nodes:
+            if node not in functions:
+                named(node)
+    except ValueError as error:
+        raise InputError(f"{error}.") from None
+
+
+def try_names(condition: str, specs: Sequence[Spec]) -> None:
+    """Run one round, and refuse any name that the results then lack."""
+    runs = [Run(spec) for spec in specs]
+    for run in runs:
+        run.next_round()
+    _look_up_names(condition, facts(runs))
 
 
 def evaluate(condition: str, known: Mapping[str, Any]) -> Any:

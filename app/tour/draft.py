@@ -5,18 +5,21 @@ import re
 import time
 import tomllib
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from algorithms.api import InputError
-from app.atomic import write_whole
+from app.atomic import explained, temporary_path, write_whole
 from app.folders import home
+from app.replaced import keep_copy, same_file
 from app.setting_files import MAX_TEXT_FILE, read_text
+from app.spec import preset_specs
+from app.tour import conditions
 from app.tour.capture import RUN_FIELDS, Table, table_of
-from app.tour.scenes import MAX_SCENES, Lesson, Scene, check_scene, parse_lesson
+from app.tour.lesson_text import Contents, combined, contents_of, fresh_text, rewritten
+from app.tour.scenes import MAX_SCENES, Lesson, Scene, check_scene, parse_lesson, read_lesson
 from app.validation import parse
 
 UNTITLED = "My lesson"
@@ -26,44 +29,56 @@ UNDO_STEPS = 100
 class Draft:
     """Its scenes are plain tables, so that one with a mistake can be kept and mended."""
 
-    def __init__(self, lesson: Lesson | None = None, path: Path | None = None) -> None:
+    def __init__(self, lesson: Lesson | None = None) -> None:
         self.title = lesson.title if lesson else UNTITLED
         self.scenes: list[Table] = [table_of(scene) for scene in lesson.scenes] if lesson else []
-        self.path = path
+        self.path: Path | None = None
         """The teacher's file."""
+        self.source = ""
+        """The text of that file when it was last read or saved."""
         self.unsaved = False
         self.past: list[list[Table]] = []
         """The scenes before each change to their list or their runs."""
-        self._kept_in = home("drafts", f"open-{uuid.uuid4().hex[:12]}.toml")
+        self.kept_in = home("drafts", f"open-{uuid.uuid4().hex[:12]}.toml")
         self._taken_from: Path | None = None
+        self._rescued: Path | None = None
+        self._written = ""
+        """What this draft last saved. Writing over that loses nothing of anyone else's."""
+
+    @classmethod
+    def of_file(cls, path: Path) -> "Draft":
+        """A draft of a teacher's file."""
+        source = _text_of(path)
+        draft = cls(read_lesson(path))
+        draft.path, draft.source = path.absolute(), source
+        return draft
 
     @classmethod
     def recover(cls, path: Path) -> "Draft":
         """The draft that one of `kept_drafts` holds."""
         draft = cls()
         try:
-            data = tomllib.loads(read_text(path))
+            data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
             draft.title, draft.scenes = str(data["title"]), [dict(s) for s in data["scenes"]]
+            if "file" in data:
+                draft.path, draft.source = Path(data["file"]), str(data["source"])
         except (OSError, KeyError, TypeError, ValueError):
             raise InputError(f"The draft in {path} cannot be read.") from None
         draft.unsaved, draft._taken_from = True, path
         return draft
 
     @classmethod
-    def resume(cls) -> "Draft":
-        """The draft that was last left open, or a new one."""
+    def resume(cls, in_use: Callable[[Path], bool] = lambda _: False) -> "Draft":
+        """The draft that was last left open and that no window is using, or a new one."""
         for path in kept_drafts("open"):
-            with suppress(InputError):
-                return cls.recover(path)
+            if not in_use(path):
+                with suppress(InputError):
+                    return cls.recover(path)
         return cls()
 
     def text(self) -> str:
-        """As its file holds it: a table a scene, with maps a row a line."""
-        if not self.scenes:
-            return tomli_w.dumps({"title": self.title, "scenes": []})
-        tables = [tomli_w.dumps({"scenes": s}, multiline_strings=True) for s in self.scenes]
-        listed = [f"[[scenes]]{table.removeprefix('[scenes]')}" for table in tables]
-        return "\n".join([tomli_w.dumps({"title": self.title}), *listed])
+        """As a new file would hold it."""
+        return fresh_text(Contents(self.title, self.scenes))
 
     def scene(self, place: int) -> Scene:
         """One scene, or a refusal that names its mistake."""
@@ -81,12 +96,56 @@ class Draft:
             raise InputError(f"A lesson holds at most {MAX_TEXT_FILE // 10**6} MB. Split it.")
         return parse_lesson(text, "The lesson")
 
-    def save(self, path: Path) -> None:
-        """Write the lesson, if the class could open it."""
-        self.lesson()
-        self._write(path)
-        self.path, self.unsaved = path, False
-        self._forget(self._kept_in)
+    def check(self, place: int) -> None:
+        """Refuse a scene's mistake, or a name in its check that no run of it could have."""
+        scene = self.scene(place)
+        try:
+            if scene.check:
+                conditions.check_names(scene.check, preset_specs(scene, scene.seed))
+        except InputError as error:
+            raise InputError(f"Scene {place + 1}: check: {error}") from None
+
+    def is_own_file(self, path: Path) -> bool:
+        """Whether a path leads to the file that this draft comes from."""
+        try:
+            return self.path is not None and same_file(self.path, path)
+        except OSError:
+            return False
+
+    def changed_outside(self) -> bool:
+        """Whether its file has been edited since this draft read or saved it."""
+        with suppress(OSError):
+            if self.path and self.path.is_file():
+                return _text_of(self.path) != self.source
+        return False
+
+    def take_outside_edits(self) -> None:
+        """Add what was changed in its file to what was changed here."""
+        assert self.path is not None
+        outside = Draft.of_file(self.path)
+        mine = contents_of(self._checked_text())
+        both = combined(contents_of(self.source), mine, Contents(outside.title, outside.scenes))
+        self._rearrange(both.scenes)
+        self.title, self.source = both.title, outside.source
+
+    def save(self, path: Path) -> Path | None:
+        """Write the lesson, if the class could open it. Gives the copy of what it replaced."""
+        text, there = self._checked_text(), _text_of(path)
+        wanted = contents_of(text)
+        for start in (there if self._continues(path, there) else "", self.source):
+            with suppress(InputError):  # an empty or broken text has no comments to go by
+                text = rewritten(start, wanted)
+                break
+        if len(text.encode()) > MAX_TEXT_FILE:
+            raise InputError(f"A lesson holds at most {MAX_TEXT_FILE // 10**6} MB. Split it.")
+        own_earlier_save = there == self._written and self.is_own_file(path)
+        with explained(path):
+            replaced = None if there == text or (there and own_earlier_save) else keep_copy(path)
+        write_whole(path, text)
+        self.path, self.source, self._written = path.absolute(), text, text
+        self.unsaved = False
+        self._forget(self.kept_in)
+        return replaced
 
     def add(self, title: str, fields: Table) -> int:
         """Put a new scene at the end, and give its place."""
@@ -142,20 +201,42 @@ class Draft:
     def keep(self) -> None:
         """Bring its own file up to date. Each window has one, so none overwrites another's."""
         if self.unsaved:
-            with suppress(OSError):  # the write then says what is wrong
-                self._kept_in.parent.mkdir(parents=True, exist_ok=True)
-            self._write(self._kept_in)
+            with explained(self.kept_in):
+                self.kept_in.parent.mkdir(parents=True, exist_ok=True)
+            self._write(self.kept_in)
             self._forget()
+
+    def rescue(self) -> Path | None:
+        """Write it in the system's temporary folder, for when `keep` fails. None if that does."""
+        with suppress(InputError):
+            self._rescued = self._rescued or temporary_path("lesson.toml")
+            write_whole(self._rescued, self.text())
+            return self._rescued
+        return None
 
     def set_aside(self) -> bool:
         """Make way for another draft. Whether this one had edits, which `kept_drafts` now lists."""
         if not (self.unsaved and self.scenes):
-            self._forget(self._kept_in)
+            self._forget(self.kept_in)
             return False
         self.keep()
-        self._write(self._kept_in.with_name(self._kept_in.name.replace("open", "aside")))
-        self._forget(self._kept_in)
+        self._write(self.kept_in.with_name(self.kept_in.name.replace("open", "aside")))
+        self._forget(self.kept_in)
         return True
+
+    def _checked_text(self) -> str:
+        for place in range(len(self.scenes)):
+            self.check(place)
+        self.lesson()
+        return self.text()
+
+    def _continues(self, path: Path, text: str) -> bool:
+        """Whether a file holds an earlier version of this lesson, whose comments should stay."""
+        if self.path:
+            return self.is_own_file(path)
+        with suppress(InputError):
+            return parse_lesson(text, "").title == self.title != UNTITLED
+        return False
 
     def _rearrange(self, scenes: list[Table]) -> None:
         self.past = [*self.past[-UNDO_STEPS:], copy.deepcopy(self.scenes)]
@@ -163,13 +244,22 @@ class Draft:
         self.unsaved = True
 
     def _write(self, path: Path) -> None:
-        write_whole(path, self.text())
+        origin = {"file": str(self.path), "source": self.source} if self.path else {}
+        write_whole(path, fresh_text(Contents(self.title, self.scenes), **origin))
 
     def _forget(self, *paths: Path) -> None:
         for path in filter(None, [self._taken_from, *paths]):
             with suppress(OSError):
                 path.unlink()
         self._taken_from = None
+
+
+def _text_of(path: Path) -> str:
+    """A file's text; empty if there is no file, or it is not text that a lesson could be."""
+    with suppress(OSError, InputError):
+        if path.is_file():
+            return read_text(path)
+    return ""
 
 
 def kept_drafts(kind: str = "aside") -> dict[Path, str]:

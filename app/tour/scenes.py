@@ -167,7 +167,7 @@ def parse_lesson(text: str, origin: str) -> Lesson:
     if not isinstance(listed, list) or not 1 <= len(listed) <= MAX_SCENES:
         raise InputError(f"{origin} must have 1 to {MAX_SCENES} scenes, each under [[scenes]].")
     places = [f"{origin}: scene {number + 1}" for number in range(len(listed))]
-    data["scenes"] = [_scene(*pair) for pair in zip(listed, places, strict=True)]
+    data["scenes"] = [parse_scene(*pair) for pair in zip(listed, places, strict=True)]
     names = [scene.name for scene in data["scenes"]]
     for number, name in enumerate(names):
         if name in names[:number]:
@@ -175,7 +175,8 @@ def parse_lesson(text: str, origin: str) -> Lesson:
     return parse(Lesson, data, origin)
 
 
-def _scene(given: Any, origin: str) -> Scene:
+def parse_scene(given: Any, origin: str) -> Scene:
+    """A scene from its table in a file, which may start from a preset."""
     if not isinstance(given, dict):
         raise InputError(f"{origin} must be a table: begin it with [[scenes]].")
     fields: dict[str, Any] = dict(given)

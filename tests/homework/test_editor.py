@@ -71,7 +71,7 @@ def test_a_mistake_is_shown_and_outlasts_the_window(lab, editor):
     assert "check" in editor.mistake.text()
     lab.click(lab.named("Try it"))
     assert "Scene 1: check" in str(lab.failures.pop())
-    assert editor.may_close()
+    assert lab.window.close()
     assert Draft.resume().scenes[0]["check"] == "best_fitness >"
 
 
@@ -83,13 +83,3 @@ def test_starting_from_the_tour_puts_the_unsaved_lesson_aside(lab, editor):
     editor.starts.aboutToShow.emit()
     editor.starts.actions()[-1].trigger()
     assert [scene["seed"] for scene in editor.draft.scenes] == [4]
-
-
-def test_the_window_stays_open_once_if_no_draft_can_be_kept(lab, editor, home):
-    editor.draft._kept_in = home / "file" / "draft.toml"
-    (home / "file").write_text("in the way")
-    assert not lab.window.close()
-    assert editor.may_close()
-    editor.draft.unsaved = False
-    assert {"Cannot write"} == {str(error)[:12] for error in lab.failures}
-    lab.failures.clear()

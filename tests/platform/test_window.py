@@ -5,10 +5,12 @@ import sys
 import pytest
 from PySide6.QtCore import Qt
 
+from app import storage
 from app.labs import labs, pairings
-from app.plugins import PluginError
-from app.run import Budget
-from ui import plugins
+from app.plugins import PluginError, loading
+from app.run import Budget, Run, run_to
+from app.spec import make_spec
+from ui import curves, plugins
 from ui.stages.grid.update import terms
 
 ASK = "        count = self.settings.population\n"
@@ -147,3 +149,75 @@ def test_a_learner_with_no_discount_is_drawn_on_the_grid_and_not_as_q_learning(l
     stage.grab()
     captions = [caption for _, caption, _ in terms(stage.scene, stage.step, "mine")]
     assert "future" in captions and "best" not in captions
+
+
+def reload(lab, path):
+    """Load a file by the steps of the menu's work, but read it here, which is quicker."""
+    lab.window.plugins._take(loading.read(*loading.source_of(path)))
+    lab.desk.play(False)
+    lab.until(lambda: lab.page.panel.settings.up_to_date)
+    lab.settle().window.grab()
+
+
+@pytest.mark.parametrize("kind", ["fitness", "optimiser", "learner"])
+def test_a_reload_gives_the_new_form_and_keeps_each_value_that_still_fits(lab, write, kind):
+    section = "world" if kind == "fitness" else "algorithm"
+
+    def declare(**settings):
+        lines = [f"    {name}: {rest}\n" for name, rest in settings.items()]
+        head = "class MySettings(Settings):\n"
+        walker = [('"walker"', '"xor"'), ("return trial.distance", "return 1  #")]
+        reload(lab, write(kind, (head, head + "".join(lines)), *walker * (kind == "fitness")))
+        fields = lab.page.panel.settings.forms[0, section].fields
+        return {name: field.value for name, field in fields.items() if len(name) == 1}
+
+    wide, narrow = (f'float = setting(1.0, "N", "H", low=0, high={high})' for high in (9, 2))
+    lab.open("landscape", "ga")
+    assert declare(a=wide, b=wide, c=wide, d=wide) == dict.fromkeys("abcd", 1)
+    lab.desk.race(lab.desk.specs[0].algorithm)
+    lab.desk.set(0, section, dict.fromkeys("abcd", 5))
+    tick = 'bool = setting(False, "N", "H")'
+    assert declare(b=narrow, c=tick, d=wide, e=wide) == {"b": 1, "c": False, "d": 5, "e": 1}
+    assert len(lab.desk.specs) == 2
+    world = lab.desk.specs[0].world
+    lab.window.go("bandit")
+    assert declare(f=wide) == {"f": 1}  # while its run was put aside
+    for name in ("bandit", world):
+        lab.window.go(name)
+        lab.settle()
+
+
+def test_a_reload_may_change_the_world_the_kind_and_the_title(lab, write):
+    open_page(lab.open("landscape", "ga"))
+    for world in ("xor", "landscape"):
+        edits = ('"walker"', f'"{world}"'), ("return trial.distance", "return 1  #")
+        reload(lab, write("fitness", *edits))
+        assert lab.link.lab.stage == world and lab.window.sidebar.buttons["mine"].isChecked()
+        open_page(lab)
+    for title in ("One & <b>", "Two"):
+        reload(lab, write("learner", ("Expected SARSA", title)))
+        assert lab.page.algorithms.buttons["mine"].accessibleName() == title
+    assert "mine" not in lab.window.sidebar.buttons
+
+
+def test_two_files_of_one_name_both_run(lab, write, tmp_path):
+    first = write("optimiser", name="climber")
+    (tmp_path / "other").mkdir()
+    (second := tmp_path / "other" / "climber.py").write_bytes(first.read_bytes())
+    lab.open("landscape", "ga")
+    for path, name in ((first, "climber"), (second, "climber-2"), (first, "climber")):
+        reload(lab, path)
+        assert (lab.link.latest.spec.algorithm, lab.window.plugins.path) == (name, path)
+
+
+def test_a_run_whose_plug_in_was_edited_says_so_and_cannot_go_back(lab, plug, tmp_path):
+    plug("optimiser", name="climber")
+    run = run_to(Run(make_spec("landscape", "climber")), Budget(rounds=4))
+    storage.save(tmp_path / "a.twoclocks", [run.record])
+    plug("optimiser", ("Copies tried", "Copies made"), name="climber")
+    lab.window.files.open(tmp_path / "a.twoclocks")
+    lab.until(lambda: lab.desk.sessions)
+    assert "climber.py edited" in lab.window.notice.words.text()
+    lab.settle().link.run_to(Budget(rounds=7))
+    assert curves.marks(lab.settle().link.record) == [(4, "climber.py edited")]
+    assert lab.page.transport.rewind.minimum() == 4

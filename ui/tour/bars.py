@@ -11,9 +11,9 @@ from algorithms.api import declarations
 from app.spec import Section
 from app.tour.scenes import locate
 from ui.desk import Desk
-from ui.explain_tab import prose
 from ui.form import Field
 from ui.layouts import Column, Row, clear, holding
+from ui.prose import prose
 from ui.widgets import Scroller, label, styled
 
 
@@ -36,7 +36,7 @@ class Header(QFrame):
         self.words = markdown
         clear(self._body)
         if markdown:
-            self._body.addWidget(prose(markdown))
+            self._body.addWidget(prose(markdown, brief=True))
         self.setProperty("kind", "answer" if answer else "card")
         self.style().polish(self)
 

@@ -1,7 +1,7 @@
 """The page where a teacher puts scenes in order and saves them as one lesson file."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,19 +12,25 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QSizePolicy, QWidge
 
 from algorithms.api import InputError
 from app import shelf
+from app.folders import home
 from app.tour.capture import Table, capture, from_the_start, specs_of
 from app.tour.draft import Draft, kept_drafts
-from app.tour.scenes import Lesson, read_lesson, tour
-from ui.dialogs import ask_where
+from app.tour.scenes import Lesson, tour
+from ui import locks
+from ui.dialogs import ask_what, ask_where, saved_words
 from ui.layouts import Column, Row, holding
 from ui.tour.asking import LESSON_FILES, ask_for_lesson
+from ui.tour.name_check import NameCheck
 from ui.tour.scene_form import SceneForm, possible_controls
-from ui.widgets import Scroller, button, card, heading, label
+from ui.unsaved import SAVE, Unsaved
+from ui.widgets import Scroller, button, card, heading, label, menu_text
 
 if TYPE_CHECKING:
     from ui.window import Window
 
 KEEP_AFTER = 500  # milliseconds from an edit to its being on the disk
+RETRY_AFTER = 10_000
+KEEP_BOTH, REPLACE = "Keep both", "Use this window's"
 EMPTY = (
     "A scene is a lab with a question for the room.\n\nSet a lab up as you want the class to see "
     "it, and choose Lesson, then Add this lab as a scene. Or start from the lecture tour, and "
@@ -38,7 +44,12 @@ class LessonEditor(QWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.main, self.desk = window, window.desk
-        self.draft = Draft.resume()
+        self.draft = Draft.resume(in_use=locks.is_held)
+        self._lock = locks.hold(self.draft.kept_in)
+        self._trouble = ""
+        """Why the draft could not be kept, if it could not."""
+        self.names = NameCheck(self.desk, self)
+        self.names.answered.connect(self._show_status)
         self.title = QLineEdit(maxLength=100)
         self.title.setAccessibleName("Title of the lesson")
         self.title.textEdited.connect(self._renamed)
@@ -61,11 +72,11 @@ class LessonEditor(QWidget):
         start.setMenu(self.starts)
         self._lay_out(start)
         QShortcut(QKeySequence("Ctrl+S"), self, self.save)
-        self._warned = False
-        self._keeping = QTimer(self, singleShot=True, interval=KEEP_AFTER)
+        self._keeping = QTimer(self, singleShot=True)
         self._keeping.timeout.connect(self.keep)
         window.pages.addWidget(self)
         self._show(0)
+        self.keep()  # a draft left by another window is this one's from now on
 
     def _lay_out(self, start: QWidget) -> None:
         listing = Column(
@@ -76,7 +87,7 @@ class LessonEditor(QWidget):
         self._scroller = Scroller(self.form)
         self._welcome = holding(Column(self.empty, None, margin=20))
         bar = Row(
-            button("Back to the lab", self.main.show_lab, "plain"), (self.status, 1), start,
+            button("Back to the lab", self.main.back_to_lab, "plain"), (self.status, 1), start,
             self.trial, button("Save as…", self.save_as),
             button("Save", self.save, "primary", "Ctrl+S"), margin=7,
         )  # fmt: skip
@@ -110,8 +121,7 @@ class LessonEditor(QWidget):
     def start_from(self, source: Lesson | Path | None) -> None:
         """Begin on a lesson, a lesson's file, or nothing."""
         with self._refusals():
-            path = source if isinstance(source, Path) else None
-            self._take_up(Draft(read_lesson(source) if isinstance(source, Path) else source, path))
+            self._take_up(Draft.of_file(source) if isinstance(source, Path) else Draft(source))
 
     def try_out(self) -> None:
         """Show the lesson as the class would get it, from the chosen scene."""
@@ -132,29 +142,55 @@ class LessonEditor(QWidget):
             if path := ask_where(self, "Save the lesson", name, LESSON_FILES):
                 self._save_to(path)
 
-    def keep(self) -> bool:
-        """Put unsaved edits on the disk. Whether they are there."""
+    def keep(self) -> None:
+        """Put unsaved edits on the disk, or say that they are not there and try again later."""
         self._keeping.stop()
-        with self._refusals():
+        try:
             self.draft.keep()
-            return True
-        self.status.setText("Not saved, and no draft could be kept")
-        return False
+            self._trouble = ""
+        except InputError as error:
+            cause = str(error).removeprefix(f"Cannot write {self.draft.kept_in}: ")
+            rescued = self.draft.rescue()
+            fate = "It will be lost when the window closes."
+            if rescued:
+                fate = f"For now it is in {rescued}, a temporary file."
+            self._trouble = f"No draft of “{self.draft.title}” can be kept: {cause} {fate}"
+            self._keeping.start(RETRY_AFTER)
+        self._show_status()
+        self.main.unsaved_line.refresh()
 
-    def may_close(self) -> bool:
-        """Keep the draft. If that fails, the window stays open once, so that it can be saved."""
-        if self.keep() or self._warned:
-            return True
-        self._warned = True
-        self.bring_up()
-        self.desk.said.emit("No draft of your lesson could be kept. Save it, or close again.")
-        return False
+    def unsaved(self) -> list[Unsaved]:
+        """The lesson, if it has edits of which no draft could be kept."""
+        name = self.draft.path.name if self.draft.path else "lesson.toml"
+        return [Unsaved(self._trouble, name, LESSON_FILES, self._write)] if self._trouble else []
+
+    def release(self) -> None:
+        """Leave the draft to the next window that opens the editor."""
+        self._keeping.stop()
+        self.names.cancel()
+        self._lock.unlock()
 
     def _save_to(self, path: Path) -> None:
         with self._refusals():
-            self.draft.save(path)
-            self.desk.said.emit(f"Saved {path.name}")
-            self._show_status()
+            answer: str | None = REPLACE
+            if self.draft.is_own_file(path) and self.draft.changed_outside():
+                words = (
+                    f"{path.name} has been edited outside this window.\n\n“{KEEP_BOTH}” adds "
+                    "those edits to yours. Where both changed one field, this window's stands.\n\n"
+                    f"A copy of the file as it is now is kept in {home('replaced')}."
+                )
+                answer = ask_what(self, words, KEEP_BOTH, REPLACE, SAVE)
+            if answer == KEEP_BOTH:
+                self.draft.take_outside_edits()
+                self._changed(self.place)
+            if answer == SAVE:
+                self.save_as()
+            elif answer:
+                self._write(path)
+
+    def _write(self, path: Path) -> None:
+        self.desk.said.emit(saved_words(path, self.draft.save(path)))
+        self.keep()
 
     def _lab(self) -> Table:
         leader, page, plan = self.desk.leader, self.main.page, self.desk.opening.plan
@@ -173,8 +209,13 @@ class LessonEditor(QWidget):
         menu.addAction("The lecture tour", partial(self.start_from, tour()))
         menu.addAction("A lesson file…", self._start_from_file)
         menu.addSeparator()
-        for path, when in list(kept_drafts().items())[:15]:
-            menu.addAction(f"The draft put aside on {when}", partial(self._recover, path))
+        left_open = {
+            path: at for path, at in kept_drafts("open").items() if not locks.is_held(path)
+        }
+        for path, when in (left_open | kept_drafts()).items():
+            with suppress(InputError):
+                words = f"“{Draft.recover(path).title}”, the draft of {when}"
+                menu.addAction(menu_text(words), partial(self._recover, path))
 
     def _start_from_file(self) -> None:
         if path := ask_for_lesson(self):
@@ -187,8 +228,10 @@ class LessonEditor(QWidget):
     def _take_up(self, draft: Draft) -> None:
         if self.draft.set_aside():
             self.desk.said.emit("Your unsaved lesson is kept. It is listed under Start from.")
-        self.draft = draft
-        self._changed(0)
+        self._lock.unlock()
+        self.draft, self._lock = draft, locks.hold(draft.kept_in)
+        self._show(0)
+        self.keep()
 
     def _renamed(self, title: str) -> None:
         self.draft.rename(title)
@@ -227,8 +270,8 @@ class LessonEditor(QWidget):
         self._keep_soon()
 
     def _keep_soon(self) -> None:
-        if not self._keeping.isActive():
-            self._keeping.start()
+        if not 0 <= self._keeping.remainingTime() <= KEEP_AFTER * 2:
+            self._keeping.start(KEEP_AFTER)
         self._show_status()
 
     def _entry(self, place: int) -> str:
@@ -259,10 +302,12 @@ class LessonEditor(QWidget):
     def _show_status(self) -> None:
         draft, mistake = self.draft, ""
         saved = f"Saved in {draft.path.name}" if draft.path else ""
-        self.status.setText("Not saved yet. A draft is kept." if draft.unsaved else saved)
+        kept = ", and no draft could be kept." if self._trouble else ". A draft is kept."
+        self.status.setText(f"Not saved yet{kept}" if draft.unsaved else saved)
         try:
             if self.place >= 0:
-                draft.scene(self.place)
+                draft.check(self.place)
+                mistake = self.names.mistake(draft.scene(self.place))
         except InputError as error:
             mistake = str(error)
         self.mistake.setText(mistake[:400])

@@ -1,6 +1,7 @@
 """Leads through a lesson. Each scene has three beats: its question, its run, its takeaway."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from enum import IntEnum
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from ui.layouts import Row, holding
 from ui.page import Guidance
 from ui.stages.base import Key
 from ui.tour.bars import Controls, Header
-from ui.widgets import button, card
+from ui.widgets import button, card, menu_text
 
 if TYPE_CHECKING:
     from ui.window import Window
@@ -67,6 +68,9 @@ class Guide(QObject):
             part.setParent(window)
             part.hide()
         self._resume = False
+        self._left: tuple[Opening, Beat] | None = None
+        """The scene's run and its beat, as they were when another run last took its place."""
+        self.desk.leaving.connect(self._leaving)
         self.controls.edited.connect(self._opened)
         self.desk.opened.connect(self._opened)
         self.desk.state_changed.connect(self._state_changed)
@@ -129,10 +133,15 @@ class Guide(QObject):
             self._prepare_next()
 
     def resume(self) -> None:
-        """Come back to the lesson: to the run as it was left, if it is still open."""
+        """Come back to the lesson, and to its run as it was left."""
         if self.on_desk:
             self.showing = True
             self._show()
+        elif self._left and self._left[0].plan is self.scene:
+            opening, beat = self._left
+            self.start(self.lesson, opening)
+            self.beat = beat
+            self._say()
         else:
             self.start(self.lesson, self.place)
 
@@ -208,8 +217,8 @@ class Guide(QObject):
         chapters: dict[str, QMenu] = {"": menu}
         for place, scene in enumerate(self.lesson.scenes):
             if scene.chapter not in chapters:
-                chapters[scene.chapter] = menu.addMenu(scene.chapter.replace("&", "&&"))
-            words = f"{place + 1}.  {scene.title}".replace("&", "&&")
+                chapters[scene.chapter] = menu.addMenu(menu_text(scene.chapter))
+            words = menu_text(f"{place + 1}.  {scene.title}")
             item = chapters[scene.chapter].addAction(words, partial(self.start, self.lesson, place))
             item.setCheckable(True)
             item.setChecked(place == self.place)
@@ -227,6 +236,10 @@ class Guide(QObject):
 
     def _toggle_play(self) -> None:
         self.desk.play(not self.desk.leader.playing)
+
+    def _leaving(self) -> None:
+        if self.on_desk:
+            self._left = replace(self.desk.opening, pace=self.desk.leader.pace), self.beat
 
     def _opened(self) -> None:
         self.held, self._checking, self._skipping = None, False, False

@@ -1,8 +1,8 @@
 """Challenges in the window: the lab page under a task, with a hint and a check."""
 
-import math
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,19 +12,35 @@ from algorithms.api import InputError
 from app.opening import Opening
 from app.record import Record
 from app.run import Budget
-from app.tour.challenges import Attempt, Challenge, Mark, challenges, handed_in, mark, pose, titles
-from sim.records import Generation
+from app.tour.answers import Answer, Answers
+from app.tour.challenges import (
+    Attempt,
+    Challenge,
+    Mark,
+    challenges,
+    handed_in,
+    mark,
+    own_settings,
+    pose,
+    titles,
+)
 from ui.channel import Job
 from ui.page import Guidance
 from ui.preferences import preferences, remembered
 from ui.tour.bars import Header
+from ui.tour.design import Design
 from ui.tour.marking import CheckBar, Sheet
+from ui.typed_numbers import read_number
+from ui.unsaved import Unsaved
 
 if TYPE_CHECKING:
     from ui.window import Window
 
 PASSED = "challenges"
 """The preference that lists the challenges passed."""
+LATEST = "challenge"
+"""The preference that names the challenge last opened."""
+KEEP_EVERY = 1000  # milliseconds
 SETTLING = 300
 """Milliseconds after a setting's last change at which the run starts again with it."""
 
@@ -35,19 +51,26 @@ class Homework(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.window, self.desk, self.page = window, window.desk, window.page
-        self.challenge = self._first_open()
+        self.answers = Answers()
+        self.challenge = self._first_open(str(preferences().value(LATEST)))
         self.showing = False
         self.result: Mark | None = None
         self.desk.advanced.connect(self._advanced)  # first, to take the sheet away in time
         self.header, self.sheet = Header(), Sheet(self.desk, self.start)
-        self.bar = CheckBar(self.check, self._hint, self._again, self._next)
+        self.bar = CheckBar(self.check, self._hint, self._again, self._recall, self._next)
         for part in (self.header, self.sheet, self.bar):
             part.setParent(window)
             part.hide()
         self._job: Job | None = None
         self._posed: Record | None = None
         """A sum's run as it was when asked; None once the answer may have been on screen."""
-        self._design: list[float] = []
+        self.design = Design(self.page)
+        self._noted: Attempt | None = None
+        """The work in hand, as it was when last opened or kept."""
+        self._keeping = QTimer(self, interval=KEEP_EVERY)
+        self._keeping.timeout.connect(self.keep)
+        self._keeping.start()
+        self.desk.leaving.connect(self.keep)
         self._changing = QTimer(self, singleShot=True, interval=SETTLING)
         self._changing.timeout.connect(self._run_afresh)
         self.desk.opened.connect(self._opened)
@@ -58,24 +81,48 @@ class Homework(QObject):
         return self._job is not None
 
     @property
+    def on_desk(self) -> bool:
+        """Whether the open run is the challenge's."""
+        return self.desk.opening.plan is self.challenge
+
+    @property
     def _drawn(self) -> bool:
         """Whether the student's part is a map, which is drawn with the stage's tools."""
         return "world.map" in self.challenge.controls
 
     def resume(self) -> None:
-        """Show the challenge: as it was left, if its run is still open."""
-        if self.desk.opening.plan is self.challenge:
+        """Show the challenge as it was left."""
+        if self.on_desk:
             self._show()
         else:
             self.start(self.challenge.name)
 
     def start(self, name: str) -> None:
-        """Begin a challenge afresh."""
+        """Open a challenge: with the work in hand, or else the answer that passed, or afresh."""
+        self.keep()
         challenge = challenges()[name]
-        if challenge.kind == "sum":
-            self._submit(partial(self._asked, challenge), pose, challenge, secrets.randbelow(10**6))
-        else:
-            self._open(challenge, challenge.opening(), challenge.question)
+        work, passed = (self.answers.get(challenge, kind).attempt for kind in ("work", "pass"))
+        self._begin(challenge, work or passed)
+
+    def keep(self) -> None:
+        """Write the work in hand, if it has changed."""
+        if self.on_desk and self.desk.sessions and (work := self._work()) != self._noted:
+            self._noted = work
+            self.answers.put(self.challenge, "work", Answer(attempt=work))
+        self.answers.write()
+        self.window.unsaved_line.refresh()
+
+    def unsaved(self) -> list[Unsaved]:
+        """The answers that could not be written."""
+        return [
+            Unsaved(
+                f"Your {kind} in “{challenges()[name].title}” is not saved. {cause}",
+                f"{name}.txt",
+                "Text (*.txt)",
+                partial(self.answers.write_copy, (name, kind)),
+            )
+            for (name, kind), cause in self.answers.unwritten.items()
+        ]
 
     def leave(self) -> None:
         """Put the challenge's parts away. The run stays open."""
@@ -97,7 +144,7 @@ class Homework(QObject):
             self._marked(Mark(False, str(error)))
             return
         self.result = None
-        self._submit(self._checked, mark, challenge, attempt)
+        self._submit(partial(self._checked, attempt), mark, challenge, attempt)
         runs = f" on {challenge.seeds} seeds" * (challenge.seeds > 1)
         self.bar.say(f"Running it from the start{runs}…")
 
@@ -115,26 +162,40 @@ class Homework(QObject):
             helped = any(change.at.round < len(spent) for change in record.changes)
             if helped or spent.max(initial=0) > self.desk.opening.budget().evaluations:
                 raise InputError("Evolution has had another turn, so press Start again.")
-            if not self._design:
+            if not self.design.genome:
                 raise InputError("There is no design yet. Move a slider to make one.")
-        return Attempt(settings, genome=self._design)
+        return Attempt(settings, genome=self.design.genome)
 
     def _number(self) -> float:
         try:
-            number = float(self.bar.answer.text().replace("−", "-").replace(",", "."))
-        except ValueError:
-            number = math.nan
-        if not math.isfinite(number):
-            raise InputError("Type your answer as a number, such as 12.5.")
-        return number
+            return read_number(self.bar.answer.text())
+        except InputError as error:
+            cause = f" {error}" if self.bar.answer.text() else ""
+            raise InputError(f"Type your answer as a number.{cause}") from None
 
-    def _checked(self, result: Mark) -> None:
+    def _work(self) -> Attempt | None:
+        """What the student has so far, fit to mark or not. None for a sum that is spent."""
+        if self.challenge.kind != "sum":
+            return Attempt(
+                own_settings(self.challenge, self.desk.specs[0]), genome=self.design.genome
+            )
+        if self._posed is None:
+            return None
+        with suppress(InputError):
+            return Attempt(seed=self._posed.spec.seed, answer=self._number())
+        return Attempt(seed=self._posed.spec.seed)
+
+    def _checked(self, attempt: Attempt, result: Mark) -> None:
         challenge = self.challenge
         if challenge.kind == "settings":  # so that the stage shows the run that was marked
             self.desk.reseed(challenge.seed)
             self.desk.play()
-        if result.passed and challenge.name not in (passed := remembered(PASSED)):
-            preferences().setValue(PASSED, [*passed, challenge.name])
+        if result.passed:
+            self.answers.put(challenge, "pass", Answer(attempt=attempt, words=result.words))
+            self.bar.passed_before = True
+            preferences().setValue(
+                PASSED, list(dict.fromkeys([*remembered(PASSED), challenge.name]))
+            )
         self._marked(result)
 
     def _marked(self, result: Mark) -> None:
@@ -147,39 +208,67 @@ class Homework(QObject):
         self.bar.say(f"**Hint.** {self.challenge.hint}")
 
     def _again(self) -> None:
-        self.start(self.challenge.name)
+        self._begin(self.challenge, None)
+
+    def _recall(self) -> None:
+        self._begin(self.challenge, self.answers.get(self.challenge, "pass").attempt)
 
     def _next(self) -> None:
-        self.start(self._first_open(after=self.challenge.name).name)
-
-    def _first_open(self, after: str = "") -> Challenge:
         names = list(challenges())
-        place = names.index(after) + 1 if after else 0
+        following = names[(names.index(self.challenge.name) + 1) % len(names)]
+        self.start(self._first_open(following).name)
+
+    def _first_open(self, start: str) -> Challenge:
+        """The first challenge not yet passed, going round from one of this name."""
+        names = list(challenges())
+        place = names.index(start) if start in names else 0
         names = names[place:] + names[:place]
         passed = remembered(PASSED)
         return challenges()[next((name for name in names if name not in passed), names[0])]
 
-    def _asked(self, challenge: Challenge, posed: tuple[Record, str]) -> None:
+    def _begin(self, challenge: Challenge, attempt: Attempt | None) -> None:
+        """Open a challenge with an earlier attempt in place, or with None afresh."""
+        if challenge.kind == "sum":
+            attempt = attempt or Attempt(seed=secrets.randbelow(10**6))
+            self._submit(partial(self._asked, challenge, attempt), pose, challenge, attempt.seed)
+        else:
+            attempt = attempt or Attempt()
+            opening = challenge.opening(settings=attempt.settings)
+            self._open(challenge, attempt, opening, challenge.question)
+
+    def _asked(self, challenge: Challenge, attempt: Attempt, posed: tuple[Record, str]) -> None:
         record, question = posed
-        self._open(challenge, Opening([record], challenge, challenge.pace), question)
+        self._open(challenge, attempt, Opening([record], challenge, challenge.pace), question)
         self._posed = record.copy()
         self.desk.leader.recast.connect(self._show_example)
         self.bar.answer.setFocus()
+        self.keep()
 
     def _show_example(self) -> None:
         """The stage hides the result of the step before, which is not the one asked about."""
         if self._posed and (reveal := self.page.stages[0].shortcuts().get("Return")):
             reveal.action()
 
-    def _open(self, challenge: Challenge, opening: Opening, question: str) -> None:
-        self.challenge, self.result = challenge, None
+    def _open(
+        self, challenge: Challenge, attempt: Attempt, opening: Opening, question: str
+    ) -> None:
+        again = self.on_desk and challenge is self.challenge
+        self.desk.close()  # while the run that is leaving can still be told from this one
+        self.challenge, self.result, self.design.genome = challenge, None, attempt.genome
         self.sheet.controls.offer(())
         self.desk.open(opening, playing=challenge.kind != "sum")
+        if not again:  # only looking at a challenge must not overwrite another window's work
+            self._noted = self._work()
+        preferences().setValue(LATEST, challenge.name)
+        passed = self.answers.get(challenge, "pass")
+        self.bar.passed_before = passed.attempt is not None
         place = f"Challenge {list(challenges()).index(challenge.name) + 1} / {len(challenges())}"
         self.header.say(challenge.title, place, question)
-        self.bar.begin(wants_number=challenge.kind == "sum")
+        self.bar.begin(challenge.kind == "sum", attempt.answer)
         self.bar.say(_rules(challenge))
         self._show()
+        if attempt == passed.attempt:
+            self._marked(Mark(True, passed.words))
         if challenge.kind == "design":
             self.desk.skip()
 
@@ -202,8 +291,8 @@ class Homework(QObject):
 
     def _opened(self) -> None:
         self._cancel()
-        self._posed, self._design = None, []
-        if self.desk.opening.plan is not self.challenge:
+        self._posed = None
+        if not self.on_desk:
             self.leave()
         elif self.showing:
             self.window.show_page(self.page, "challenges", "Challenges")
@@ -212,24 +301,13 @@ class Homework(QObject):
 
     def _prepare_design(self) -> None:
         if self.challenge.kind == "design":
-            from ui.stages.walker.hands_on import HandsOn
-
-            for tools in self.page.panel.tools.findChildren(HandsOn):
-                tools.open("Design")
-            self.desk.leader.recast.connect(self._note_design)
-
-    def _note_design(self) -> None:
-        from ui.stages.walker.designer import TITLE
-
-        link = self.desk.leader
-        if link.label == TITLE and link.shown and isinstance(link.shown.cast, Generation):
-            self._design = link.shown.cast.genomes[0].tolist()
+            self.design.follow()
 
     def _advanced(self) -> None:
         leader = self.desk.leader
         if self._posed and (leader.record.moment != self._posed.moment or leader.record.changes):
             self._posed = None
-        if self.showing and self.desk.opening.plan is not self.challenge:
+        if self.showing and not self.on_desk:
             self.leave()
         elif self.showing:  # a maze's search goes on, so that each new wall is tried at once
             endless = self.challenge.kind == "sum" or self._drawn

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from app.tour.challenges import challenges
 from ui.desk import Desk
-from ui.explain_tab import prose
 from ui.form import NumberBox
 from ui.layouts import Column, Row, clear, holding
+from ui.prose import prose
 from ui.theme import look
 from ui.tour.bars import Controls
+from ui.typed_numbers import box_text
 from ui.widgets import Scroller, button, heading, styled
 
 Action = Callable[[], None]
@@ -20,10 +21,14 @@ Action = Callable[[], None]
 class CheckBar(QFrame):
     """A few words, and the buttons."""
 
-    def __init__(self, check: Action, hint: Action, again: Action, onward: Action) -> None:
+    def __init__(
+        self, check: Action, hint: Action, again: Action, recall: Action, onward: Action
+    ) -> None:
         super().__init__()
         styled(self, "card")
         self.words = ""
+        self.passed_before = False
+        """Whether there is an answer to bring back."""
         self._body = Column()
         self.answer = styled(NumberBox("Your answer"), "")
         self.answer.setPlaceholderText("Answer")
@@ -33,28 +38,30 @@ class CheckBar(QFrame):
         self.onward = button("Next", onward, "primary", "The next challenge not yet passed")
         self.hint = button("Hint", hint)
         self.again = button("Start again", again, tip="Put everything back as it was set")
-        buttons = self.hint, self.again, self.answer, self.check, self.onward
+        self.recall = button("My answer", recall, tip="Bring back the answer that passed")
+        buttons = self.hint, self.recall, self.again, self.answer, self.check, self.onward
         self.setLayout(Row((self._body, 1), *buttons, margin=7))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         look.changed.connect(self._fit)
         self._fit()
 
-    def begin(self, wants_number: bool) -> None:
-        """Make ready for a challenge."""
-        self.answer.clear()
+    def begin(self, wants_number: bool, answer: float | None) -> None:
+        """Make ready for a challenge, with any answer that was typed before."""
+        self.answer.setText("" if answer is None else box_text(answer))
         self.answer.setVisible(wants_number)
 
     def say(self, markdown: str) -> None:
         """Show the rules, a hint or a mark."""
         self.words = markdown
         clear(self._body)
-        self._body.addWidget(prose(markdown))
+        self._body.addWidget(prose(markdown, brief=True))
         self.show_passed(False)
 
     def show_passed(self, passed: bool) -> None:
         """A pass is set apart in the colour of suggestions, and offers the next challenge."""
         self.onward.setVisible(passed)
         self.hint.setVisible(not passed)
+        self.recall.setVisible(self.passed_before and not passed)
         styled(self, "answer" if passed else "card")
         self.style().polish(self)
 

@@ -15,7 +15,7 @@ from ui import paint
 from ui.form import Field
 from ui.layouts import Column, Row, clear
 from ui.theme import look
-from ui.widgets import button, heading, label
+from ui.widgets import button, heading, label, menu_text
 
 TEXTS = {
     "title": ("Title", 1, ""),
@@ -121,7 +121,7 @@ class SceneForm(QWidget):
         for group, titles in groups:
             column = Column(label(group, "muted"), gap=4)
             for name, title in titles.items():
-                self.ticks[name] = tick = QCheckBox(title.replace("&", "&&"))
+                self.ticks[name] = tick = QCheckBox(menu_text(title))
                 tick.setAccessibleName(f"{group}: {title}")
                 tick.setMinimumWidth(look.px(60))
                 tick.clicked.connect(partial(self._ticked, name))

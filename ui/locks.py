@@ -1,0 +1,24 @@
+"""Tells the files of a window that is still open from those that a window left behind."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile
+
+
+def hold(path: Path) -> QLockFile:
+    """Mark a file as this window's, until the lock is undone or the process ends."""
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    lock = QLockFile(str(path.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # stale only when its process has gone, however old
+    lock.tryLock(0)
+    return lock
+
+
+def is_held(path: Path) -> bool:
+    """Whether an open window, this one included, has marked a file as its own."""
+    lock = hold(path)
+    held = lock.error() == QLockFile.LockError.LockFailedError
+    lock.unlock()
+    return held
