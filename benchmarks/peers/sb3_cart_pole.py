@@ -1,43 +1,15 @@
 """Stable-Baselines3's DQN on CartPole-v1, with the RL Baselines3 Zoo's tuned settings.
 
-python sb3_cart_pole.py SEED prints the CPU seconds of training, those until it first averaged 475
-over ten episodes, and its final mean. Imports and evaluations are not timed.
+python -m benchmarks.peers.sb3_cart_pole SEED prints the result of its `Watch` as JSON.
 """
 
 import json
-import math
 import sys
-import time
 
-import gymnasium
 import torch
 from stable_baselines3 import DQN
-from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.evaluation import evaluate_policy
-from stable_baselines3.common.monitor import Monitor
 
-
-class Stopwatch(BaseCallback):
-    def __init__(self):
-        super().__init__()
-        self.started, self.first = time.process_time(), math.inf
-
-    def seconds(self):
-        return time.process_time() - self.started
-
-    def _on_step(self):
-        if self.first == math.inf and self.num_timesteps % 2560 == 0:
-            seconds = self.seconds()
-            if mean_return(self.model) >= 475:
-                self.first = seconds
-            self.started = time.process_time() - seconds
-        return True
-
-
-def mean_return(model):
-    environment = Monitor(gymnasium.make("CartPole-v1"))
-    environment.reset(seed=model.num_timesteps)
-    return float(evaluate_policy(model, environment, n_eval_episodes=10)[0])
+from benchmarks.peers.cart_pole_watch import STEPS, Watch
 
 
 def main():
@@ -48,11 +20,14 @@ def main():
         gradient_steps=128, exploration_fraction=0.16, exploration_final_eps=0.04,
         policy_kwargs={"net_arch": [256, 256]}, seed=int(sys.argv[1]), device="cpu",
     )  # fmt: skip
-    watch = Stopwatch()
-    model.learn(50_000, callback=watch)
-    print(
-        json.dumps({"seconds": watch.seconds(), "first": watch.first, "final": mean_return(model)})
-    )
+    watch = Watch(lambda seen: int(model.predict(seen, deterministic=True)[0]))
+
+    def go_on(*_):
+        watch.after(model.num_timesteps)
+        return True
+
+    model.learn(STEPS, callback=go_on)
+    print(json.dumps(watch.result()))
 
 
 if __name__ == "__main__":

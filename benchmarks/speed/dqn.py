@@ -1,4 +1,6 @@
-"""DQN's time to balance the cart-pole, beside Stable-Baselines3's tuned run.
+"""DQN on Gymnasium's CartPole-v1, beside Stable-Baselines3's tuned run. One `Watch` times both.
+
+Our time includes the run's own tests of its policy. The peer's network is 4 times as wide.
 
 The peer needs PyTorch, so it may live in an environment of its own: set TWOCLOCKS_SB3_PYTHON to
 that environment's interpreter.
@@ -6,37 +8,35 @@ that environment's interpreter.
 
 import json
 import os
+import random
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-from app.run import Budget, Run
+from app.run import Run
 from app.spec import make_spec
-from benchmarks.claims.cart_pole import STEPS, greedy_mean
+from benchmarks.peers.cart_pole_watch import SOLVED, STEPS, Watch
 from benchmarks.speed import Figure
-from sim.records.cart_pole import SOLVED
 
-SEEDS = range(3)
-PEER = Path(__file__).parents[1] / "peers" / "sb3_cart_pole.py"
+SEEDS = range(5)
+ROOT = Path(__file__).parents[2]
 
 
 def _ours(seed):
-    """CPU seconds, the run's own trials included, until a pass is borne out by 100 episodes."""
-    run, seconds = Run(make_spec("cart-pole", "dqn", seed)), 0.0
+    run = Run(make_spec("gym:CartPole-v1", "dqn", seed))
+    greedy, features = run.loop.algorithm.greedy(random.Random(0)), run.loop.environment.see
+    watch = Watch(lambda seen: greedy(features(seen)))
     while run.loop.steps < STEPS:
-        started, due = time.process_time(), run.loop.next_check
-        run.advance(Budget(steps=run.loop.steps + max(1, due)))
-        seconds += time.process_time() - started
-        if run.loop.greedy_return >= SOLVED and greedy_mean(run) >= SOLVED:
-            return seconds
-    return float("inf")
+        run.next_round()
+        watch.after(run.loop.steps)
+    return watch.result()
 
 
 def _theirs(seed):
     python = os.environ.get("TWOCLOCKS_SB3_PYTHON", sys.executable)
-    done = subprocess.run([python, PEER, str(seed)], capture_output=True, text=True, check=False)
+    command = [python, "-m", "benchmarks.peers.sb3_cart_pole", str(seed)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
     if "ModuleNotFoundError" in done.stderr:
         raise ModuleNotFoundError(name="stable_baselines3 (see TWOCLOCKS_SB3_PYTHON)")
     if done.returncode:
@@ -44,15 +44,26 @@ def _theirs(seed):
     return json.loads(done.stdout)
 
 
+def _figure(title, key, ours, theirs, remark):
+    mine, peers = (statistics.median(run[key] for run in runs) for runs in (ours, theirs))
+    return Figure(
+        f"DQN's time {title}, as a share of Stable-Baselines3's",
+        f"{mine / peers:.2f} ({mine:.1f} against {peers:.1f} s, medians of {len(SEEDS)} seeds; "
+        f"{remark(ours)} against {remark(theirs)})",
+        "at most 0.5",
+        mine / peers <= 0.5,
+    )
+
+
+def _passes(runs):
+    return f"{sum(run['first'] <= run['whole'] for run in runs)} pass"
+
+
+def _ends(runs):
+    return "last policies of " + ", ".join(f"{run['last']:.0f}" for run in runs)
+
+
 def measure_dqn():
     theirs, ours = zip(*((_theirs(seed), _ours(seed)) for seed in SEEDS), strict=True)
-    mine = statistics.median(ours)
-    whole, first = (statistics.median(run[key] for run in theirs) for key in ("seconds", "first"))
-    ends = ", ".join(f"{run['final']:.0f}" for run in theirs)
-    yield Figure(
-        f"DQN's time to {SOLVED} as a share of Stable-Baselines3's tuned run",
-        f"{mine / whole:.2f} ({mine:.1f} against {whole:.1f} s, medians of {len(SEEDS)} seeds; "
-        f"the peer first passed after {first:.1f} s and ended at {ends})",
-        "at most 0.5",
-        mine <= whole / 2,
-    )
+    yield _figure(f"to first average {SOLVED}", "first", ours, theirs, _passes)
+    yield _figure(f"for {STEPS:,} steps", "whole", ours, theirs, _ends)
