@@ -11,6 +11,9 @@ from algorithms.api.base import Algorithm, S
 from algorithms.api.settings import InputError
 from algorithms.api.state import Array, Floats
 
+ROUNDING = 1e-6
+"""How far outside its range a behaviour may lie through rounding alone."""
+
 
 @dataclass(frozen=True)
 class Scores:
@@ -56,6 +59,18 @@ class Scores:
             wanted = earlier.shape[1] if len(earlier) else "1 or more"
             raise InputError(f"Behaviour needs {wanted} columns, not {found}.")
 
+    def require_unit_behaviours(self) -> None:
+        """Refuse behaviours outside 0 to 1. A failed one, NaN or infinite, is let through."""
+        behaviour = self.behaviour
+        outside = np.abs(behaviour - 0.5) > 0.5 + ROUNDING
+        if outside.any() and (outside & np.isfinite(behaviour)).any():
+            known = behaviour[np.isfinite(behaviour)]
+            raise InputError(
+                f"Behaviours must lie from 0 to 1, but these run from {known.min():.6g} to "
+                f"{known.max():.6g}. Scale each as (value - lowest) / (highest - lowest), with "
+                "the lowest and highest that it can ever be."
+            )
+
     @property
     def sound(self) -> Array:
         """Which individuals have a finite fitness and behaviour."""
@@ -81,7 +96,7 @@ class SearchSpace:
     """The range that first genes are drawn from."""
     behaviours: int = 2
     fitness_floor: float = 0.0
-    """The fixed offset of the QD score: a cell counts for its fitness above this."""
+    """A cell adds its fitness above this to the QD score. MAP-Elites lowers it if it must."""
     gene_names: tuple[str, ...] = ()
     behaviour_names: tuple[str, ...] = ()
     network: tuple[tuple[str, ...], tuple[str, ...]] | None = None

@@ -44,7 +44,7 @@ class EliteGrid(Stateful):
         return float(len(self) / self.bins ** self._behaviour.shape[1])
 
     def cells(self, behaviour: Floats) -> Array:
-        """Each behaviour's cell. Anything beyond an edge counts as on it."""
+        """Each behaviour's cell. The top edge belongs to the last cell."""
         scaled = np.minimum(np.maximum(behaviour * self.bins + 1e-9, 0), self.bins - 1)
         return scaled.astype(np.uint8, order="C")  # the 1e-9 keeps 0.29 × 100 out of cell 28
 

@@ -5,6 +5,8 @@ elite of the cell that it lands in (elite_grid.py). Line mutation is Vassiliades
 (2018): elites tend to share genes, so the line between two of them is a good direction to try.
 """
 
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -51,6 +53,12 @@ class MapElitesSettings(Settings):
     )  # fmt: skip
 
 
+def round_number_below(negative: float) -> float:
+    """The nearest of ..., -1, -2, -5, -10, -20, ... that is lower than a negative number."""
+    power = 10.0 ** math.floor(math.log10(max(-negative, 1e-300)))
+    return max(-size * power for size in (1, 2, 5, 10, 20) if -size * power < negative)
+
+
 class MapElites(Optimiser[MapElitesSettings]):
     """Pick elites, mutate them, and file each child under its behaviour."""
 
@@ -66,6 +74,7 @@ class MapElites(Optimiser[MapElitesSettings]):
         self.fitness, self.improved = np.empty(0), np.empty(0, int)
         self.lineage = Lineage.founders(self.population)
         self.designs = Designs(space.genes)
+        self.floor = space.fitness_floor  # the QD score counts fitness from here
 
     def ask(self) -> Floats:
         if len(self.elites):
@@ -104,7 +113,9 @@ class MapElites(Optimiser[MapElitesSettings]):
     def tell(self, scores: Scores) -> None:
         scores = scores.checked(len(self.children))
         scores.require_behaviours(self.elites.behaviour)
+        scores.require_unit_behaviours()
         self.improved = self.elites.add(self.children, scores)
+        self.lower_floor()
         self.population, self.children = self.children, self.children[:0]
         self.fitness = scores.comparable
 
@@ -112,6 +123,8 @@ class MapElites(Optimiser[MapElitesSettings]):
         if len(self.elites):
             self.elites.refill(self.elites.genomes, evaluate(self.elites.genomes))
             self.improved = self.improved[:0]
+            self.floor = self.space.fitness_floor
+            self.lower_floor()
 
     def adopt(self, genome: Any) -> None:
         """Put the user's design into the next generation."""
@@ -119,19 +132,41 @@ class MapElites(Optimiser[MapElitesSettings]):
 
     @property
     def qd_score(self) -> float:
-        """Every elite's fitness above the world's fixed floor, summed, so that it never falls."""
-        return float(np.maximum(self.elites.fitness - self.space.fitness_floor, 0).sum())
+        """Every elite's fitness above the floor, summed, so that it never falls."""
+        return float(np.maximum(self.elites.fitness - self.floor, 0).sum())
+
+    def lower_floor(self) -> None:
+        """Put the floor below every elite, so that each new cell adds to the QD score.
+
+        A floor that the world has chosen lets runs be compared, so it stays while half clear it.
+        """
+        fitness = self.elites.fitness
+        if not len(fitness) or fitness.min() >= 0 or fitness.min() > self.floor:
+            return
+        chosen = self.floor != 0 and self.floor == self.space.fitness_floor
+        if not chosen or np.median(fitness) <= self.floor:
+            self.floor = round_number_below(float(fitness.min()))
 
     COMMANDS = ("adopt",)
-    STATE = ("rng", "elites", "population", "children", "fitness", "improved", "lineage", "designs")
+    STATE = (
+        "rng",
+        "elites",
+        "population",
+        "children",
+        "fitness",
+        "improved",
+        "lineage",
+        "designs",
+        "floor",
+    )
 
     def readings(self) -> dict[str, float]:
         return {"qd_score": self.qd_score, "elites": len(self.elites)}
 
     def insight(self) -> EliteMap:
-        grid = self.elites
+        grid, space = self.elites, replace(self.space, fitness_floor=self.floor)
         return EliteMap(
-            self.space, self.population, self.fitness, self.lineage, grid.bins,
+            space, self.population, self.fitness, self.lineage, grid.bins,
             grid.cells(grid.behaviour).astype(int), grid.genomes.copy(), grid.fitness.copy(),
             grid.behaviour.copy(), self.improved, grid.coverage, self.qd_score,
         )  # fmt: skip

@@ -58,6 +58,8 @@ class NoveltySearch(GeneticAlgorithm[NoveltySettings]):
     def tell(self, scores: Scores) -> None:
         s, scores = self.settings, scores.checked(len(self.children))
         scores.require_behaviours(self.behaviour)
+        if s.admission == "threshold":  # the threshold is a share of the range from 0 to 1
+            scores.require_unit_behaviours()
         super().tell(scores)
         self.behaviour, self.merit = scores.behaviour, self.novelty(scores)
         if s.admission == "threshold":

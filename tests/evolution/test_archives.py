@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from algorithms.api import Scores, SearchSpace
+from algorithms.api import InputError, Scores, SearchSpace
 from algorithms.evolution.behaviour_archive import BehaviourArchive
 from algorithms.evolution.elite_grid import EliteGrid
 from algorithms.evolution.map_elites import MapElites, MapElitesSettings
@@ -151,3 +151,39 @@ def test_rescoring_files_the_elites_again():
     *_, seen = illuminate(search, 3)
     search.rescore(lambda genomes: Scores(genomes[:, 0], np.zeros((len(genomes), 2))))
     assert search.elites.fitness.tolist() == [seen.elite_genomes[:, 0].max()]
+
+
+@pytest.mark.parametrize("level", [-0.001, -200.0, -1e7])
+def test_the_qd_score_rises_with_each_new_cell_however_low_fitness_is(level):
+    elites, scores, counts = make_optimiser("map-elites", genes=2, population=4), [0], [0]
+    for _ in range(20):
+        genomes = elites.ask()
+        elites.tell(Scores(np.full(4, level), genomes))
+        scores.append(elites.qd_score)
+        counts.append(len(elites.elites))
+    assert np.array_equal(np.sign(np.diff(scores)), np.sign(np.diff(counts)))
+    floor = {-0.001: -0.002, -200: -500, -1e7: -2e7}[level]
+    assert elites.insight().space.fitness_floor == pytest.approx(floor)
+    assert scores[-1] == pytest.approx(counts[-1] * (level - floor))
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"), [("map-elites", {}), ("novelty", {"admission": "threshold"})]
+)
+def test_behaviours_outside_the_unit_range_are_refused_and_can_be_told_again(name, settings):
+    optimiser = make_optimiser(name, genes=2, population=3, **settings)
+    optimiser.ask()
+    behaviour = np.array([[5.0, 50], [105, 20], [np.nan, np.inf]])
+    with pytest.raises(InputError, match="from 0 to 1, but these run from 5 to 105"):
+        optimiser.tell(Scores(np.ones(3), behaviour))
+    optimiser.tell(Scores(np.ones(3), (behaviour - 5) / 100))
+    assert 2 in optimiser.readings().values()
+
+
+def test_novelty_that_admits_the_most_novel_works_at_any_scale():
+    plain, scaled = (make_optimiser("novelty", genes=2) for _ in range(2))
+    for _ in range(5):
+        for optimiser, scale in ((plain, 1), (scaled, 128)):
+            genomes = optimiser.ask()
+            optimiser.tell(Scores(genomes[:, 0], scale * genomes))
+    assert np.array_equal(plain.ask(), scaled.ask())
