@@ -113,8 +113,12 @@ def algorithm_type(name: str) -> type[Algorithm[Any]]:
 
 def world_type(name: str) -> type[World[Any]]:
     """The class of a world, which its lab's file names."""
-    from app.labs import lab
+    from app.labs import GYM, lab
 
+    if name.startswith(GYM):
+        from sim.gym.world import world_for
+
+        return world_for(name.removeprefix(GYM))
     found: type[World[Any]] = _resolve(name, lab(name).source)
     return found
 

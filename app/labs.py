@@ -63,6 +63,8 @@ class Tuning(Data):
     """Things to try."""
     caveat: str = ""
     """A sentence on why the pairing's defaults do little or no better than chance, if so."""
+    against_chance: Literal["worse", "no better", "little better"] = "no better"
+    """What the caveat claims. `benchmarks.claims.chance` checks it."""
     charts: tuple[Chart, ...] = ()
     """In place of the loop's usual charts."""
     views: tuple[str, ...] = ()
@@ -106,6 +108,8 @@ class Lab(Data):
     """Its module in `ui.stages`."""
     algorithms: tuple[str, ...]
     """Algorithms or families. The lab opens on the first."""
+    unsuited: dict[str, str] = {}
+    """Any of those that cannot run here after all, each with the reason."""
     unit: str = ""
     """Of fitness and return."""
     measure: Measure
@@ -117,7 +121,12 @@ class Lab(Data):
     def offered(self) -> list[str]:
         """The names of its algorithms."""
         wanted = [name for word in self.algorithms for name in ALGORITHMS if _means(word, name)]
-        return sorted(dict.fromkeys(wanted), key=lambda name: name == "random")
+        suited = [name for name in dict.fromkeys(wanted) if not self.why_not(name)]
+        return sorted(suited, key=lambda name: name == "random")
+
+    def why_not(self, algorithm: str) -> str:
+        """The reason, if the algorithm is among the `unsuited`."""
+        return next((why for word, why in self.unsuited.items() if _means(word, algorithm)), "")
 
     def tuned(
         self, algorithm: str, defaults: Mapping[str, Any], world: Mapping[str, Any]
@@ -223,11 +232,23 @@ def lab(world: str) -> Lab:
 
 @cache
 def _lab(world: str) -> Lab:
-    if not world.startswith(GYM):
-        return _read(Lab, "world", "labs", world)
-    name, found = world.removeprefix(GYM), _read_file(Lab, FOLDER / "templates" / "gym.toml")
-    tuning = (Tuning(world={"id": name}), *found.tuning)
-    return found.model_copy(update={"title": name, "tuning": tuning})
+    if world.startswith(GYM):
+        return _gym_lab(world.removeprefix(GYM))
+    return _read(Lab, "world", "labs", world)
+
+
+def _gym_lab(name: str) -> Lab:
+    """The lab of a Gymnasium environment offers only the algorithms that suit it."""
+    from algorithms.evolution.cma_es import MAX_GENES
+    from sim.gym.world import sample_of
+
+    template, sample = _read_file(Lab, FOLDER / "templates" / "gym.toml"), sample_of(name)
+    reasons = {"tables": sample.why_not(features=False), "networks": sample.why_not(features=True)}
+    if sample.suits_tables and sample.states > MAX_GENES:
+        reasons["cma-es"] = f"{name} needs {sample.states:,} genes, which is too many for it."
+    unsuited = {word: reason for word, reason in reasons.items() if reason}
+    tuning = (Tuning(world={"id": name}), *template.tuning)
+    return template.model_copy(update={"title": name, "tuning": tuning, "unsuited": unsuited})
 
 
 @cache
@@ -241,7 +262,12 @@ def _fitness_lab(plugin: Plugin, title: str) -> Lab:
         if (ALGORITHMS[word].family if word in ALGORITHMS else word) in evolving
     ]
     explain = f"{plugin.about}\n\nThis is the world of the {base.title} lab, with your own fitness."
-    changed = {"title": title, "unit": "", "explain": explain, "algorithms": algorithms}
+    changed: dict[str, Any] = {
+        "title": title,
+        "unit": "",
+        "explain": explain,
+        "algorithms": algorithms,
+    }
     if plugin.world == "landscape":  # its measure is the fitness itself, which is the student's
         changed["measure"] = Measure(key=base.measure.key, title="Your fitness")
     own = Tuning(tips=(), caveat="", charts=())

@@ -102,9 +102,11 @@ def make_spec(
 ) -> Spec:
     """A spec from the pairing's defaults and settings such as `{"world.legs": 6}`."""
     offered = lab(world).offered()
-    catalog.algorithm_entry(algorithm)
+    if algorithm not in catalog.ALGORITHMS:
+        raise unknown("algorithm", algorithm, offered)
     if algorithm not in offered:
-        raise InputError(f"{algorithm} does not run on {world}. Valid: {', '.join(offered)}.")
+        refusal = f"{algorithm} does not run on {world}. {lab(world).why_not(algorithm)}".strip()
+        raise InputError(f"{refusal} Valid: {', '.join(offered)}.")
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed}.")
     values = _tuned(world, algorithm, _split(settings or {}))

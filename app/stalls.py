@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.api import Array, Floats
 from app.frames import Frame
 from app.history import History
+from app.loops.base import ALL_ALIKE, FAIR_TRY
 from app.spec import Spec
 from sim.records import Generation
 
@@ -71,8 +72,11 @@ def stall(frame: Frame, history: History, since: int = 0) -> str:
         return _of_population(frame.spec, frame.cast, history.row(since), last)
     if _all(last("fell", EPISODES) > 0):
         return ALWAYS_FALLING
-    learning = len(last("epsilon", EPISODES))
-    return GOAL_UNSEEN if learning and frame.spec.world in GOALS else ""
+    if frame.spec.world in GOALS:
+        return GOAL_UNSEEN if len(last("epsilon", EPISODES)) else ""
+    if end - since < FAIR_TRY or "epsilon" not in frame.row or "fell" in frame.row:
+        return ""
+    return ALL_ALIKE if _all(last("return", end - since) == frame.row["greedy_return"]) else ""
 
 
 def _of_population(spec: Spec, cast: Generation, first: dict[str, float], last: Last) -> str:
@@ -82,6 +86,9 @@ def _of_population(spec: Spec, cast: Generation, first: dict[str, float], last: 
             return False
         return bool(best[-1] - best[0] <= PROGRESS * (best[-1] - first["median"]))
 
+    unimproved = _all(last("best_so_far", LASTING) == first["lower_quartile"])
+    if unimproved and _all(cast.everyone.fitness == first["lower_quartile"]):
+        return ALL_ALIKE
     if not stuck(GENERATIONS):
         return ""
     details, settings = cast.everyone.details, spec.settings["algorithm"]

@@ -27,9 +27,11 @@ def valid_values(declared: Declaration) -> str:
         return f"one of {names}" + (", or a file" if declared.from_file else "")
     if isinstance(declared.default, bool):
         return "true or false"
-    if declared.low is None or declared.high is None:
+    if isinstance(declared.default, str):
         return "text"
     kind = "a whole number" if isinstance(declared.default, int) else "a number"
+    if declared.low is None or declared.high is None:
+        return kind
     return f"{kind} from {declared.low:,.10g} to {declared.high:,.10g} {declared.unit}".rstrip()
 
 

@@ -2,11 +2,13 @@
 
 import random
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any, ClassVar, Generic, TypeVar
 
-from algorithms.api import Environment, InputError, Insight, Policy, Problem, Settings, State
+from algorithms.api import Array, Environment, InputError, Insight, Policy, Problem, Settings, State
 from sim.records import Cast, Replay
+from sim.testing import CAREFUL, QUICK, Effort, Returns, exactly
 
 S = TypeVar("S", bound=Settings)
 
@@ -16,19 +18,41 @@ class Trial:
     """How a fixed policy did."""
 
     metrics: dict[str, Any]
-    """`greedy_return`, the last episode's readings and what the world adds. `solved` is success."""
+    """`greedy_return`, the episodes' mean readings and what the world adds. `solved` is success."""
     tape: State
     """One of its episodes."""
     steps: int
     """The decisions that it took to find out."""
+    returns: Returns = field(default_factory=Returns)
+
+
+def play(environment: Environment[Any], policy: Policy, effort: Effort) -> Trial:
+    """Play episodes of a fixed policy until there are enough."""
+    returns, readings = Returns(), []
+    while not effort.is_met(returns):
+        state, terminated, truncated = environment.reset(), False, False
+        earned, steps = 0.0, 0
+        while not (terminated or truncated):
+            state, reward, terminated, truncated = environment.step(policy(state))
+            earned += reward
+            steps += 1
+        returns.add(earned, steps)
+        readings.append(environment.readings())
+    means = readings[0]
+    if len(readings) > 1:
+        means = {name: fmean(each[name] for each in readings) for name in means}
+    metrics = {"greedy_return": returns.mean, **means}
+    return Trial(metrics, environment.tape(), returns.steps, returns)
 
 
 class World(ABC, Generic[S]):
     """A world is its settings and nothing more: whatever changes lives in what it hands out."""
 
     settings_type: ClassVar[type[Settings]]
-    trial_episodes: int = 1
-    """How many episodes `judge` averages over. One is enough where nothing is random."""
+    random_episodes: ClassVar[bool] = False
+    """Whether one policy's episodes differ by chance, so that results need `examine`."""
+    keeps_best_policy: ClassVar[bool] = False
+    """Whether a learner's result is the best policy that it has had, rather than its latest."""
 
     def __init__(self, settings: S) -> None:
         self.settings = settings
@@ -50,21 +74,29 @@ class World(ABC, Generic[S]):
         """Simulate the cast again, this time keeping what the stage needs."""
 
     def judge(self, policy: Policy, rng: random.Random) -> Trial:
-        """Try a policy without learning."""
-        environment = self.environment(rng)
-        total, steps = 0.0, 0
-        for _ in range(self.trial_episodes):
-            state, terminated, truncated = environment.reset(), False, False
-            while not (terminated or truncated):
-                state, reward, terminated, truncated = environment.step(policy(state))
-                total += reward
-                steps += 1
-        metrics = {"greedy_return": total / self.trial_episodes, **environment.readings()}
-        return Trial(metrics, environment.tape(), steps)
+        """Try a policy briefly, without learning."""
+        if self.random_episodes:
+            return self.examine(policy, rng, QUICK)
+        return play(self.environment(rng), policy, exactly(1))
+
+    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
+        """Try a policy on as many new episodes as the effort calls for."""
+        if not self.random_episodes:
+            return self.judge(policy, rng)
+        return play(self.environment(rng), policy, effort)
+
+    def examine_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
+        """With `random_episodes`: a genome's metrics on episodes that no fitness is from."""
+        raise NotImplementedError
+
+    def by_chance(self, rng: random.Random) -> Trial:
+        """How acting at random does."""
+        actions = self.environment(rng).spaces.actions
+        return self.examine(lambda _: rng.randrange(actions), rng, CAREFUL)
 
     def show(self, policy: Policy, rng: random.Random) -> State:
         """The tape of one episode of a fixed policy."""
-        return self.judge(policy, rng).tape
+        return self.examine(policy, rng, exactly(1)).tape
 
     def appraise(self, insight: Insight) -> dict[str, Any]:
         """Further metrics that come from looking at what a learner holds."""

@@ -90,7 +90,7 @@ class Box(Environment[int]):
 
 class PuzzleBox(World[PuzzleBoxSettings]):
     settings_type = PuzzleBoxSettings
-    trial_episodes = 10
+    random_episodes = True
 
     def environment(self, rng: random.Random) -> Box:
         return Box(self.settings, rng)

@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+import numpy as np
+
 from algorithms.api.base import Algorithm, S
-from algorithms.api.state import State, Stateful
+from algorithms.api.state import Array, State, Stateful
 
 Seen = TypeVar("Seen")
 """What the learner sees: the number of a state, or an array of features."""
@@ -98,6 +100,16 @@ class Learner(Algorithm[S], ABC, Generic[S, Seen]):
     @abstractmethod
     def greedy(self, rng: random.Random) -> Policy:
         """The policy without exploration. It breaks ties with `rng` and changes no state."""
+
+    def copy_policy(self, rng: random.Random) -> Array:
+        """The greedy policy as numbers that later learning leaves alone: an action a state."""
+        policy = self.greedy(rng)
+        return np.array([policy(state) for state in range(self.spaces.states)], np.int32)
+
+    def copied_policy(self, copy: Array) -> Policy:
+        """The policy that `copy_policy` once gave these numbers for."""
+        actions: list[int] = copy.tolist()
+        return actions.__getitem__
 
     def checked(self, greedy_return: float) -> None:
         """The greedy policy has just been tried, and this is what it earned."""

@@ -167,6 +167,13 @@ class Dqn(Learner[DqnSettings, Array]):
     def greedy(self, rng: random.Random) -> Policy:
         return lambda state: best_action(self.network(state).tolist(), rng)
 
+    def copy_policy(self, rng: random.Random) -> Array:
+        return self.network.weights.copy()
+
+    def copied_policy(self, copy: Array) -> Policy:
+        network = Perceptron(self.network.sizes, copy)
+        return lambda state: int(network(state).argmax())
+
     # The rest serves the window.
 
     def retune(self, settings: DqnSettings) -> None:

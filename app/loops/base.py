@@ -1,6 +1,7 @@
 """What a run asks of its loop."""
 
 import math
+import random
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
@@ -9,10 +10,22 @@ from app import catalog
 from app.labs import Chart, lab
 from app.pool import Pool
 from app.spec import Spec
+from sim.api import World
 from sim.records import Cast
 
 Row = dict[str, float]
 """A round's line of the history: `evaluations`, `steps`, `best_so_far`, `measure` and more."""
+
+FAIR_TRY = 50
+"""Evaluations after which a run that has learned nothing is told so."""
+ALL_ALIKE = (
+    "Nothing has been learned: every try has scored the same, so nothing tells good from bad. "
+    "Try longer episodes, more exploring or an easier task."
+)
+NO_BETTER = (
+    "Nothing has been learned: the result is no better than acting at random. "
+    "Try a longer run or other settings."
+)
 
 
 class Loop(Stateful, ABC):
@@ -37,6 +50,8 @@ class Loop(Stateful, ABC):
         self.steps = 0
         self.best_so_far = -math.inf
         self.solved_at: int | None = None
+        self.all_alike = False
+        """Whether every score so far has been the same."""
         self.substep = 0
         """Steps taken into the round under way."""
         self.last_step: Any = None
@@ -84,7 +99,23 @@ class Loop(Stateful, ABC):
 
     @abstractmethod
     def metrics(self) -> dict[str, Any]:
-        """How good the champion or the greedy policy is. It changes nothing."""
+        """How good the champion or the greedy policy is. It changes nothing.
+
+        If the run has learned nothing, `warning` says so in a sentence.
+        """
+
+    def _with_warning(self, metrics: dict[str, Any], world: World[Any]) -> dict[str, Any]:
+        """The metrics, and a `warning` if they show that the run has learned nothing."""
+        if self.evaluations < FAIR_TRY or metrics.get("solved"):
+            return metrics
+        earned = metrics.get("greedy_return", metrics.get("mean_return", self.best_so_far))
+        if self.all_alike and self.solved_at is None and math.isclose(earned, self.best_so_far):
+            return metrics | {"warning": ALL_ALIKE}
+        if world.random_episodes:
+            chance = world.by_chance(random.Random(f"chance {self.spec.seed}")).returns
+            if earned <= chance.mean + 2 * math.hypot(chance.error, metrics["standard_error"]):
+                return metrics | {"warning": NO_BETTER}
+        return metrics
 
     def reproduces(self) -> bool:
         """Whether the champion scores here as the state says it did."""

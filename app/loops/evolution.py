@@ -1,15 +1,26 @@
 """Ask, evaluate, tell."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from algorithms.api import Array, InputError, Insight, Optimiser, Problem, Scores, State
+from algorithms.api import (
+    Array,
+    InputError,
+    Insight,
+    Optimiser,
+    Problem,
+    Scores,
+    SearchSpace,
+    State,
+)
 from app import catalog
 from app.labs import Chart
 from app.loops.base import Loop, Row
+from app.loops.champion_tests import ChampionTests
 from app.pool import Pool
 from app.spec import Spec
 from sim.api import World
@@ -44,7 +55,7 @@ def _stacked(*populations: Array) -> Array:
 class EvolutionLoop(Loop):
     """A round is a generation."""
 
-    STATE = (*Loop.STATE, "reached", "scored_under")
+    STATE = (*Loop.STATE, "reached", "scored_under", "code_changed", "all_alike")
     round_name = "generation"
 
     algorithm: Optimiser[Any]
@@ -54,10 +65,11 @@ class EvolutionLoop(Loop):
         self.problem = _problem(type(self.world), self.world.settings)
         kind: Any = catalog.algorithm_type(spec.algorithm)
         rng = np.random.default_rng(spec.seed)
-        self.algorithm = kind(spec.checked("algorithm"), self.problem.space, rng)
+        self.algorithm = kind(spec.checked("algorithm"), self._space(), rng)
         self.reached = np.zeros((COVERAGE_BINS,) * min(2, self.problem.space.behaviours), bool)
         self.scored_under: State = spec.settings["world"]
         self.code_changed = False
+        self.tests = ChampionTests(spec)
         self.scored: dict[str, tuple[Array, Scores]] = {}
         """The `newest` generation and the `champion`, once there is one."""
 
@@ -80,6 +92,7 @@ class EvolutionLoop(Loop):
             self.scored_under, self.code_changed = self.spec.settings["world"], False
             self.best_so_far, self.solved_at = -math.inf, None
             self.scored.pop("champion", None)
+            self.tests = ChampionTests(self.spec)
             self.reached[:] = False
             self.algorithm.rescore(self._evaluate)
         population = self.algorithm.ask()
@@ -91,7 +104,12 @@ class EvolutionLoop(Loop):
     def change_world(self, spec: Spec) -> None:
         super().change_world(spec)
         self.problem = _problem(type(self.world), self.world.settings)
-        self.algorithm.space = self.problem.space
+        self.algorithm.space = self._space()
+
+    def _space(self) -> SearchSpace:
+        """The world's floor for the QD score says nothing about a student's own fitness."""
+        own = self.spec.world in catalog.PLUGINS
+        return replace(self.problem.space, fitness_floor=0.0) if own else self.problem.space
 
     def score_afresh(self) -> None:
         self.code_changed = True
@@ -113,19 +131,48 @@ class EvolutionLoop(Loop):
         return scores
 
     def _keep_records(self, population: Array, scores: Scores) -> None:
-        solved, steps = scores.details.get("solved"), scores.details.get("steps")
-        if self.solved_at is None and solved is not None and solved.any():
-            self.solved_at = self.evaluations + int(solved.argmax()) + 1
+        fitness, first = scores.comparable, "champion" not in self.scored
+        alike = bool((fitness == (fitness[0] if first else self.best_so_far)).all())
+        self.all_alike = alike and (first or self.all_alike)
+        winner = self._new_champion(population, fitness)
+        if winner is not None:
+            self.best_so_far = float(fitness[winner])
+            self.scored["champion"] = population[[winner]], scores.take(np.array([winner]))
+        if self.solved_at is None:
+            solver = self._solver(population, scores, winner)
+            self.solved_at = None if solver is None else self.evaluations + solver + 1
+        steps = scores.details.get("steps")
         self.evaluations += len(population)
         self.steps += len(population) if steps is None else int(steps.sum())
-        fitness = scores.comparable
-        best = int(fitness.argmax())
-        if fitness[best] > self.best_so_far or "champion" not in self.scored:
-            self.best_so_far = float(fitness[best])
-            self.scored["champion"] = population[[best]], scores.take(np.array([best]))
         behaviour = scores.behaviour[np.isfinite(scores.behaviour).all(axis=1), :2]
         cells = np.clip(behaviour * COVERAGE_BINS, 0, COVERAGE_BINS - 1).astype(int)
         self.reached[tuple(cells.T)] = True
+
+    def _new_champion(self, population: Array, fitness: Array) -> int | None:
+        """The row of whoever beats the champion, if anyone does."""
+        best = int(fitness.argmax())
+        if fitness[best] > self.best_so_far or "champion" not in self.scored:
+            return best
+        if self.tests.needed and fitness[best] == self.best_so_far:
+            rival = int(np.flatnonzero(fitness == self.best_so_far)[-1])  # elites come first
+            genomes, scores = self.scored["champion"]
+            if self.tests.wins_tie(population[rival], genomes[0], scores):
+                return rival
+        return None
+
+    def _solver(self, population: Array, scores: Scores, winner: int | None) -> int | None:
+        """The row of the first to succeed. Where luck plays a part, only a test can show that."""
+        if self.tests.needed:
+            return winner if winner is not None and self.tests.solves(population[winner]) else None
+        solved = scores.details.get("solved")
+        return int(solved.argmax()) if solved is not None and solved.any() else None
+
+    def _measure(self) -> float:
+        """The lab's measure of the champion."""
+        genomes, scores = self.scored["champion"]
+        if self.tests.needed:
+            return float(self.tests.for_curve(genomes[0])[self.measure])
+        return float(scores.details.get(self.measure, [self.best_so_far])[0])
 
     def _row(self, population: Array, scores: Scores) -> Row:
         ranked = np.sort(scores.fitness[np.isfinite(scores.fitness)])
@@ -133,7 +180,6 @@ class EvolutionLoop(Loop):
         if len(ranked):
             places = np.array([0.25, 0.5, 0.75, 1.0]) * (len(ranked) - 1)
             lower, median, upper, best = np.interp(places, np.arange(len(ranked)), ranked).tolist()
-        champion = self.scored["champion"][1].details
         row = {
             "evaluations": self.evaluations,
             "steps": self.steps,
@@ -142,7 +188,7 @@ class EvolutionLoop(Loop):
             "median": median,
             "lower_quartile": lower,
             "upper_quartile": upper,
-            "measure": float(champion.get(self.measure, [self.best_so_far])[0]),
+            "measure": self._measure(),
             "coverage": np.count_nonzero(self.reached) / self.reached.size,
         }
         if (optimum := self.problem.optimum) is not None:
@@ -178,9 +224,13 @@ class EvolutionLoop(Loop):
     def metrics(self) -> dict[str, Any]:
         if "champion" not in self.scored:
             return {}
-        details = self.scored["champion"][1].details
-        metrics = {name: column[0].tolist() for name, column in details.items() if name != "steps"}
-        return metrics | {"coverage": float(self.reached.mean())}
+        genomes, scores = self.scored["champion"]
+        metrics = {name: column[0].tolist() for name, column in scores.details.items()}
+        metrics.pop("steps", None)
+        if self.tests.needed:
+            metrics |= self.tests.final(genomes[0])
+        metrics["coverage"] = float(self.reached.mean())
+        return self._with_warning(metrics, self.tests.world)
 
     def reproduces(self) -> bool:
         if "champion" not in self.scored or self.code_changed:
@@ -195,11 +245,13 @@ class EvolutionLoop(Loop):
             name: {"genomes": genomes.copy(), **vars(scores.take(np.arange(len(genomes))))}
             for name, (genomes, scores) in self.scored.items()
         }
-        return super().snapshot() | {"scored": scored, "code_changed": self.code_changed}
+        return super().snapshot() | {"scored": scored}
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        self.code_changed = bool(state.get("code_changed"))
+        then = self.spec.changed("world", self.scored_under)  # with any settings that it lacks
+        self.scored_under = then.settings["world"]
+        self.tests = ChampionTests(then)
         for name, saved in state["scored"].items():
             genomes = saved["genomes"]
             scores = Scores(saved["fitness"], saved["behaviour"], saved["details"])

@@ -10,10 +10,12 @@ from algorithms.api import InputError, Insight, Learner, State, Update
 from app import catalog
 from app.labs import Chart
 from app.loops.base import Loop, Row
+from app.loops.best_policy import BestPolicy
 from app.pool import Pool
 from app.spec import Spec
 from sim.api import Trial
 from sim.records import Episodes
+from sim.testing import THOROUGH
 
 MIN_CHECK_COST = 50
 """The least that a trial counts for, in decisions: setting one up takes time too."""
@@ -54,6 +56,8 @@ class LearningLoop(Loop):
         "greedy_return",
         "greedy_measure",
         "audit",
+        "best_policy",
+        "all_alike",
     )
     COMMANDS = ("move",)
     round_name = "episode"
@@ -80,6 +84,7 @@ class LearningLoop(Loop):
         self.next_check = self.latest_check = 0
         """A trial is due after so many more decisions, or at the latest after this episode."""
         self.greedy_return = self.greedy_measure = math.nan
+        self.best_policy = BestPolicy(self.algorithm)
         self.tape: State | None = {}
         """The last episode's tape, if restored; None while the environment itself has it."""
 
@@ -88,7 +93,7 @@ class LearningLoop(Loop):
 
     @classmethod
     def charts(cls, unit: str) -> tuple[Chart, ...]:
-        lines = {"return": "exploring", "greedy_return": "greedy"}
+        lines = {"return": "exploring", "greedy_return": "greedy", "greedy_best": "best kept"}
         return (Chart(title="Return", unit=unit, lines=lines, smooth=True, aside={"epsilon": "ε"}),)
 
     def advance(self) -> Row:
@@ -150,6 +155,8 @@ class LearningLoop(Loop):
         self.evaluations += 1
         self.next_check -= self.substep
         self.state, self.substep = None, 0
+        first = self.best_so_far == -math.inf
+        self.all_alike = first or (self.all_alike and self.total == self.best_so_far)
         if self.total > self.best_so_far:
             self.best_so_far = self.total
         solved = self.environment.solved
@@ -157,6 +164,7 @@ class LearningLoop(Loop):
             solved |= self._check()
         if solved and self.solved_at is None:
             self.solved_at = self.evaluations
+        kept = {"greedy_best": self.greedy_measure} if self.world.keeps_best_policy else {}
         return {
             "evaluations": self.evaluations,
             "steps": self.steps,
@@ -164,12 +172,14 @@ class LearningLoop(Loop):
             "return": self.total,
             "greedy_return": self.greedy_return,
             "measure": self.greedy_measure,
+            **kept,
             **self.environment.readings(),
             **self.algorithm.readings(),
             **self.audit,
         }
 
     def _check(self) -> bool:
+        """Test the greedy policy, and say whether the run has succeeded."""
         trial = self._trial()
         self.next_check = round(self.algorithm.check_share * max(trial.steps, MIN_CHECK_COST))
         early = self.environment.spaces.states > 0
@@ -179,6 +189,10 @@ class LearningLoop(Loop):
         if self.measure not in metrics:
             metrics = metrics | self.world.appraise(self.algorithm.insight())
         self.greedy_return = metrics["greedy_return"]
+        if self.world.keeps_best_policy:
+            name = f"{self.spec.seed} {self.evaluations}"
+            self.best_policy.consider(self.world, trial, name)
+            metrics = self.best_policy.metrics
         self.greedy_measure = float(metrics[self.measure])
         self.algorithm.checked(self.greedy_return)
         return bool(metrics.get("solved"))
@@ -209,6 +223,7 @@ class LearningLoop(Loop):
 
     def score_afresh(self) -> None:
         super().score_afresh()
+        self.best_policy = BestPolicy(self.algorithm)
         self.next_check = 0
 
     def order(self, target: str, name: str, value: Any) -> None:
@@ -231,7 +246,17 @@ class LearningLoop(Loop):
         return Episodes(self.spec.settings["world"], shown, insight), insight
 
     def metrics(self) -> dict[str, Any]:
-        return self._trial().metrics | self.world.appraise(self.algorithm.insight())
+        rng = self._rng(f"trial {self.evaluations}")
+        policy, metrics = self.algorithm.greedy(rng), {}
+        if self.world.keeps_best_policy:
+            name = f"{self.spec.seed} {self.evaluations}"
+            policy, metrics["latest_return"] = self.best_policy.result(self.world, name)
+        trial = self.world.examine(policy, rng, THOROUGH)
+        if self.world.random_episodes:
+            metrics |= trial.returns.precision
+        metrics = trial.metrics | metrics | self.world.appraise(self.algorithm.insight())
+        has_choices = self.environment.spaces.actions > 1
+        return self._with_warning(metrics, self.world) if has_choices else metrics
 
     def snapshot(self) -> State:
         return super().snapshot() | {"tape": self._current_tape()}

@@ -7,15 +7,16 @@ from app.run import Budget, Run
 from app.spec import make_spec
 from benchmarks.claims import Verdict, at_least, median
 from sim.records.cart_pole import MAX_STEPS, SOLVED
+from sim.testing import exactly
 
 STEPS = 100_000
 
 
 def greedy_mean(run, episodes=100):
-    """The greedy policy's mean return over starts that the run has never tried."""
-    world = run.loop.world.seen_by(run.loop.algorithm.sees_features)
-    world.trial_episodes, rng = episodes, random.Random("examination")
-    return world.judge(run.loop.algorithm.greedy(rng), rng).metrics["greedy_return"]
+    """The present greedy policy's mean return over starts that the run has never tried."""
+    rng = random.Random("examination")
+    trial = run.loop.world.examine(run.loop.algorithm.greedy(rng), rng, exactly(episodes))
+    return trial.metrics["greedy_return"]
 
 
 def trained(seed):
@@ -29,6 +30,20 @@ def claim_dqn(tally):
     means = tally.map(trained, [(seed,) for seed in tally.seeds(10)])
     claim = f"after at most {STEPS:,} steps, DQN averages {SOLVED} over 100 episodes"
     yield at_least(claim, (mean >= SOLVED for mean in means), 8, 10)
+
+
+def results_reach(name, runs, metric, target):
+    """Nine runs in ten end with a result of at least the target. Fewer than ten all must."""
+    results = [run["metrics"][metric] for run in runs]
+    passed = sum(result >= target for result in results)
+    measured = f"{passed} of {len(results)}, from {min(results):.0f} to {max(results):.0f}"
+    claim = f"{name} ends with {target} or more in at least 9 of 10"
+    return Verdict(claim, measured, 10 * passed >= 9 * len(results))
+
+
+def claim_result(tally):
+    runs = tally.runs("cart-pole", "dqn", tally.seeds(10, quick=1))
+    yield results_reach("DQN", runs, "greedy_return", SOLVED)
 
 
 def _greedy_throughout(tally, settings):

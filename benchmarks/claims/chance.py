@@ -1,5 +1,7 @@
 """Every pairing does better than chance with its defaults, or its lab says that it does not.
 
+A caveat is a claim too. It fails if the pairing does not stand as its `against_chance` says.
+
 The measure is the lab's own, after the pairing's default budget. Chance is:
 
 - for an optimiser, random search in the same world with the same budget;
@@ -10,8 +12,10 @@ The measure is the lab's own, after the pairing's default budget. Chance is:
 
 import math
 import random
+from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import fisher_exact
 
 from app.catalog import ALGORITHMS, algorithm_type
 from app.experiments.statistics import LEVEL, rank_test, win_share
@@ -24,13 +28,14 @@ CAPPED = ("maze", "xor", "cart-pole")
 """Labs whose measure stops at success, so a search is judged on how soon it gets there."""
 SEEDS = {
     "walker": (3, 1),
+    "walker novelty": (10, 1),
     "maze": (20, 10),
     "maze q-learning": (3, 1),
     "landscape": (100, 30),
     "broken-leg map-elites": (3, 1),
     "xor": (200, 200),
     "grid": (5, 1),
-    "cart-pole": (40, 10),
+    "cart-pole": (100, 20),
     "cart-pole dqn": (3, 1),
     "cart-pole q-learning": (3, 1),
     "market": (5, 1),
@@ -39,10 +44,18 @@ SEEDS = {
 USUAL_SEEDS = 10, 10
 BLUNDERS = 20
 """A random policy costs little, so it has this many seeds however few the pairing has."""
-SLOW = ("walker es", "walker cma-es", "walker map-elites", "broken-leg map-elites")
+SLOW = (
+    "walker es",
+    "walker cma-es",
+    "walker map-elites",
+    "walker novelty",
+    "broken-leg map-elites",
+)
 """Left out of the few-seed check."""
 LONE_SHARE = 0.75
 """One run is too few for a rank test, so it must beat this share of chance's."""
+LITTLE = 0.8
+"""A pairing is more than a little better if it wins over this share of pairs of runs."""
 
 
 def searches(algorithm):
@@ -73,8 +86,7 @@ def blundered(world, algorithm, seed):
             loop.move(rng.randrange(loop.arms))
             loop.advance()
         return {"metrics": loop.metrics()}
-    actions = loop.world.environment(rng).spaces.actions
-    return {"metrics": loop.world.judge(lambda _: rng.randrange(actions), rng).metrics}
+    return {"metrics": loop.world.by_chance(rng).metrics}
 
 
 def chance_runs(tally, world, algorithm, seeds):
@@ -108,8 +120,18 @@ def typical(world, algorithm, found):
     return f"{solved} in a median of {middle:,.0f}" if np.isfinite(middle) else solved
 
 
+class Standing(NamedTuple):
+    """How a pairing compares with chance. It may be neither better nor worse."""
+
+    better: bool
+    worse: bool
+    share: float
+    """Of pairs of runs, one from each side, the share that it wins."""
+    measured: str
+
+
 def against_chance(tally, world, algorithm):
-    """Whether a pairing beats chance, by a one-sided rank test, and the figures."""
+    """A pairing beside chance, by a one-sided rank test each way."""
     seeds = tally.seeds(*SEEDS.get(f"{world} {algorithm}", SEEDS.get(world, USUAL_SEEDS)))
     runs = tally.runs(world, algorithm, seeds, until_solved=raced(world, algorithm))
     ours = scores(world, algorithm, runs)
@@ -120,21 +142,36 @@ def against_chance(tally, world, algorithm):
         f"wins {share:.0%} of {len(ours)} × {len(theirs)} pairs"
     )
     if len(ours) == 1:
-        return share >= LONE_SHARE, measured
-    p = rank_test(ours, theirs) / 2
-    p = round(p if share > 0.5 else 1 - p, 6)  # a clean sweep of 3 × 3 is exactly the level
-    return p <= LEVEL, f"{measured}, p = {p:.3f}"
+        return Standing(share >= LONE_SHARE, share <= 1 - LONE_SHARE, share, measured)
+    p = round(rank_test(ours, theirs) / 2, 6)  # a clean sweep of 3 × 3 is exactly the level
+    better, worse = p <= LEVEL and share > 0.5, p <= LEVEL and share < 0.5
+    if raced(world, algorithm) and solves_less_often(ours, theirs):
+        worse = True
+    return Standing(better, worse, share, f"{measured}, p = {p:.3f}")
+
+
+def solves_less_often(ours, theirs):
+    """By Fisher's exact test, one-sided."""
+    table = [[np.isfinite(each).sum(), np.isinf(each).sum()] for each in (ours, theirs)]
+    return fisher_exact(table, alternative="less").pvalue <= LEVEL
+
+
+def verdict(tally, world, algorithm):
+    """Whether what the lab says of a pairing is true."""
+    name, tuning = f"{world} {algorithm}", make_spec(world, algorithm).tuning()
+    found = against_chance(tally, world, algorithm)
+    if not tuning.caveat:
+        return Verdict(f"{name} beats chance", found.measured, found.better)
+    holds = {
+        "worse": found.worse and not found.better,
+        "no better": not found.better,
+        "little better": found.share <= LITTLE and not found.worse,
+    }[tuning.against_chance]
+    claim = f"{name} is {tuning.against_chance} than chance, as its caveat says"
+    return Verdict(claim, found.measured, holds)
 
 
 def claim_every_pairing_beats_chance_or_says_why_not(tally):
-    """The few-seed check does not run those with a caveat, which hold whatever they score."""
     for world, algorithm in pairings():
-        name, caveat = f"{world} {algorithm}", make_spec(world, algorithm).caveat()
-        if algorithm == "random" or (tally.quick and (caveat or name in SLOW)):
-            continue
-        beats, measured = against_chance(tally, world, algorithm)
-        if caveat:
-            found = "beats chance here" if beats else "no better"
-            yield Verdict(f"{name} has a caveat", f"{found}: {measured}", True)
-        else:
-            yield Verdict(f"{name} beats chance", measured, beats)
+        if algorithm != "random" and not (tally.quick and f"{world} {algorithm}" in SLOW):
+            yield verdict(tally, world, algorithm)

@@ -7,18 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import Array, Floats, Insight, Policy, State
+from algorithms.api import Array, Floats, Insight, Policy
 from algorithms.api.deep import QNetwork
 from algorithms.api.tables import QTable
 from sim.api import Trial, World
 from sim.cart_pole.environment import Balance
-from sim.cart_pole.physics import advance, failed
+from sim.cart_pole.physics import START, advance, failed
 from sim.cart_pole.problem import STARTS, Balancers
 from sim.cart_pole.settings import CartPoleSettings
 from sim.records import Cast, Episodes, Generation
 from sim.records.cart_pole import SOLVED, SPANS, TICK, Balancing, sensed
+from sim.testing import Effort, Returns
 
 MAP_SIZE = 48
+CARTS_A_TEST = 5
+"""An evolved network is tested from this many times the fewest starts that would do."""
 LINGER = 0.6
 """Seconds for which a replay stays on its end, so that a short episode can be seen."""
 
@@ -27,7 +30,8 @@ class CartPole(World[CartPoleSettings]):
     """Success is a mean of at least 475 steps."""
 
     settings_type = CartPoleSettings
-    trial_episodes = 10
+    random_episodes = True
+    keeps_best_policy = True
 
     def __init__(self, settings: CartPoleSettings, features: bool = False) -> None:
         super().__init__(settings)
@@ -42,15 +46,20 @@ class CartPole(World[CartPoleSettings]):
     def environment(self, rng: random.Random) -> Balance:
         return Balance(self.settings, self.features, rng)
 
-    def judge(self, policy: Policy, rng: random.Random) -> Trial:
-        trial = super().judge(policy, rng)
+    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
+        trial = super().examine(policy, rng, effort)
         solved = trial.metrics["greedy_return"] >= SOLVED
         return replace(trial, metrics=trial.metrics | {"solved": solved})
 
-    def show(self, policy: Policy, rng: random.Random) -> State:
-        once = self.seen_by(self.features)
-        once.trial_episodes = 1
-        return once.judge(policy, rng).tape
+    def examine_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
+        """Carts move together at little cost, so this always takes many starts."""
+        count = min(effort.most_episodes, CARTS_A_TEST * effort.fewest)
+        starts = np.random.default_rng(rng.getrandbits(64)).uniform(-START, START, (count, 4))
+        ticks = self.problem().play(np.repeat(genome[None], count, axis=0), starts)
+        returns = Returns()
+        for lasted in np.sum([pushes != 0 for _, pushes in ticks], axis=0).tolist():
+            returns.add(lasted, lasted)
+        return {"greedy_return": returns.mean, "solved": returns.mean >= SOLVED} | returns.precision
 
     def appraise(self, insight: Insight) -> dict[str, Any]:
         if not isinstance(insight, QTable):

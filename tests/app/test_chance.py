@@ -2,11 +2,14 @@
 
 import json
 
+import pytest
 from PySide6.QtWidgets import QLabel
 
 from app.cli import run_command_line
 from app.labs import CAVEAT_TITLE
-from app.spec import make_spec
+from app.pool import Pool
+from app.spec import Spec, make_spec
+from benchmarks.claims import Tally, chance
 
 WORDS = make_spec("maze", "ga").caveat()
 
@@ -30,6 +33,24 @@ def test_choosing_the_pairing_shows_its_caveat(lab):
     assert (panel.tip_title.text(), panel.tip.text()) == (CAVEAT_TITLE, WORDS)
     panel.tabs.setCurrentWidget(panel.explain)
     lab.until(lambda: WORDS in [label.text() for label in panel.explain.findChildren(QLabel)])
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "said", "holds"),
+    [
+        ("cma-es", {"caveat": ""}, True),
+        ("cma-es", {"caveat": "No better."}, False),
+        ("random", {"caveat": ""}, False),
+        ("random", {"caveat": "No better."}, True),
+        ("random", {"caveat": "Worse.", "against_chance": "worse"}, False),
+        ("cma-es", {"caveat": "Little better.", "against_chance": "little better"}, False),
+    ],
+)
+def test_a_caveat_is_a_claim_that_can_fail(monkeypatch, algorithm, said, holds):
+    tuning = Spec.tuning
+    monkeypatch.setattr(Spec, "tuning", lambda spec: tuning(spec).model_copy(update=said))
+    monkeypatch.setitem(chance.SEEDS, "landscape", (6, 6))
+    assert chance.verdict(Tally(Pool(), 0, quick=True), "landscape", algorithm).holds == holds
 
 
 def test_list_gives_each_caveat_once(capsys):

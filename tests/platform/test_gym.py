@@ -76,17 +76,21 @@ def test_suitable_spaces_run_resume_and_replay(name, algorithm):
     resumed = Run(whole.record.copy())
     for each in (whole, resumed):
         each.advance(Budget(rounds=3))
-    assert resumed.summary()["history"] == whole.summary()["history"]
+    assert resumed.record.history.as_lists() == whole.record.history.as_lists()
     cast = whole.loop.view()[0]
-    scored = hasattr(cast, "scores") and cast.scores.fitness[cast.champion]
     earned = frames.replay(f"gym:{name}", cast).lines["Return so far"][-1]
-    assert np.isclose(earned, scored or whole.loop.metrics()["mean_return"])
+    if hasattr(cast, "scores"):
+        assert np.isclose(earned, cast.scores.fitness[cast.champion])
+    else:
+        env, tape = gymnasium.make(name), cast.tapes["greedy"]
+        env.reset(seed=tape["seed"])
+        assert earned == sum(env.step(action)[1] for action in tape["actions"].tolist())
 
 
 @pytest.mark.parametrize(
     ("name", "algorithm", "words"),
     [
-        ("Acrobot-v1", "q-learning", "Use dqn or an optimiser"),
+        ("Acrobot-v1", "q-learning", "no numbered states for a table. Valid: dqn, ga"),
         ("Pendulum-v1", "dqn", "continuous actions"),
         ("Taxi", "ga", f"Did you mean {TAXI}"),
         ("this:Zen-v0", "ga", "no environment"),
@@ -96,6 +100,13 @@ def test_unsuitable_ones_are_refused_and_no_module_is_imported(name, algorithm, 
     with pytest.raises(InputError, match=words):
         run(name, algorithm, 1)
     assert "this" not in sys.modules
+
+
+def test_on_the_pendulum_elites_spread_both_ways_and_the_qd_score_rises():
+    done = run("Pendulum-v1", "map-elites", 96, {"world.episodes": 1, "world.max_steps": 30})
+    cells = done.loop.algorithm.insight().cells
+    assert min(len(set(column)) for column in cells.T) >= 10
+    assert (np.diff(done.record.history.column("qd_score"), prepend=0) > 0).all()
 
 
 def test_without_the_extra_it_says_how_to_get_it(monkeypatch):

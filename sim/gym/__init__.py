@@ -1,0 +1,1 @@
+"""Any installed Gymnasium environment whose spaces suit an algorithm, as a world."""

@@ -1,0 +1,101 @@
+"""A Gymnasium environment as a world. Each has a class of its own, because its settings differ."""
+
+import random
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from algorithms.api import Array, InputError, Policy
+from sim.api import Trial, World, play
+from sim.gym.environment import Guest
+from sim.gym.problem import Policies, names
+from sim.gym.settings import GymSettings, settings_for
+from sim.records import Cast, Episodes, Generation
+from sim.records.gym import Trace
+from sim.testing import CAREFUL, Effort
+
+
+class GymWorld(World[GymSettings]):
+    """Gymnasium has no common word for success, so none is reported."""
+
+    random_episodes = True
+    keeps_best_policy = True
+
+    def __init__(self, settings: GymSettings, features: bool = False) -> None:
+        super().__init__(settings)
+        self.features = features
+
+    def seen_by(self, features: bool) -> "GymWorld":
+        return type(self)(self.settings, features)
+
+    def problem(self) -> Policies:
+        return Policies(self.settings)
+
+    def environment(self, rng: random.Random) -> Guest:
+        guest = Guest(self.settings, rng, self.features)
+        if reason := guest.why_not(self.features):
+            raise InputError(reason)
+        return guest
+
+    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
+        return _with_mean(super().examine(policy, rng, effort))
+
+    def examine_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
+        problem = self.problem()
+        problem.guest.rng = rng
+        trial = play(problem.guest, problem.policy(genome), effort)
+        return {"mean_return": trial.metrics["greedy_return"]} | trial.returns.precision
+
+    def by_chance(self, rng: random.Random) -> Trial:
+        guest = self.problem().guest
+        guest.rng = rng
+        return _with_mean(play(guest, lambda _: guest.random_action(), CAREFUL))
+
+    def replay(self, cast: Cast) -> Trace:
+        if isinstance(cast, Generation):
+            problem = self.problem()
+            problem.play(problem.policy(cast.genomes[cast.champion]), seed=0)
+            tape = problem.guest.tape()
+        else:
+            assert isinstance(cast, Episodes)
+            tape = cast.tapes["greedy"]
+        guest = Guest(self.settings, random.Random(0), features=False)
+        guest.start(tape["seed"])
+        steps = [guest.step(action) for action in tape["actions"]]
+        seen = np.array([step[0] for step in steps], float).reshape(len(steps), -1)
+        actions = np.array(tape["actions"], float).reshape(len(steps), -1)
+        lines = dict(zip(names("Observation", seen.shape[1]), seen.T[:6], strict=False))
+        lines |= dict(zip(names("Action", actions.shape[1]), actions.T[:2], strict=False))
+        lines["Return so far"] = np.cumsum([step[1] for step in steps])
+        return Trace(min(5.0, 0.5 + len(steps) / 10), lines)
+
+
+def _with_mean(trial: Trial) -> Trial:
+    """Learners and optimisers share the measure `mean_return`."""
+    return replace(trial, metrics=trial.metrics | {"mean_return": trial.returns.mean})
+
+
+@cache
+def world_for(name: str) -> type[GymWorld]:
+    """The class of one environment's world."""
+    code = name.encode(errors="replace").hex()
+    settings_type = settings_for(name, f"Settings_{code}", __name__)
+    body = {"__module__": __name__, "settings_type": settings_type}
+    return type(f"World_{code}", (GymWorld,), body)
+
+
+def sample_of(name: str) -> Guest:
+    """An environment with its default options, to see which algorithms suit it."""
+    settings: Any = world_for(name).settings_type
+    return Guest(settings(id=name), random.Random(0), features=False)
+
+
+def __getattr__(class_name: str) -> Any:
+    """Pickle looks here for the classes of `world_for`, which another process may have named."""
+    kind, _, code = class_name.partition("_")
+    if kind not in ("World", "Settings"):
+        raise AttributeError(class_name)
+    world = world_for(bytes.fromhex(code).decode())
+    return world if kind == "World" else world.settings_type

@@ -1,0 +1,80 @@
+"""How many episodes a test takes: the more their returns differ, the more, up to a limit."""
+
+import math
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Returns:
+    """The returns of a test's episodes so far."""
+
+    episodes: int = 0
+    steps: int = 0
+    total: float = 0.0
+    squares: float = 0.0
+    different_returns: set[float] = field(default_factory=set)
+    different_lengths: set[int] = field(default_factory=set)
+
+    def add(self, earned: float, steps: int) -> None:
+        """Count one more episode."""
+        self.episodes += 1
+        self.steps += steps
+        self.total += earned
+        self.squares += earned * earned
+        self.different_returns.add(earned)
+        self.different_lengths.add(steps)
+
+    @property
+    def mean(self) -> float:
+        """The mean return."""
+        return self.total / self.episodes
+
+    @property
+    def error(self) -> float:
+        """The standard error of the mean; 0 if every return is the same."""
+        if len(self.different_returns) < 2:
+            return 0.0
+        variance = (self.squares - self.total * self.mean) / (self.episodes - 1)
+        return math.sqrt(max(variance, 0.0) / self.episodes)
+
+    @property
+    def precision(self) -> dict[str, float]:
+        """How far the mean can be trusted, as metrics of a run."""
+        return {"test_episodes": self.episodes, "standard_error": self.error}
+
+
+@dataclass(frozen=True)
+class Effort:
+    """When a test may stop."""
+
+    fewest: int
+    """Episodes to play before their spread is believed."""
+    precision: float
+    """The standard error to reach, as a share of the mean."""
+    most_episodes: int
+    most_steps: float
+    """No episode begins after this many steps, even if the mean is not yet steady."""
+
+    def is_met(self, returns: Returns) -> bool:
+        """Whether these episodes are enough."""
+        if returns.episodes >= self.most_episodes or returns.steps >= self.most_steps:
+            return True
+        if returns.episodes < self.fewest:
+            return False
+        if len(returns.different_returns) == 1:
+            # Episodes that differ and yet pay alike may hide a rare prize or penalty.
+            return len(returns.different_lengths) == 1
+        return returns.error <= self.precision * abs(returns.mean)
+
+
+def exactly(episodes: int) -> Effort:
+    """A test of a fixed number of episodes."""
+    return Effort(episodes, 0.0, episodes, math.inf)
+
+
+QUICK = Effort(fewest=10, precision=0.1, most_episodes=200, most_steps=5_000)
+"""For the curve of a learner's present policy."""
+CAREFUL = Effort(fewest=20, precision=0.03, most_episodes=1_000, most_steps=10_000)
+"""To choose between two policies, and for the curve of a run's result."""
+THOROUGH = Effort(fewest=100, precision=0.01, most_episodes=10_000, most_steps=100_000)
+"""For a run's final figures, and before success is declared."""
