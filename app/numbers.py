@@ -39,17 +39,6 @@ def decimals(value: float, places: int = 2) -> str:
     return f"{round(value, places) + 0.0:,.{places}f}".replace("-", "−")
 
 
-def typed_number(text: str) -> float:
-    """The number that was typed, with either kind of minus sign; NaN if it is none.
-
-    A box in the window uses `ui.typed_numbers` instead, which follows the user's locale.
-    """
-    try:
-        return float(text.replace("−", "-"))
-    except ValueError:
-        return math.nan
-
-
 def bracketed(figures: str) -> str:
     """A number as it is written after a sign: in brackets if it is negative."""
     return f"({figures})" if figures.startswith("−") else figures

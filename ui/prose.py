@@ -17,7 +17,8 @@ _AFTER_EMPHASIS = ")]}”’“»\"'—–-/*_.,;:!?…"
 _INLINE = re.compile(
     r"""
       (?P<escape>   \\[*_`] )
-    | (?P<start>    (?<!\S) (?P<stars>\*\*?) [^\W\d_]+ (?P=stars) (?=[^\W\d_]) )  # **E**volution
+    | (?P<start>    (?<![^\s(]) (?P<stars>\*\*?) [^\W\d_]+ (?P=stars) (?!\*) )  # *Q*(s), *n*th
+    | (?P<middle>   (?<=[^\W\d_]) \*\* [^\W\d_]{3,} \*\* (?=[^\W\d_]) )  # un**believ**able
     | (?P<link>     (?<!!) \[ (?=[^][]*\]\(https?://) )
     | (?P<name>     \b __[a-z]+__ \b )
     | (?P<emphasis> \*+ | _+ )
@@ -59,7 +60,7 @@ def _protected(text: str, brief: bool) -> str:
 
 
 def _inline(found: re.Match[str]) -> str:
-    if found["escape"] or found["start"] or found["link"]:
+    if found["escape"] or found["start"] or found["middle"] or found["link"]:
         return found[0]
     before = found.string[found.start() - 1] if found.start() else " "
     after = found.string[found.end() : found.end() + 1] or " "

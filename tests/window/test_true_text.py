@@ -18,7 +18,8 @@ from ui.stages.bandit import sums
 from ui.stages.grid import update
 
 AS_TYPED = [
-    "2*3 < 4*5", "a*b*c", "2**3 + 4**5", "(a+b)*(c+d)*(e+f)", "2 * 3 * 4", "2*-3 or 4*-5",
+    "2*3 < 4*5", "a*b*c", "a**b**c", "2**3 + 4**5", "(a+b)*(c+d)*(e+f)", "2 * 3 * 4",
+    "2*-3 or 4*-5",
     "Is Q* or V* larger?", "α*γ*δ", "|a|*|b|*|c|", "x_1_2 and y_1", "__init__", "<b>x</b>", "a<b>c",
     "R&D &amp; &#65;", "$5 or $6", r"\(x\) \\ \{ C:\new\.", "1998. What then?", "3) Why?",
     "- 5 is less", "+ 1", "> 0?", "# of steps", "Q[s](a)", "[1]: note", "![a](http://b/c.png)",
@@ -52,6 +53,7 @@ def test_a_question_is_shown_as_typed(qapp, typed):
         ("*Why* (*now*)? _So_.", ["Why", "now", "So"]),
         ("**2*3** < 4*5", ["2*3"]),
         ("**Q**-learning, **E**volution", ["Q", "E"]),
+        ("*Q*(*s*, *a*) is un**believ**able", ["Q", "s", "a", "believ"]),
         ("***both***", ["both"]),
         ("这是**重点**内容", ["重点"]),
         (r"\*no\* and `*a*`", []),
