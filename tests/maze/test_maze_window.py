@@ -98,6 +98,13 @@ def test_mazes_are_saved_and_opened_and_a_bad_file_names_its_line(editing, tmp_p
     assert driven_in(editing) == HOOK
 
 
+def test_saving_over_a_file_keeps_what_was_there(editing, tmp_path, home):
+    (path := tmp_path / "mine.txt").write_text("my notes")
+    editing.stage.editor.save(path)
+    assert read_maze(path.read_text()) == HOOK
+    assert [copy.read_text() for copy in home.glob("replaced/*/mine.txt")] == ["my notes"]
+
+
 def test_opening_the_hard_maze_brings_its_robot(editing, tmp_path):
     path = tmp_path / "hard_maze.txt"
     path.write_text(write_maze(MAPS["hard"]))

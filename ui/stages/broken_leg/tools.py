@@ -4,8 +4,9 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.api import InputError
 from app.repertoire import repertoire_text, save_repertoire
+from app.replaced import keep_copy
 from sim.records.broken_leg import LEGS
-from ui.dialogs import ask_where
+from ui.dialogs import ask_where, saved_words
 from ui.layouts import Column
 from ui.link import Link
 from ui.widgets import button, heading, label
@@ -53,8 +54,9 @@ class GaitTools(QWidget):
             return
         try:
             if path := ask_where(self, "Save the repertoire", "repertoire.csv", "CSV (*.csv)"):
+                copy = keep_copy(path)
                 save_repertoire(path, text)
-                self.link.said.emit(f"Saved {path}")
+                self.link.said.emit(saved_words(path, copy))
         except InputError as error:
             self.link.said.emit(str(error))
 

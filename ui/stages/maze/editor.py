@@ -10,11 +10,13 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import InputError
 from app.atomic import write_whole
+from app.replaced import keep_copy
 from app.setting_files import settings_from_file
 from sim.records.maze import GenerationReplay, Maze, Point
 from sim.records.maze_file import MAX_COORDINATE, MAX_WALLS, blocking_wall, write_maze
 from sim.records.maze_maps import find_maze
 from ui import paint
+from ui.dialogs import saved_words
 from ui.link import Link
 from ui.stages.maze import edits
 from ui.stages.maze.drawings import Drawings
@@ -108,11 +110,12 @@ class Editor(QObject):
 
     def save(self, path: Path) -> None:
         try:
+            copy = keep_copy(path)
             write_whole(path, write_maze(self.maze))
         except InputError as error:
             self.link.said.emit(str(error))
         else:
-            self.link.said.emit(f"Saved {path.name}.")
+            self.link.said.emit(saved_words(path, copy))
 
     def press(self, plan: Plan, at: QPointF) -> None:
         self.move(plan, at)
