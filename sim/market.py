@@ -19,11 +19,13 @@ from algorithms.api import Environment, Floats, Learner, Policy, Settings, Space
 from sim.api import Trial, World
 from sim.records import Cast, Episodes
 from sim.records.market import ACTIONS, FUTURES, YEAR, ZONES, Account, Chart, Trades
+from sim.testing import THOROUGH, Effort
 
 VOLATILITY = 0.012
 """The standard deviation of a day's shock to the log price."""
 PULL = 0.1
 """In a range, the share of its distance from 100 that the log price gives back each day."""
+FINAL_FUTURES = 400
 LONGEST_WINDOW = 100
 DAY_LENGTH = 0.016  # seconds on stage
 LINGER = 2.5
@@ -62,7 +64,7 @@ class MarketSettings(Settings):
     )
 
 
-def make_prices(settings: MarketSettings) -> tuple[Floats, list[Floats]]:
+def make_prices(settings: MarketSettings, futures: int = FUTURES) -> tuple[Floats, list[Floats]]:
     """Closing prices: the past, after a run-up that fills the first bands, and each future year."""
 
     def wander(level: float, days: int, stream: int, pull: float, drift: float) -> list[float]:
@@ -72,8 +74,8 @@ def make_prices(settings: MarketSettings) -> tuple[Floats, list[Floats]]:
     usual = PULL if settings.prices == "range" else 0.0, 0.0
     coming = (0.0, settings.trend / 100) if settings.future == "trend" else usual
     past = wander(0.0, LONGEST_WINDOW + settings.years * YEAR, 0, *usual)
-    futures = [wander(past[-1], YEAR, 1 + number, *coming) for number in range(FUTURES)]
-    return 100 * np.exp(past), list(100 * np.exp(futures))
+    years = [wander(past[-1], YEAR, 1 + number, *coming) for number in range(futures)]
+    return 100 * np.exp(past), list(100 * np.exp(years))
 
 
 def bollinger(prices: Floats, window: int, width: float) -> Chart:
@@ -84,10 +86,10 @@ def bollinger(prices: Floats, window: int, width: float) -> Chart:
     return Chart(closes, average, average - reach, average + reach, (closes > edges).sum(axis=0))
 
 
-@lru_cache(maxsize=2)
-def _charts(settings: MarketSettings) -> tuple[Chart, ...]:
+@lru_cache(maxsize=4)
+def _charts(settings: MarketSettings, count: int) -> tuple[Chart, ...]:
     """Each past year, then each future. A year starts on the day that the one before it ended."""
-    past, futures = make_prices(settings)
+    past, futures = make_prices(settings, count)
     known = [past[: LONGEST_WINDOW + (1 + year) * YEAR] for year in range(settings.years)]
     known += [np.concatenate([past, future]) for future in futures]
     window, width = settings.window, settings.width
@@ -161,32 +163,43 @@ class Market(World[MarketSettings]):
     settings_type = MarketSettings
 
     def environment(self, rng: random.Random) -> Trading:
-        return Trading(_charts(self.settings), self.settings.years, self.settings.cost, rng)
+        settings = self.settings
+        return Trading(_charts(settings, FUTURES), settings.years, settings.cost, rng)
 
     def judge(self, policy: Policy, rng: random.Random) -> Trial:
+        return self._try(policy, rng, FUTURES)
+
+    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
+        """A run's final figures come from more futures than its curve can afford."""
+        return self._try(policy, rng, FINAL_FUTURES if effort == THOROUGH else FUTURES)
+
+    def _try(self, policy: Policy, rng: random.Random, futures: int) -> Trial:
         """`greedy_return` is of the past alone, because the learner is told it."""
-        trading, years = self.environment(rng), self.settings.years
+        years = self.settings.years
+        trading = Trading(_charts(self.settings, futures), years, self.settings.cost, rng)
         wealth = trading.trade(years, policy)[-1]
         past, past_leads = trading.results(range(years), policy)
-        _, leads = trading.results(range(years, years + FUTURES), policy)
+        _, leads = trading.results(range(years, years + futures), policy)
         metrics = {
             "greedy_return": float(100 * np.log(past).mean()),
             "past_edge": float(past_leads.mean()),
             "edge": float(leads.mean()),
+            "edge_error": float(leads.std(ddof=1) / math.sqrt(futures)),
             "ahead": float((leads > 0).mean()),
             "profit": float(wealth - 1),
             "buy_and_hold": float(trading.buy_and_hold(years)[-1] - 1),
             "trades": int(np.count_nonzero(np.diff(trading.actions, prepend=0))),
         }
         tape = trading.tape() | {name: metrics[name] for name in ("edge", "past_edge")}
-        return Trial(metrics, tape, (years + 1 + FUTURES) * YEAR)
+        return Trial(metrics, tape, (years + 1 + futures) * YEAR)
 
     def replay(self, cast: Cast) -> Trades:
         assert isinstance(cast, Episodes)
         years = self.settings.years
         untraded = {"year": years - 1, "actions": np.zeros(0, np.int8)}
         training, test = (self._account(cast.tapes.get(n, untraded)) for n in ("current", "greedy"))
-        timeline = np.array([chart.prices for chart in _charts(self.settings)[: years + 1]])
+        charts = _charts(self.settings, FUTURES)[: years + 1]
+        timeline = np.array([chart.prices for chart in charts])
         leads = cast.tapes["greedy"]["edge"], cast.tapes["greedy"]["past_edge"]
         return Trades(YEAR * DAY_LENGTH + LINGER, timeline, training, test, *leads, DAY_LENGTH)
 

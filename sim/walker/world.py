@@ -2,13 +2,15 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.api import Array, Policy, Problem, Scores, SearchSpace, State
-from sim.api import Trial, World
+from sim.api import Trial, World, play
 from sim.records import Cast, Episodes, Generation
 from sim.records.walker import Entrant, Walks
+from sim.testing import exactly
 from sim.walker.controllers import Controller, FourGenes, Neural, Oscillators
 from sim.walker.judging import FLOOR, behaviour, fitness_terms, succeeded
 from sim.walker.physics import TICKS
@@ -68,14 +70,9 @@ class Walker(World[WalkerSettings]):
         return Poses(self.settings)
 
     def judge(self, policy: Policy, rng: random.Random) -> Trial:
-        """Nothing here is random, so one episode tells all."""
         poses = self.environment(rng)
-        state, total, over = poses.reset(), 0.0, False
-        while not over:
-            state, reward, fell, time_up = poses.step(policy(state))
-            total, over = total + reward, fell or time_up
-        verdict = {"distance": poses.distance, "fell": poses.fell, "solved": poses.solved}
-        return Trial({"greedy_return": total, **verdict}, poses.tape(), len(poses.actions))
+        trial = play(poses, policy, exactly(1))
+        return replace(trial, metrics=trial.metrics | {"fell": poses.fell, "solved": poses.solved})
 
     def replay(self, cast: Cast) -> Walks:
         if isinstance(cast, Generation):
