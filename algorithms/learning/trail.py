@@ -32,7 +32,9 @@ class Trail(Stateful):
         self.ways = None
 
     def note(self, state: int, action: int, reward: float, next_state: int, ended: bool) -> None:
-        """Count one more step."""
+        """Count one more step. Until one has been free, there is no need."""
+        if reward and not self.counts:
+            return
         if reward > 0:
             next_state = END
         elif reward < 0 or ended:
@@ -41,6 +43,8 @@ class Trail(Stateful):
 
     def break_tie(self, q: list[list[float]], state: int) -> int | None:
         """Of several actions that promise the very same prize, the one that leads to it."""
+        if not self.counts:
+            return None
         best = max(q[state])
         if best <= 0 or q[state].count(best) == 1:
             return None

@@ -25,8 +25,8 @@ QUICK_EPISODES, QUICK_STEPS = 10, 1_000
 """With more cells: episodes to average for the curve, and steps after which no more begin."""
 QUICK_ASKS, ALL_ASKS = 100, 400_000
 """How often a student's policy is asked: in each state for the curve, and in all for a result."""
-STEPS_A_STATE = 6
-"""Measuring a state takes about as long as this many steps."""
+STEPS_A_MEASURE, STEPS_A_STATE = 120, 6
+"""Measuring a policy takes about as long as this many steps, and more for each state."""
 
 
 class GridWorld(World[GridSettings]):
@@ -63,7 +63,7 @@ class GridWorld(World[GridSettings]):
 
     def _measured(self, policy: Policy, asks: int) -> Trial:
         measures, states = measure(self.rules, policy, asks)
-        return Trial(measures.metrics(), {}, STEPS_A_STATE * states)
+        return Trial(measures.metrics(), {}, STEPS_A_MEASURE + STEPS_A_STATE * states)
 
     def _played(self, policy: Policy, rng: random.Random, episodes: int) -> Trial:
         environment = self.environment(rng)
