@@ -89,3 +89,17 @@ def test_failed_runs_are_shown_and_results_outlast_another_experiment_and_the_wi
     page.save_to(tmp_path / "report")
     lab.until(lambda: page.channel is None)
     assert "count = 1 / 0" in (tmp_path / "report/inputs/mine.py").read_text("utf-8")
+
+
+def test_results_that_could_not_be_kept_are_not_given_up_unasked(lab, home, tmp_path, monkeypatch):
+    (home / "experiments").write_text("in the way")
+    page = open_page(lab.open("xor", "ga"))
+    carry_out(lab, page, "ga")
+    assert "Use Save report" in str(lab.failures.pop())
+    results, asked = page.outcomes, []
+    monkeypatch.setattr("ui.experiments.page.ask_what", lambda _, words, *__: asked.append(words))
+    carry_out(lab, page, "es")
+    assert page.outcomes is results and "not saved" in asked[0]
+    (work,) = page.unsaved()
+    work.write(tmp_path / "elsewhere")
+    assert (tmp_path / "elsewhere/runs.csv").exists() and page.unsaved() == []

@@ -20,15 +20,17 @@ from app.experiments.report import write_report
 from app.pool import MAX_WORKERS, cores
 from app.spec import Spec
 from ui.channel import SEARCH_NICENESS, Channel, Job
-from ui.dialogs import ask_folder
+from ui.dialogs import ask_folder, ask_what
 from ui.experiments.figures import GAP, Evidence
 from ui.experiments.form import QuestionForm
 from ui.experiments.runs import RunTable
 from ui.layouts import Column, Row, holding
 from ui.preferences import preferences
 from ui.theme import look
+from ui.unsaved import Unsaved
 from ui.widgets import Choice, Scroller, Segments, button, card, label
 
+SAVE, DISCARD = "Save report…", "Discard them"
 UNFINISHED = "experiment"
 """The preference that holds a question until its last run is made."""
 WELCOME = (
@@ -95,9 +97,7 @@ class ExperimentsPage(QWidget):
         self._tab = 1
         self.status, self.bar = label(wrap=True), QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Runs finished")
-        self.save = button(
-            "Save report…", self.choose_folder, "plain", "Tables, figures and a page"
-        )
+        self.save = button(SAVE, self.choose_folder, "plain", "Tables, figures and a page")
         progress = Column(self.status, self.bar, gap=4)
         self.top = holding(Row(self.tabs, (progress, 1), self.save, margin=8, gap=14), card())
         self._welcome = holding(Column(*(label(*line, wrap=True) for line in WELCOME), gap=12))
@@ -133,6 +133,8 @@ class ExperimentsPage(QWidget):
         if self._running:
             self.shut_down()
             return
+        if not self._may_replace_results():
+            return
         self._unfinished = question = self.form.question()
         preferences().setValue(UNFINISHED, question.model_dump_json())
         self.shut_down()
@@ -145,9 +147,30 @@ class ExperimentsPage(QWidget):
     def show_earlier(self, folder: Path | None) -> None:
         """Show the results of an experiment that was kept."""
         self.earlier.select(None)
-        if folder:
+        if folder and self._may_replace_results():
             self._ask(held.recall, (folder,), self._recalled)
             self._show_state()
+
+    def unsaved(self) -> list[Unsaved]:
+        """The results on show, if they could not be kept on the disk."""
+        findings = self.findings
+        if not (self.trouble and findings and self.outcomes):
+            return []
+
+        def write(folder: Path) -> None:
+            write_report(findings, self.outcomes, folder)
+            self.trouble = ""
+
+        words = f"The experiment's results are not saved. {self.trouble}"
+        return [Unsaved(words, "experiment", "A new folder (*)", write)]
+
+    def _may_replace_results(self) -> bool:
+        for work in self.unsaved():
+            answer = ask_what(self, work.words, SAVE, DISCARD)
+            if answer == SAVE:
+                self.choose_folder()
+            return answer == DISCARD
+        return True
 
     def shut_down(self) -> None:
         """End the worker, and with it its own workers. Finished runs are in their journal."""
