@@ -111,7 +111,8 @@ class Loop(Stateful, ABC):
         earned = metrics.get("greedy_return", metrics.get("mean_return", self.best_so_far))
         if self.all_alike and self.solved_at is None and math.isclose(earned, self.best_so_far):
             return metrics | {"warning": ALL_ALIKE}
-        if world.random_episodes:
+        own_fitness = self.spec.world in catalog.PLUGINS  # it may aim at anything
+        if world.random_episodes and not own_fitness:
             chance = world.by_chance(random.Random(f"chance {self.spec.seed}")).returns
             if earned <= chance.mean + 2 * math.hypot(chance.error, metrics["standard_error"]):
                 return metrics | {"warning": NO_BETTER}

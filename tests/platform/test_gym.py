@@ -118,4 +118,5 @@ def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
 def test_the_window_shows_one(lab):
     lab.open("gym:Acrobot-v1", "es", {"world.max_steps": 20, "algorithm.population": 4})
     assert len(lab.link.replay.lines) == 8 and not lab.stage.grab().isNull()
+    assert lab.stage.headline()[1] == ("Best, tested afresh", "−20")
     assert lab.page.labs.currentText() == "Acrobot-v1"

@@ -59,11 +59,11 @@ class CartPoleStage(Stage):
         frame = self.shown
         first = self.round_name, f"{frame.moment.round:,}"
         if isinstance(frame.cast, Generation):
-            best = frame.cast.scores.fitness[frame.cast.champion]
+            tested = frame.row.get("measure", math.nan)
             solved = frame.cast.everyone.details["solved"]
             return [
                 first,
-                ("Champion's mean", f"{best:.0f} steps"),
+                ("Best, from new starts", f"{tested:.0f} steps" if math.isfinite(tested) else "–"),
                 ("Balanced", f"{np.count_nonzero(solved)} of {len(solved)}"),
             ]
         mean = frame.row.get("greedy_return", math.nan)

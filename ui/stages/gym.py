@@ -18,6 +18,12 @@ MOST_POINTS = 500
 class GymStage(Stage):
     """What the champion or the greedy policy saw, did and earned, step by step."""
 
+    def headline(self) -> list[tuple[str, str]]:
+        """The best score may be luck, so the result on fresh episodes takes its place."""
+        first, _, last = super().headline()
+        result = self.shown.row.get("measure", math.nan)
+        return [first, ("Best, tested afresh", paint.number(result)), last]
+
     def draw(self, painter: QPainter, area: QRectF) -> None:
         trace, box = cast(Trace, self.link.replay), self.below_headline(area)
         fitting = max(1, int(box.height() // (paint.text_height("small") + look.px(4))))
