@@ -15,6 +15,7 @@ from app.pool import Pool
 from app.spec import Spec
 from sim.api import Trial
 from sim.records import Episodes
+from sim.testing import THOROUGH
 
 SMALL = 400
 """With up to this many states, the policy is tried after every sweep."""
@@ -27,11 +28,9 @@ TOO_SLOW = (
 
 
 class Plannable(Protocol):
-    """A world that will tell its rules, and so can measure a policy exactly."""
+    """A world that will tell its rules."""
 
     def model(self, gamma: float) -> Model: ...
-
-    def result(self, policy: Policy) -> Trial: ...
 
 
 class PlanningLoop(Loop):
@@ -92,8 +91,7 @@ class PlanningLoop(Loop):
         return self.algorithm.insight().greedy(rng), rng
 
     def _result(self) -> Trial:
-        policy, _ = self._policy()
-        return cast(Plannable, self.world).result(policy)
+        return self.world.examine(*self._policy(), THOROUGH)
 
     def change_algorithm(self, spec: Spec) -> None:
         super().change_algorithm(spec)

@@ -16,6 +16,7 @@ from sim.grid.rules import rules_for
 from sim.grid.settings import GridSettings
 from sim.records import Cast, Episodes
 from sim.records.grid import CLIFF, GOAL, PIT, WALL, GridReplay, Solution
+from sim.testing import Effort
 
 STEP_SECONDS = 0.16
 LONGEST_REPLAY = 5.0  # seconds: a longer episode is played faster
@@ -54,7 +55,7 @@ class GridWorld(World[GridSettings]):
             return self._measured(policy, QUICK_ASKS)
         return self._played(policy, rng, QUICK_EPISODES)
 
-    def result(self, policy: Policy) -> Trial:
+    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
         """A policy's exact measures, on a map of any size."""
         return self._measured(policy, ALL_ASKS // int(self.rules.reachable.sum()))
 

@@ -13,6 +13,7 @@ from benchmarks.claims.grid_planners import faults
 from benchmarks.grid_oracle import END, Grid, Oracle, random_grid
 from sim.grid.settings import GridSettings
 from sim.grid.world import GridWorld
+from sim.testing import THOROUGH
 
 PLANNERS = pytest.mark.parametrize("planner", ["value-iteration", "policy-iteration"])
 NONE = {"value-iteration": set(), "policy-iteration": set(), "exact": set()}
@@ -151,7 +152,7 @@ def test_sarsa_learns_from_the_moves_that_were_really_made():
 def test_measures_are_the_means_of_all_episodes():
     """Each try moves on with chance 1/2, and there is time for three."""
     world = GridWorld(GridSettings(map="SG", slip=0.5, step_reward=-1, max_steps=3))
-    assert world.result(lambda state: RIGHT).metrics == {
+    assert world.examine(lambda state: RIGHT, random.Random(0), THOROUGH).metrics == {
         "greedy_return": 0.875 - (0.5 + 0.25 + 0.125),
         "length": 1 + 0.5 + 0.25,
         "success_rate": 0.875,
@@ -176,5 +177,11 @@ def test_measures_agree_with_episodes_that_are_played(side):
             state, reward, *ends = environment.step(policy(state))
             earned += reward
         played.append((earned, len(environment.taken), environment.solved))
-    found = list(world.result(policy).metrics.values())[:3]
+    found = list(world.examine(policy, rng, THOROUGH).metrics.values())[:3]
     assert (abs(np.mean(played, axis=0) - found) < 4 * np.std(played, axis=0) / 2000**0.5).all()
+
+
+def test_a_learners_result_on_a_large_map_is_exact():
+    """A random walk crosses n columns in 2n(n + 1) steps, as half its moves are up or down."""
+    text = "\n".join(["S" + "." * 19 + "G", *["." * 20 + "G"] * 8])
+    assert finished("q-learning", text, 0.9, 0, max_steps=50_000).loop.metrics()["length"] == 840
