@@ -22,6 +22,7 @@ EXTRAS = ("gym", "cluster")
 TEST_TOOLS = ("hypothesis", "psutil", "pytest", "pytest-qt", "pytest-xdist")
 TESTS = (
     "tests/app/test_cli.py",
+    "tests/homework/test_lesson_files.py",
     "tests/platform/test_cluster.py",
     "tests/platform/test_experiments.py",
     "tests/platform/test_statistics.py",
