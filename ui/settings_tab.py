@@ -9,7 +9,7 @@ from algorithms.api import Declaration, InputError
 from app.catalog import algorithm_entry
 from app.labs import presets
 from app.opening import from_preset
-from app.setting_files import read_setting_file
+from app.setting_files import settings_from_file
 from app.spec import MAX_SEED, Section
 from ui.desk import Desk
 from ui.dialogs import ask_which
@@ -94,11 +94,11 @@ class SettingsTab(Scroller):
     def _choose_file(self, name: str) -> None:
         if path := ask_which(self, "Open a file", "Text (*.txt *.csv);;All (*)"):
             try:
-                text = read_setting_file(self.desk.specs[0].model("world"), name, path)
+                brought = settings_from_file(self.desk.specs[0].model("world"), name, path)
             except InputError as error:
                 self.desk.failed.emit(error)
             else:
-                self.desk.restart({name: text})
+                self.desk.set(0, "world", brought, again=True)
 
     def _follow(self) -> None:
         if self._shown != [(s.search.wanted, s.tuning.unused) for s in self.desk.sessions]:

@@ -47,6 +47,9 @@ def command(
     inputs = o.files_read(assignments, lesson, *plugin or [])
     check_outputs(inputs, [out, *tables] if out else tables)
     refuse_overwriting([file] if file else [], tables)  # --out alone may name the run continued
+    check = opening.plan.check if isinstance(opening.plan, Scene) else ""
+    if check:
+        conditions.check_names(check, [record.spec for record in opening.records])
     keeper = Keeper(opening, out)
     with pool_for_run(workers, cluster) as pool:
         runs, interrupted = carry_out(opening, budget, pool, keeper)
@@ -54,14 +57,17 @@ def command(
     for path, record in zip(tables, opening.records, strict=False):
         written.append(write_somewhere(path, partial(storage.save_csv, record=record)))
     summaries = [run.summary() for run in runs]
-    if isinstance(opening.plan, Scene) and opening.plan.check:
-        summaries[0]["claim_holds"] = conditions.holds(opening.plan.check, conditions.facts(runs))
-    if as_json:
-        rival = {"rival": summaries[1]} if len(summaries) > 1 else {}
-        print(json.dumps(_strict(summaries[0] | rival), allow_nan=False))
-    else:
-        print("\n\n".join(map(_in_words, summaries)))
+    try:
+        if check:
+            summaries[0]["claim_holds"] = conditions.holds(check, conditions.facts(runs))
+    finally:  # a mistake in the check does not cost the result
+        print(_as_json(summaries) if as_json else "\n\n".join(map(_in_words, summaries)))
     raise typer.Exit(exit_status(all(written), interrupted))
+
+
+def _as_json(summaries: list[dict[str, Any]]) -> str:
+    rival = {"rival": summaries[1]} if len(summaries) > 1 else {}
+    return json.dumps(_strict(summaries[0] | rival), allow_nan=False)
 
 
 def _strict(value: Any) -> Any:

@@ -172,3 +172,10 @@ def test_an_output_without_greek_letters_spells_them():
     western = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run(line, capture_output=True, env=western)
     assert done.returncode == 0 and "only if alpha decays" in done.stdout.decode("cp1252")
+
+
+def test_a_mistake_in_a_scenes_check_does_not_cost_the_result(twoclocks):
+    scene = 'title="b"\nworld="grid"\nalgorithm="sarsa"\ncheck="metrics.lenght > 1"'
+    Path("a.toml").write_text(f'title="a"\n[[scenes]]\n{scene}')
+    printed = twoclocks("run --lesson a.toml --episodes 2 --json", status=2)
+    assert json.loads(printed.out)["evaluations"] == 2 and "lenght" in printed.err

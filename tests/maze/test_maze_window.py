@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
+from app.spec import make_spec
 from sim.records.maze_file import read_maze, write_maze
 from sim.records.maze_maps import MAPS, find_maze
 from ui.stages.maze import drawings, editor, tools
@@ -112,6 +113,14 @@ def test_opening_the_hard_maze_brings_its_robot(editing, tmp_path):
     assert driven_in(editing) == MAPS["hard"]
     world = editing.link.record.current.settings["world"]
     assert (world["map"], world["controller"], world["sliding"]) == ("hard", "sensors", False)
+
+
+def test_the_settings_form_brings_a_files_robot_too(lab, tmp_path, monkeypatch):
+    (path := tmp_path / "hard_maze.txt").write_text(write_maze(MAPS["hard"]))
+    monkeypatch.setattr("ui.settings_tab.ask_which", lambda *_: path)
+    lab.open("maze", "ga").named("Maze")
+    lab.page.panel.settings.forms[0, "world"].file_wanted.emit("map")
+    assert lab.settle().desk.specs[0] == make_spec("maze", "ga", 0, {"world.map": "hard"})
 
 
 def test_a_drawing_outlasts_another_map_and_the_window_and_comes_back_from_the_menu(editing):
