@@ -19,6 +19,12 @@ settings.load_profile("quick")
 PATIENCE = 120_000  # milliseconds; only a hang takes this long
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--whole-manual", action="store_true", help="run the manual's commands to their end"
+    )
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")

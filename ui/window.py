@@ -223,8 +223,8 @@ class Window(QMainWindow):
 
     def unsaved(self) -> list[Unsaved]:
         """The work that could not be written to any safe place."""
-        pages = [page.unsaved() for page in (self.files, self._editor, self._homework) if page]
-        return [work for listed in pages for work in listed]
+        pages = self.files, self._editor, self._homework, self.experiments
+        return [work for page in pages if page for work in page.unsaved()]
 
     def stage_keys(self) -> Mapping[str, Key]:
         """The keys of the stage that is showing."""

@@ -100,6 +100,6 @@ def test_results_that_could_not_be_kept_are_not_given_up_unasked(lab, home, tmp_
     monkeypatch.setattr("ui.experiments.page.ask_what", lambda _, words, *__: asked.append(words))
     carry_out(lab, page, "es")
     assert page.outcomes is results and "not saved" in asked[0]
-    (work,) = page.unsaved()
+    (work,) = lab.window.unsaved()
     work.write(tmp_path / "elsewhere")
     assert (tmp_path / "elsewhere/runs.csv").exists() and page.unsaved() == []
