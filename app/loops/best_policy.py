@@ -1,10 +1,9 @@
 """Learning can make a good policy worse, so some worlds keep the best that has been tested.
 
-The episodes that choose a policy flatter it. So the present policy and the kept one play a match
-on new episodes, and the winner is measured on others again.
+The episodes that choose a policy flatter it. So the winner of a match between the present policy
+and the kept one is measured on other episodes.
 """
 
-import math
 import random
 from typing import Any
 
@@ -18,45 +17,64 @@ from sim.testing import CAREFUL, THOROUGH, Effort
 class BestPolicy(Stateful):
     """The best policy that a learner has had. An `occasion` seeds the episodes of its tests."""
 
-    STATE = ("kept", "to_beat", "metrics")
+    STATE = ("kept", "total", "episodes", "metrics")
 
     def __init__(self, learner: Learner[Any, Any]) -> None:
         self.learner = learner
         self.kept: Array = np.empty(0)
         """As `Learner.copy_policy` gave it; empty before the first test."""
-        self.to_beat = -math.inf
-        """The kept policy's mean return in its latest test."""
+        self.total, self.episodes = 0.0, 0
+        """Over every test of the kept policy, so that one lucky test counts for less and less."""
         self.metrics: dict[str, Any] = {}
         """Of the kept policy, on episodes that had no part in choosing it."""
 
+    @property
+    def to_beat(self) -> float:
+        """The kept policy's mean return."""
+        return self.total / self.episodes
+
     def consider(self, world: World[Any], trial: Trial, occasion: str) -> None:
         """Keep the present policy if its brief trial is promising, and a match bears that out."""
-        promise = trial.metrics["greedy_return"] - trial.returns.error
-        if self.kept.size and not promise > self.to_beat:
+        if self.kept.size and not trial.returns.mean - trial.returns.error > self.to_beat:
             return
-        present = self.learner.copy_policy(random.Random(f"ties {occasion}"))
-        if np.array_equal(present, self.kept):
-            return
-        if self.kept.size:
-            self.to_beat = self._match_score(world, self.kept, occasion)
-            if not self._match_score(world, present, occasion) > self.to_beat:
-                return
-        metrics = self._test(world, present, f"measure {occasion}", CAREFUL)
-        if metrics.get("solved") and world.random_episodes:  # a few episodes can pass by luck
-            metrics = self._test(world, present, f"success {occasion}", THOROUGH)
-        self.kept, self.metrics, self.to_beat = present, metrics, metrics["greedy_return"]
+        present = self._copy(occasion)
+        if not self.kept.size:
+            self._keep(world, present, occasion)
+        elif not np.array_equal(present, self.kept):
+            self._count(self._test(world, self.kept, f"match {occasion}", CAREFUL))
+            challenge = self._challenge(world, present, occasion)
+            if challenge.returns.mean > self.to_beat:
+                self._keep(world, present, occasion)
+                self._count(challenge)
 
     def result(self, world: World[Any], occasion: str) -> tuple[Policy, float]:
         """The better of the kept policy and the present one, and the present one's mean return."""
-        best = self.learner.copy_policy(random.Random(f"ties {occasion}"))
-        latest = self._match_score(world, best, occasion)
-        rivals = self.kept.size and not np.array_equal(best, self.kept)
-        if rivals and not latest > self._match_score(world, self.kept, occasion):
-            best = self.kept
+        present = self._copy(occasion)
+        latest = self._challenge(world, present, occasion).returns.mean
+        best = self.kept if self.kept.size and not latest > self.to_beat else present
         return self.learner.copied_policy(best), latest
 
-    def _match_score(self, world: World[Any], copy: Array, occasion: str) -> float:
-        return float(self._test(world, copy, f"match {occasion}", CAREFUL)["greedy_return"])
+    def _challenge(self, world: World[Any], present: Array, occasion: str) -> Trial:
+        """A short run of flawless episodes may be luck, so a win by one is looked into further."""
+        trial = self._test(world, present, f"match {occasion}", CAREFUL)
+        if self.kept.size and trial.returns.mean > self.to_beat and trial.returns.error == 0:
+            return self._test(world, present, f"match {occasion}", THOROUGH)
+        return trial
 
-    def _test(self, world: World[Any], copy: Array, seed: str, effort: Effort) -> dict[str, Any]:
-        return world.examine(self.learner.copied_policy(copy), random.Random(seed), effort).metrics
+    def _keep(self, world: World[Any], policy: Array, occasion: str) -> None:
+        trial = self._test(world, policy, f"measure {occasion}", CAREFUL)
+        if trial.metrics.get("solved"):  # a few episodes can pass by luck
+            trial = self._test(world, policy, f"success {occasion}", THOROUGH)
+        self.kept, self.metrics = policy, trial.metrics
+        self.total, self.episodes = 0.0, 0
+        self._count(trial)
+
+    def _count(self, trial: Trial) -> None:
+        self.total += trial.returns.total
+        self.episodes += trial.returns.episodes
+
+    def _copy(self, occasion: str) -> Array:
+        return self.learner.copy_policy(random.Random(f"ties {occasion}"))
+
+    def _test(self, world: World[Any], copy: Array, seed: str, effort: Effort) -> Trial:
+        return world.examine(self.learner.copied_policy(copy), random.Random(seed), effort)
