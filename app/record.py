@@ -103,10 +103,10 @@ class Record:
         return self.changes[settled - 1].at.round if (settled := self.settled) else 0
 
     @property
-    def just_edited(self) -> list[str]:
-        """The plug-ins that have been edited since the last round was run."""
+    def latest_edits(self) -> list[dict[str, Any]]:
+        """The marks of the plug-ins that have been edited since the last round was run."""
         latest = self.changes[self.changes_before(Moment(len(self.history))) : self.settled]
-        return [change.value["name"] for change in latest if change.is_edit]
+        return [change.value for change in latest if change.is_edit]
 
     def changes_before(self, moment: Moment) -> int:
         """How many changes were made before a moment."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from algorithms.api import InputError
-from app.atomic import WriteError
+from app.atomic import WriteError, explained, replacing, temporary_path
 from app.folders import home
 
 
@@ -37,13 +37,18 @@ def keep_copy(path: Path, folder: Path | None = None) -> Path | None:
     """Copy a file that is about to be replaced, and give the copy. None if there is no file."""
     if not path.is_file() or not path.stat().st_size:
         return None
-    copy = (folder or new_folder()) / path.name
     try:
+        return _copy(path, (folder or new_folder()) / path.name)
+    except WriteError:  # the product's folder may be on a full disk, and the file on a healthy one
+        try:
+            return _copy(path, temporary_path(path.name))
+        except WriteError as error:
+            raise WriteError(f"No copy of {path} could be kept, so it stays. {error}") from None
+
+
+def _copy(path: Path, copy: Path) -> Path:
+    with explained(copy):
         copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
-    except OSError as error:
-        raise WriteError(
-            f"Cannot write {path}: the file that is there could not be kept in {copy.parent} "
-            f"({error.strerror})."
-        ) from None
+    with replacing(copy) as scratch:
+        shutil.copyfile(path, scratch)
     return copy

@@ -159,6 +159,8 @@ def _record(saved: _SavedRun, saved_format: int) -> Record:
     _check_log(record)
     if saved_format == 1:
         upgrade_checkpoints(record)
+    if record.checkpoints and spec.algorithm in (plugin.name for plugin in edited):
+        edits.hand_over_state(record)
     if spec.settings["world"].keys() != saved.spec.settings["world"].keys():
         _follow_settings(record)
     return record

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from algorithms.api import InputError
 from app import shelf, storage
 from app.folders import home
-from app.loops import round_name
 from app.opening import Opening, from_file
+from app.plugins import edits
 from app.record import Record
 from app.replaced import keep_copy
 from ui.autosave import RUN_FILES, Autosave, file_name
@@ -139,11 +139,8 @@ class Files(QObject):
             self._seen.setdefault(path, _version(path))
         for session in self.desk.sessions:
             record = session.record
-            if edited := " and ".join(f"{name}.py" for name in record.just_edited):
-                self.desk.said.emit(
-                    f"{edited} edited since this run was saved. The run goes on with the new code, "
-                    f"and cannot go back before {round_name(record.spec)} {record.earliest:,}."
-                )
+            if words := edits.notice(record):
+                self.desk.said.emit(words)
             if record.origin:
                 session.search.verify(partial(self._verified, record.origin))
 

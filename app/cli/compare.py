@@ -1,7 +1,6 @@
 """twoclocks compare"""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -52,19 +51,21 @@ def command(
     if world in entered.unloaded:
         raise InputError(entered.unloaded[world].reason)
     names = entered.meant_by(items(algorithms))
+    sweeps, file_names = _sweeps(world, sweep or [])
     design = Question(
         world=world,
         algorithms=names,
         seeds=seeds,
         first_seed=seed,
         settings=parse_assignments(world, assignments or []),
-        sweeps=_sweeps(world, sweep or []),
+        sweeps=sweeps,
+        file_names=file_names,
         axis="steps" if steps else "evaluations" if evaluations else None,
         budget=steps or evaluations,
         baseline=baseline,
         unloaded={name: each for name, each in entered.unloaded.items() if name in names},
     ).design()
-    reading = [*entered.paths.values(), *_files_named([*(assignments or []), *(sweep or [])])]
+    reading = o.files_read(assignments, *entered.paths.values(), *map(Path, file_names.values()))
     if out:
         ReportFolder(out, design, reading).check()
     _announce(design, entered)
@@ -85,33 +86,26 @@ def command(
         raise InputError(f"No run of {', '.join(names)} finished. {findings.failures[0].reason}")
 
 
-def _sweeps(world: str, typed: list[str]) -> dict[str, tuple[str, ...]]:
-    """Each value is read as after `--set`, so a file's name stands for its map."""
+def _sweeps(world: str, typed: list[str]) -> tuple[dict[str, tuple[str, ...]], dict[str, str]]:
+    """The sweeps' values, read as after `--set`, and the name of each that came from a file."""
     sweeps: dict[str, tuple[str, ...]] = {}
+    file_names = {}
     for each in typed:
         name, equals, values = (part.strip() for part in each.partition("="))
         if not equals or name in sweeps:
             raise InputError(f"--sweep takes SETTING=A,B,C, once for each setting, not {each!r}.")
-        assignments = [f"{name}={value}" for value in sweep_values(values)]
-        sweeps[name] = tuple(parse_assignments(world, [one])[name] for one in assignments)
-    return sweeps
-
-
-def _files_named(assignments: list[str]) -> list[Path]:
-    """The files, such as maps, that are values of settings."""
-    typed = [each.partition("=")[2].strip() for each in assignments]
-    found = []
-    for value in (value for whole in typed for value in (whole, *items(whole))):
-        with suppress(OSError, RuntimeError):  # it cannot be a file's name
-            if (path := Path(value).expanduser()).is_file():
-                found.append(path)
-    return found
+        words = sweep_values(values)
+        sweeps[name] = tuple(parse_assignments(world, [f"{name}={word}"])[name] for word in words)
+        pairs = zip(sweeps[name], words, strict=True)
+        file_names |= {text: word for text, word in pairs if text != word}
+    return sweeps, file_names
 
 
 def _announce(design: Design, entered: Entered) -> None:
     """Say how the command was read, while there is still time to stop it."""
     for sweep in design.sweeps:
-        values = "; ".join(map(str, sweep.typed))
+        pairs = zip(sweep.typed, sweep.values, sweep.labels, strict=True)
+        values = "; ".join(str(value) if typed == value else label for typed, value, label in pairs)
         say(f"The sweep of {sweep.name} tries: {values}")
     for name, path in entered.paths.items():
         if name in entered.unloaded and name not in design.entrants:

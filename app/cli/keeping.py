@@ -25,7 +25,7 @@ class Keeper:
     def __init__(self, opening: Opening, out: Path | None = None) -> None:
         self.opening, self.out = opening, out
         self._rounds_at_first = self._rounds()
-        self._edited = any(record.just_edited for record in opening.records)
+        self._edited = any(record.latest_edits for record in opening.records)
         self._due = time.monotonic() + INTERVAL
         self._saved_to: Path | None = None
         self._elsewhere: Path | None = None

@@ -8,8 +8,8 @@ from algorithms.api import InputError
 from app import catalog
 from app.cli.keeping import Keeper
 from app.cli.terminal import say, stop_at_interrupt
-from app.loops import round_name
 from app.opening import Opening, rival_budget
+from app.plugins import edits
 from app.pool import Pool, cores, make_pool
 from app.record import Moment, Record
 from app.run import MAX_ROUNDS, Budget, Run
@@ -76,11 +76,8 @@ def _take_up(record: Record, pool: Pool) -> Run:
         run.seek(Moment(len(record.history)))
     if record.origin and not run.loop.reproduces():
         say(f"Made with {record.origin}; its champion scores differently here.")
-    for name in record.just_edited:
-        say(
-            f"{name}.py has been edited since this run was saved. Its scores start afresh after "
-            f"{round_name(record.spec)} {run.round:,}."
-        )
+    if words := edits.notice(record):
+        say(words)
     for name in record.spec.plugins:
         if caution := catalog.PLUGINS[name].unrepeatable:
             say(caution)

@@ -1,8 +1,10 @@
 """Spells out each algorithm at each point of the sweeps, in a world that is the same for all."""
 
 import itertools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import PurePath
 from typing import Any
 
 from algorithms.api import InputError
@@ -26,12 +28,14 @@ class Conditions:
         seed: int,
         settings: Mapping[str, Any],
         swept: Mapping[str, Sequence[Any]],
+        file_names: Mapping[str, str],
     ) -> None:
         self.world = world
         self.algorithms = algorithms
         self.seed = seed
         self.settings = settings
         self.swept = swept
+        self.file_names = file_names
         self.sweeps = tuple(self._sweep(name) for name in swept)
         self.shared: set[str] = set()
         """In words, the lab's settings for one algorithm that another has been given too."""
@@ -122,13 +126,21 @@ class Conditions:
                 raise InputError(f"{error} {read_as} {COMMA_ADVICE}") from None
             raise
         typed = [
-            f"{name}-{number}.txt" if is_file_text(declared, value) else value
+            self._copy_name(name, number, value) if is_file_text(declared, value) else value
             for number, value in enumerate(values, 1)
         ]
-        labels = distinct([show_value(declared, value) for value in values])
+        labels = distinct([self.file_names.get(v) or show_value(declared, v) for v in values])
         return Sweep(
             name=name, title=declared.title, values=values, labels=labels, typed=tuple(typed)
         )
+
+    def _copy_name(self, setting: str, number: int, text: str) -> str:
+        """What the report calls its copy of a swept file: the file's own name, if that is free."""
+        names = [PurePath(typed).name for typed in self.file_names.values()]
+        own = PurePath(self.file_names.get(text, "")).name
+        is_free = [each.casefold() for each in names].count(own.casefold()) == 1
+        is_plain = re.fullmatch(r"\w[\w -]*\.(txt|csv|tsv|lay|map)", own)
+        return own if is_free and is_plain else f"{setting}-{number}.txt"
 
     def _read(self, name: str, value: Any, owners: Sequence[str]) -> Any:
         """A value as it is read by the first algorithm that takes it, at any point."""

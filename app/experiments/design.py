@@ -41,6 +41,8 @@ class Question(Data):
     settings: dict[str, Any] = Field(default_factory=dict)
     """Each goes to every algorithm that has it."""
     sweeps: dict[str, tuple[Any, ...]] = Field(default_factory=dict)
+    file_names: dict[str, str] = Field(default_factory=dict)
+    """For the text of each swept file, the name that the user gave."""
     axis: Axis | None = None
     """What `budget` counts; evaluations, if None. See `equal_in` for what is then held equal."""
     budget: int | None = None
@@ -111,7 +113,9 @@ class Question(Data):
         """Spell it out. Finding a fair number of steps simulates one generation."""
         self.check()
         swept = {k: v for k, v in self.sweeps.items() if k not in self._unknown_settings()}
-        maker = Conditions(self.world, self._loaded(), self.first_seed, self.settings, swept)
+        maker = Conditions(
+            self.world, self._loaded(), self.first_seed, self.settings, swept, self.file_names
+        )
         entrants, conditions = self._entrants(maker)
         specs = [each.spec for each in conditions if not each.refusal]
         axis, budget = self._budget(specs)

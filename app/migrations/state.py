@@ -41,6 +41,10 @@ def _upgrade(state: State, new: Stateful) -> None:
             value = _attribute(state[name], like) if name in state else like
             state[name] = Freezer().freeze({name: value})[name]
     if isinstance(new, Guarded):
+        saved = {f"self.{name}" for part in state["student"].values() for name in part}
+        for place in new.memory.start.keys() - saved:
+            if place.startswith("self.") and not callable(getattr(new.inner, place[5:])):
+                del new.memory.start[place]  # an edit has added it
         _take_up(state["student"], new.inner)
         state["student"] = new.memory.snapshot()
 

@@ -1,6 +1,7 @@
 """A student's optimiser or learner as the loops meet it, with each answer checked."""
 
 import random
+from copy import deepcopy
 from functools import partial
 from numbers import Integral, Real
 from typing import Any, ClassVar
@@ -46,6 +47,14 @@ def as_numbers(value: Any) -> Array | None:
         return None if value is None else np.array(value, float)
     except (TypeError, ValueError):
         return None
+
+
+def starts_again(kind: type[Optimiser[Any]]) -> bool:
+    """Whether it must start again when old scores stop counting, since it may still hold some.
+
+    A copy of a built-in lists its `STATE`, and has a `rescore` if it needs one.
+    """
+    return kind.rescore is Optimiser.rescore and not kind.STATE
 
 
 class Guarded(Algorithm[Settings]):
@@ -97,6 +106,7 @@ class OwnOptimiser(Guarded, Optimiser[Settings]):
 
     def __init__(self, settings: Settings, space: SearchSpace, rng: np.random.Generator) -> None:
         super().__init__(settings, space, rng)
+        self._first_rng = deepcopy(rng)
         self._start(settings, space, rng)
         self._given = settings
         self.genomes, self.fitness = np.empty((0, space.genes)), np.empty(0)
@@ -127,7 +137,12 @@ class OwnOptimiser(Guarded, Optimiser[Settings]):
         self.finished = bool(self.inner.finished)
 
     def rescore(self, evaluate: Evaluate) -> None:
-        self.call(self.inner.rescore, evaluate)
+        if not starts_again(type(self.inner)):
+            self.call(self.inner.rescore, evaluate)
+            return
+        start = self.memory.start
+        self._start(self.settings, self.space, deepcopy(self._first_rng))
+        self.memory.start = start
 
     def insight(self) -> Insight:
         return self._own_insight() or GenePool(self.space, self.genomes, self.fitness)

@@ -5,6 +5,7 @@ The real ones belong to the whole process, so runs would disturb each other's nu
 
 import builtins
 import random
+import re
 from collections.abc import Callable
 from functools import partial
 from types import ModuleType
@@ -29,10 +30,15 @@ class Dice:
 
 
 class Imports:
-    """Stands in for `import` within one file. Its random functions draw from `dice`."""
+    """Stands in for `import` within one file. Its random functions draw from `dice`.
 
-    def __init__(self, dice: Dice) -> None:
-        self.dice = dice
+    A seed that is written in `source`, as in `seed(42)`, would make all runs of an experiment one
+    and the same. So it is mixed with the run's own.
+    """
+
+    def __init__(self, dice: Dice, source: str) -> None:
+        self.dice, self._run_seed = dice, dice.seed()
+        self._written = set(re.findall(r"\d+", source.replace("_", "")))
         of_numpy = self._stand_in(np.random, "numpy", np.random.RandomState)
         vars(of_numpy)["default_rng"] = self._default_rng
         numpy = ModuleType("numpy")
@@ -58,13 +64,17 @@ class Imports:
 
     def _seed(self, library: str, /, *args: Any, **options: Any) -> None:
         """Without a number, the real `seed` would ask the system for one."""
-        if any(value is not None for value in (*args, *options.values())):
-            self._draw(library, "seed", *args, **options)
+        if (seed := next(iter([*args, *options.values()]), None)) is not None:
+            self._draw(library, "seed", self._mixed(seed))
 
     def _default_rng(self, seed: Any = None) -> np.random.Generator:
         if seed is None:
             seed = self.dice.generator("random").getrandbits(64)
-        return np.random.default_rng(seed)
+        return np.random.default_rng(self._mixed(seed))
+
+    def _mixed(self, seed: Any) -> Any:
+        is_written = type(seed) is int and str(seed) in self._written
+        return (seed + self._run_seed) % 2**32 if is_written else seed
 
 
 def seed_like(rng: random.Random | np.random.Generator) -> int:

@@ -4,9 +4,16 @@ import re
 from bisect import bisect_right
 from typing import Any
 
-from algorithms.api import declarations
+import numpy as np
+
+from algorithms.api import State, declarations
+from algorithms.api.serialiser import SHARED
 from app import catalog
+from app.loops import loop_type, round_name
 from app.plugins import Plugin
+from app.plugins.algorithms import Guarded
+from app.plugins.memory import DICE, as_text
+from app.pool import Pool
 from app.record import EDITED, Change, Moment, Record
 from app.spec import SECTIONS, Spec
 
@@ -61,3 +68,51 @@ def log_edits(record: Record, edited: list[Plugin]) -> None:
         marks = [{"name": plugin.name, "digest": plugin.digest} for plugin in edited]
         record.changes[place:place] = [Change(at, "loop", EDITED, mark, True) for mark in marks]
         record.applied += len(marks)
+
+
+def hand_over_state(record: Record) -> None:
+    """Give an edited algorithm the saved state if that fits it. Otherwise it starts again."""
+    mark = next(c.value for c in reversed(record.changes) if c.is_edit and _is_of(c, record.spec))
+    state = record.checkpoints[record.earliest]["algorithm"]
+    new = loop_type(record.spec.algorithm)(record.spec, Pool()).algorithm
+    assert isinstance(new, Guarded)
+    fresh = new.memory.snapshot()
+    try:
+        new.memory.restore(_carried_over(state["student"], fresh))
+        state["student"] = new.memory.snapshot()
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        state["student"], mark["restarted"] = fresh, True
+
+
+def _is_of(change: Change, spec: Spec) -> bool:
+    return bool(change.value["name"] == spec.algorithm)
+
+
+def _carried_over(saved: State, fresh: State) -> State:
+    """The saved values, less the numbers that `__init__` now sets otherwise: there the edit wins.
+
+    It is a `ValueError` if `__init__` now builds anything else differently.
+    """
+    values = dict(saved["values"])
+    for place in {*saved["start"], *fresh["start"]} - {"self.rng", DICE}:
+        if saved["start"].get(place) == fresh["start"].get(place):
+            continue
+        is_new = place not in saved["start"] and place != SHARED
+        if is_new and '"shared"' not in as_text(fresh["values"][place]):
+            continue
+        if is_new or isinstance(values.pop(place, None), dict | list | np.ndarray):
+            raise ValueError(f"{place} is built differently")
+    return {"start": fresh["start"], "values": values}
+
+
+def notice(record: Record) -> str:
+    """What the user must know of any edits since the run's last round; empty if there are none."""
+    if not (marks := record.latest_edits):
+        return ""
+    files = " and ".join(f"{mark['name']}.py" for mark in marks)
+    moment = f"{round_name(record.spec)} {record.earliest:,}"
+    if any(mark.get("restarted") for mark in marks):
+        effect = "What it had learned does not fit the new code, so it starts again"
+    else:
+        effect = "The run goes on with the new code, and is scored afresh"
+    return f"{files} edited since this run was saved. {effect} after {moment}."

@@ -4,6 +4,8 @@ That is every attribute of `self`, and every variable outside it that has change
 was imported: global variables, class attributes and default arguments.
 """
 
+import json
+import zlib
 from collections.abc import Iterator
 from enum import Enum
 from inspect import isclass, isfunction
@@ -21,6 +23,16 @@ GIVEN = ("settings", "space", "spaces")
 GLOBAL = "global"
 DICE = "dice"
 SAVABLE = "numbers, text, arrays, lists, tuples, sets, dicts, and small classes of your own"
+
+
+def as_text(frozen: Any) -> str:
+    """A frozen value as JSON, with each array summed up by its shape and checksum."""
+    return json.dumps(frozen, default=lambda array: [array.shape, zlib.crc32(array.tobytes())])
+
+
+def digest(frozen: Any) -> int:
+    """A number that tells one frozen value from another."""
+    return zlib.crc32(as_text(frozen).encode())
 
 
 class Memory:
@@ -47,10 +59,14 @@ class Memory:
         """Name the classes and functions that a new algorithm holds, or refuse what it holds."""
         self.algorithm = algorithm
         self.names.add("self", algorithm)
-        self.snapshot(naming=True)
+        self.start = {place: digest(value) for place, value in self._freeze(naming=True).items()}
+        """What each place held when the run began. It tells whether an edit has changed that."""
 
-    def snapshot(self, naming: bool = False) -> State:
+    def snapshot(self) -> State:
         """A copy of all that it holds."""
+        return {"start": self.start, "values": self._freeze()}
+
+    def _freeze(self, naming: bool = False) -> State:
         values = {f"self.{k}": v for k, v in vars(self.algorithm).items() if k not in GIVEN}
         values[DICE] = self.student.imports.dice.made
         fixed = self._given()
@@ -67,7 +83,8 @@ class Memory:
     def restore(self, state: State) -> None:
         """Take up a snapshot, in an algorithm that is new."""
         with self.names.including(self._given() | self.imported):
-            values = OwnThawer(self.names).thaw(state)
+            values = OwnThawer(self.names).thaw(state["values"])
+        self.start = state["start"]
         self.student.imports.dice.made = values.pop(DICE)
         owners = self._owners()
         for place, value in values.items():

@@ -7,11 +7,14 @@ closes over. So a saved run holds no code, and can point only at code that the u
 import random
 import sys
 from abc import ABC
+from ast import literal_eval
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from enum import Enum
 from functools import partial
 from inspect import isclass
+from itertools import count
+from logging import Logger
 from types import (
     BuiltinFunctionType,
     CellType,
@@ -27,10 +30,11 @@ import numpy as np
 from pydantic import BaseModel
 
 from algorithms.api.serialiser import KIND, Freezer, Names, Thawer, Unsavable
+from app.plugins.sorted_set import SortedSet
 
 EXTENDABLE = {
     *(object, ABC, Generic, BaseModel, SimpleNamespace),
-    *(dict, OrderedDict, defaultdict, Counter, list, deque, set, tuple, frozenset),
+    *(dict, OrderedDict, defaultdict, Counter, list, deque, set, SortedSet, tuple, frozenset),
 }
 """An instance of a class that extends only these holds nothing but attributes and items."""
 WITH_METHODS = (dict, list, set, deque, random.Random, np.random.Generator, np.random.RandomState)
@@ -43,6 +47,7 @@ class OwnNames(Names):
     def __init__(self, module: ModuleType, code: CodeType) -> None:
         super().__init__()
         self.module = module
+        self.add("sorted set", SortedSet)
         for each in _codes_within(code):
             self.add(f"code of {each.co_qualname}", each)
         for name, value in vars(module).items():
@@ -89,6 +94,8 @@ class OwnFreezer(Freezer):
         name = super().name_of(value)
         if name or not self.naming or self._is_own_function(value):
             return name
+        if isinstance(value, Logger):
+            return self.names.add(f"logger {value.name}", value)
         if isclass(value) or self.names.is_fixed_function(value):
             return self.names.add_with_members(value.__name__, value)
         return None
@@ -110,6 +117,8 @@ class OwnFreezer(Freezer):
             }
         if kind in (MethodType, BuiltinFunctionType) and _has_methods(value.__self__, self.names):
             return {KIND: "method", "name": value.__name__, "of": frozen(value.__self__)}
+        if kind is count:  # only its text tells where it has got to
+            return {KIND: "count", "of": list(literal_eval(repr(value)[len("count") : -1] + ",)"))}
         if kind is partial:
             parts = {"of": value.func, "args": value.args, "keywords": value.keywords}
             return {KIND: "partial", **{key: frozen(part) for key, part in parts.items()}}
@@ -144,6 +153,8 @@ class OwnThawer(Thawer):
                 return getattr(type(owner), name).__get__(owner)
             case "partial":
                 return partial(print)
+            case "count":
+                return count(*saved["of"])
             case "ufunc":
                 if not isinstance(ufunc := getattr(np, saved["name"]), np.ufunc):
                     raise ValueError("it holds an unknown function of NumPy's")

@@ -9,11 +9,13 @@ from algorithms.api import Declaration, Optimiser, Settings, declarations
 from app import catalog
 from app.labs import labs
 from app.plugins import Plugin, PluginError
+from app.plugins.algorithms import starts_again
 from app.plugins.repeating import why_unrepeatable
 from app.plugins.student import Student
 from app.validation import validate
 
 PLAIN = (bool, int, float, str)
+NO_RESCORE = "It has no `rescore` method, so it starts again whenever the world changes."
 
 
 def read(name: str, path: str, source: str) -> Plugin:
@@ -37,6 +39,8 @@ def read(name: str, path: str, source: str) -> Plugin:
         raise PluginError(f"{student.file}: {kind.__name__} must define {lacking}.")
     if getattr(kind, "sees_features", False):
         raise PluginError(f"{student.file}: a learner must be tabular, seeing numbered states.")
+    if issubclass(kind, Optimiser) and starts_again(kind):
+        found = replace(found, about=f"{about}\n\n{NO_RESCORE}".strip())
     return replace(
         found,
         kind="optimiser" if issubclass(kind, Optimiser) else "learner",

@@ -1,6 +1,7 @@
 """Looks through a student's file for what a seed cannot repeat."""
 
 import ast
+import re
 
 CLOCKS = {"time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "process_time", "now"}
 SYSTEM_CHANCE = {"SystemRandom", "urandom", "uuid1", "uuid4", "getpid", "randbelow", "randbits"}
@@ -12,15 +13,39 @@ def why_unrepeatable(file: str, source: str, is_fitness: bool) -> str:
     """A sentence on why the file's runs may not repeat; empty if nothing of the kind is found."""
     tree = ast.parse(source)
     found = [(node.lineno, _of_call(node)) for node in ast.walk(tree) if isinstance(node, ast.Call)]
-    found += _set_orders(tree)
-    if is_fitness:
-        found += _remembering(tree)
+    found += _remembering(tree) if is_fitness else [*_set_orders(tree), *_cached_chance(tree)]
+    for node in () if is_fitness else ast.walk(tree):
+        if isinstance(node, ast.Call) and _fixes_its_seed(node):
+            return (
+                f"The runs of {file} may be alike whatever the seed: line {node.lineno} makes a "
+                "generator with a seed of its own. Draw from self.rng."
+            )
     line, reason = min(((line, reason) for line, reason in found if reason), default=(0, ""))
     return reason and f"A seed may not repeat the runs of {file}: line {line} {reason}."
 
 
+def _name_of(call: ast.Call) -> str:
+    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
+
+
+def _fixes_its_seed(call: ast.Call) -> bool:
+    """Its seed is a number, or a constant's name in capitals."""
+    seed = ast.unparse([*call.args, *call.keywords, call][0]).rpartition("=")[2]
+    return _name_of(call) in NEED_A_SEED and (seed.isdigit() or seed.isupper())
+
+
+def _cached_chance(tree: ast.Module) -> list[tuple[int, str]]:
+    return [
+        (node.lineno, "keeps random numbers in a cache, which is not saved; use a dict on self")
+        for node in ast.walk(tree)
+        if isinstance(node, ast.FunctionDef)
+        and any("cache" in ast.unparse(each) for each in node.decorator_list)
+        and re.search(r"\b(rng|random)\b", ast.unparse(node))
+    ]
+
+
 def _of_call(call: ast.Call) -> str:
-    name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+    name = _name_of(call)
     if name in CLOCKS:
         return "reads the clock"
     if name in SYSTEM_CHANCE:
@@ -33,11 +58,11 @@ def _of_call(call: ast.Call) -> str:
 
 
 def _set_orders(tree: ast.Module) -> list[tuple[int, str]]:
-    """A saved set comes back with the same items, but Python may list them in another order."""
+    """A set in braces is Python's own, which may list its items in another order after a save."""
     sets = {
         ast.unparse(node.targets[0])
         for node in ast.walk(tree)
-        if isinstance(node, ast.Assign) and ast.unparse(node.value).startswith("set(")
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Set | ast.SetComp)
     }
     return [
         (listed.lineno, f"goes by the order of the set {name}; use sorted({name})")

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from algorithms.api import InputError, Learner, Optimiser, Settings
 from app.plugins import PluginError
 from app.plugins.dice import Dice, Imports
+from app.plugins.sorted_set import SortedSet
 from app.validation import validate
 
 T = TypeVar("T")
@@ -27,12 +28,17 @@ class Student:
     Make one only where student code may run.
     """
 
-    def __init__(self, path: str, source: str, seed: int = 0) -> None:
+    def __init__(self, path: str, source: str, seed: int | None = None) -> None:
+        """`seed` is the run's. A fitness function has none: it is the same in every run."""
         self.path, self.source = path, source
         self.file = PurePath(path).name
         self.module = ModuleType(f"twoclocks_plugin_{PurePath(path).stem}")
-        self.imports = Imports(Dice(lambda: seed))
-        given = {"__import__": self.imports, "print": partial(print, file=sys.stderr)}
+        self.imports = Imports(Dice(lambda: seed or 0), "" if seed is None else source)
+        given = {
+            "__import__": self.imports,
+            "print": partial(print, file=sys.stderr),
+            "set": SortedSet,
+        }
         vars(self.module).update(__file__=path, __builtins__=vars(builtins) | given)
         sys.modules[self.module.__name__] = self.module
         linecache.cache[path] = len(source), None, source.splitlines(keepends=True), path

@@ -72,8 +72,14 @@ def read_repertoire(text: str) -> Repertoire:
         raise ValueError(f"a repertoire holds 1 to {MAX_GAITS:,} gaits, not {count:,}.")
     table = np.array(gaits)
     table = table[np.argsort(-table[:, 0], kind="stable")]
-    behaviour, genomes = np.split(table[:, 1:] / LEVELS, [len(LEGS)], axis=1)
+    behaviour, genomes = map(_as_shares, np.split(table[:, 1:], [len(LEGS)], axis=1))
     return Repertoire(genomes, behaviour, table[:, 0])
+
+
+def _as_shares(numbers: Floats) -> Floats:
+    """Hundredths are whole, so fractions that never pass 1 are shares already."""
+    are_shares = numbers.max() <= 1 and (numbers % 1).any()
+    return numbers if are_shares else numbers / LEVELS
 
 
 def _rows(text: str, delimiter: str) -> Rows:

@@ -167,6 +167,17 @@ def test_on_a_full_disk_the_result_is_printed_and_kept_elsewhere(
     assert str(run) in printed.err and str(table) in printed.err
 
 
+def test_a_file_is_replaced_and_kept_though_the_products_folder_is_blocked(
+    twoclocks, home, tmp_path_factory, monkeypatch
+):
+    monkeypatch.setattr(atomic.tempfile, "tempdir", str(spare := tmp_path_factory.mktemp("spare")))
+    (home / "replaced").write_text("in the way")
+    Path("a.csv").write_text("mine")
+    twoclocks(f"{SMALL} --evaluations 30 --csv a.csv")
+    assert [path.read_text() for path in spare.rglob("a.csv")] == ["mine"]
+    assert Path("a.csv").read_text().startswith("evaluations")
+
+
 def test_an_output_without_greek_letters_spells_them():
     line = [sys.executable, "-m", "app.main", "list", "--world", "grid", "--algorithm", "sarsa"]
     western = os.environ | {"PYTHONIOENCODING": "cp1252"}

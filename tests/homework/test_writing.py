@@ -146,7 +146,7 @@ def test_scenes_with_one_title_get_different_names():
 def test_the_manuals_example_runs_and_its_claims_hold(tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
     (tmp_path / "week-3.toml").write_text(
-        re.findall(r"```toml\n(.*?)```", manual, re.S)[0], "utf-8"
+        re.findall(r"```toml week-3.toml\n(.*?)```", manual, re.S)[0], "utf-8"
     )
     scenes = read_lesson(tmp_path / "week-3.toml").scenes
     assert len(scenes) == 2

@@ -112,8 +112,9 @@ COMMAS_AS_POINTS = str.maketrans(",.", ";,")
         f"My gaits, grown on Monday\n,,,\n{SHEET}\n,,\n",
         f",{HEADER},note,\n0,{ROW},fast,\n",
         f"{backwards(HEADER)}\n{backwards(ROW)}",
+        f"{HEADER}\n8.25,{','.join(str(n / 100) for n in range(42))}",
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_repertoire_is_the_same_however_a_spreadsheet_saved_it(text):
     read = read_repertoire(text)

@@ -101,6 +101,7 @@ def test_swept_maps_are_copied_and_repeat(twoclocks, tmp_path, monkeypatch):
     Path("near.txt").write_text("S.G")
     Path("far.txt").write_text("S....G")
     first = json.loads(twoclocks(f"{GRID} --sweep world.map=near.txt,far.txt --json --out out")[1])
+    assert [row["world.map"] for row in first["runs"][:2]] == ["near.txt", "far.txt"]
     monkeypatch.chdir("out/inputs")
     again = twoclocks("", *shlex.split(first["command"])[1:], "--workers=1", "--json")
     assert json.loads(again[1])["summary"] == first["summary"] and len(first["summary"]) == 4

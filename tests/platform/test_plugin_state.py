@@ -10,7 +10,7 @@ import pytest
 
 from app import catalog, storage
 from app.labs import lab
-from app.plugins import PluginError, loading
+from app.plugins import PluginError, edits, loading
 from app.record import Moment
 from app.run import Budget, Run
 from app.sources import sources
@@ -87,6 +87,22 @@ STYLES = {
         "from random import gauss\nOWN = np.random.default_rng()",
         "np.random.seed(); self.own = np.random.default_rng()",
         "y = np.random.rand() + gauss(0, 1) + OWN.random() + self.own.random()",
+    ),
+    "fixed seeds": (
+        "np.random.seed(42); SEED = 7; OWN = np.random.default_rng(SEED)",
+        "random.seed(0)",
+        "y = np.random.rand() + random.random() + OWN.random()",
+    ),
+    "counters": (
+        "import logging; IDS = itertools.count(0.1, 0.3)",
+        "self.n, self.log = itertools.count(), logging.getLogger('mine')",
+        "y = x * next(self.n) + next(IDS)",
+    ),
+    "order of sets": (
+        "",
+        "self.t = defaultdict(set); assert isinstance({1}, set)",
+        "s = self.t[0]; s.update(self.rng.random(30)); s -= set(list(s)[::2]); s.pop()\n"
+        "y = list(s)[3] + next(iter(s | {x}))",
     ),
     "inner built-in": (
         "from algorithms.evolution.ga import *",
@@ -181,9 +197,9 @@ def test_a_copy_of_any_built_in_survives(load, tmp_path, world, name):
 @pytest.mark.parametrize(
     ("top", "start", "step", "words"),
     [
-        ("", "self.n = itertools.count()", "y = x", "self.n holds a count"),
+        ("", "self.n = itertools.cycle('a')", "y = x", "self.n holds a cycle"),
         ("", "pass", "self.s = [(n for n in 'a')]; y = x", "self.s holds a generator"),
-        ("IDS = itertools.count()", "pass", "y = x", "IDS holds a count"),
+        ("IDS = itertools.cycle('a')", "pass", "y = x", "IDS holds a cycle"),
         ("class Big(float): pass", "self.b = Big(1)", "y = x", "self.b holds a Big"),
     ],
 )
@@ -234,10 +250,29 @@ def test_what_cannot_repeat_is_told_why(load, line, words):
     assert plugin.unrepeatable == (words and expected)
 
 
-def test_choosing_from_a_set_is_told_to_sort_it(load):
-    start, step = "self.seen = set()", "y = self.rng.choice({}(self.seen))"
-    assert "use sorted(self.seen)" in load(optimiser("", start, step.format("list"))).unrepeatable
-    assert not load(optimiser("", start, step.format("sorted"))).unrepeatable
+@pytest.mark.parametrize(
+    ("top", "start", "words"),
+    [
+        ("", "self.seen = {1}; list(self.seen)", "use sorted(self.seen)"),
+        ("", "self.seen = {1}; sorted(self.seen)", ""),
+        ("@functools.cache\ndef luck(n): return random.random()", "pass", "in a cache"),
+        ("@functools.cache\ndef square(n): return n * n", "pass", ""),
+        ("", "self.own = random.Random(42)", "alike whatever the seed"),
+        ("", "self.own = random.Random(rng.random())", ""),
+    ],
+)
+def test_an_algorithm_that_a_seed_does_not_govern_is_told_why(load, top, start, words):
+    caution = load(optimiser(top, start, "y = x")).unrepeatable
+    assert words in caution and bool(words) == bool(caution)
+
+
+def test_an_optimiser_without_rescore_is_not_held_back_by_old_scores(plug, tmp_path):
+    plug("optimiser", ("def rescore(", "def unused("))
+    run = to_round(make_spec("landscape", "mine", 0, {"world.function": "sphere"}), 20)
+    run.change("world", {"shift": 0.1})
+    resumed = reopened(to_round(run, 22), tmp_path)
+    assert history(to_round(resumed, 50)) == history(to_round(run, 50))
+    assert run.loop.algorithm.inner.best_fitness == run.loop.best_so_far > -0.01
 
 
 FITNESS = """\
@@ -257,13 +292,13 @@ def test_an_edited_fitness_scores_afresh_from_a_marked_change(load, tmp_path):
     before = history(to_round(run, 4))
     load(FITNESS.format(name="new", bonus=0.0))
     run = reopened(run, tmp_path)
-    assert run.record.just_edited == ["mine"] and history(run) == before
+    assert "mine.py edited" in edits.notice(run.record) and history(run) == before
     best = history(to_round(run, 6))["best_so_far"]
     assert best[3] > 100 and 4 >= best[5] >= best[4] > 0
     assert run.loop.view()[1].elite_fitness.max() <= 4
     again = reopened(run, tmp_path)
     again.seek(Moment(1))
-    assert again.round == again.record.earliest == 4 and not again.record.just_edited
+    assert again.round == again.record.earliest == 4 and not edits.notice(again.record)
     again.change("algorithm", {"sigma": 0.3})
     assert history(to_round(again, 5))["best_so_far"][4] <= 4
 
@@ -275,8 +310,43 @@ def test_an_edited_optimiser_is_announced_and_may_gain_columns(twoclocks, write,
     readings = "    def readings(self):\n        return {'extra': 7}\n\n    def tell("
     path = write("optimiser", ("    def tell(", readings))
     _, printed, said = twoclocks(f"run {line} 128", saved, "--plugin", path)
-    assert "mine.py has been edited" in said and "after generation 2" in said
+    assert "mine.py edited" in said and "after generation 2" in said
     assert json.loads(printed)["history"]["extra"] == [None, None, 7, 7]
+
+
+@pytest.mark.parametrize("saved_by_the_release", [False, True])
+@pytest.mark.parametrize(
+    ("old", "new", "restarts"),
+    [
+        ("Double Q", "Twin Q", False),
+        ("        self.tables =", "        self.log = []\n        self.tables =", False),
+        ("self.tables", "self.both", True),
+        ("self.a", "self.first", True),
+    ],
+)
+def test_an_edited_learner_keeps_its_state_only_if_that_fits(
+    load, tmp_path, saved_by_the_release, old, new, restarts
+):
+    load(source := (FIXTURES / "double_q.py.txt").read_text(encoding="utf-8"), "double_q")
+    path = FIXTURES / "format-1-double_q.twoclocks"
+    before = Run(*storage.load(path))
+    if not saved_by_the_release:
+        storage.save(path := tmp_path / "a.twoclocks", [before.record])
+    load(source.replace(old, new), "double_q")
+    run = Run(*storage.load(path))
+    assert ("starts again" in edits.notice(run.record)) == restarts
+    table = run.loop.algorithm.inner.q.copy()
+    assert np.array_equal(table, before.loop.algorithm.inner.q * (not restarts))
+    assert np.count_nonzero(to_round(run, 30).loop.algorithm.inner.q != table) > 20
+
+
+def test_a_number_that_an_edit_sets_otherwise_takes_effect(load, tmp_path):
+    start, step = "self.width = {}; self.count = 0", "self.count += 1; y = x * self.width"
+    load(optimiser("", start.format(0.2), step))
+    run = to_round(make_spec("landscape", "mine"), 3)
+    load(optimiser("", start.format(0.9), step))
+    inner = reopened(run, tmp_path).loop.algorithm.inner
+    assert (inner.width, inner.count) == (0.9, 3)
 
 
 def test_two_files_of_one_name_both_load_and_a_saved_run_finds_its_own(load, tmp_path):
