@@ -52,6 +52,7 @@ class Desk(QObject):
         self.axis = "evaluations"
         """What a race's lanes are kept level in."""
         self.aside = PutAside()
+        self._page_notes: dict[str, dict[str, Any]] = {}
         self._last_tick = time.perf_counter()
         self.timer = QTimer(self, interval=TICK, timerType=Qt.TimerType.PreciseTimer)
         self.timer.timeout.connect(self._tick)
@@ -96,6 +97,8 @@ class Desk(QObject):
             opening = replace(opening, records=[look.record for look in first_looks])
         self.opening = opening
         self.sessions = [Session(self.channels, n, r) for n, r in enumerate(opening.records)]
+        page = self.specs[0].world if self.in_lab else repr(opening.plan)
+        self.leader.page_notes = self._page_notes.setdefault(page, {})
         self.axis, racing = race_axis(self.specs), len(self.sessions) > 1
         for lane, session in enumerate(self.sessions):
             session.speed, session.rate = self.speed, opening.plan.rate

@@ -54,6 +54,8 @@ class Link(QObject):
         self.pace: Pace = "live"
         self.notes: dict[str, Any] = {}
         """What the stage and the views tell each other, such as the cell that was clicked."""
+        self.page_notes: dict[str, Any] = {}
+        """What outlasts the run: each lab, scene and challenge has its own, until quitting."""
 
     def note(self, **notes: Any) -> None:
         """Change `notes`, and repaint the stage and the views."""

@@ -92,6 +92,35 @@ def test_painting_mid_run_keeps_the_table_and_can_be_undone(lab):
     assert rows(lab) == (".#G", ".#.", "S..")
 
 
+def test_a_painted_map_outlasts_other_pages_and_other_maps(lab):
+    plain, painted = ("..G", "...", "S.."), (".#G", "...", "S..")
+    lab.open("grid", "q-learning", {"world.map": "3x3"})
+    brush(lab, "Wall")
+    click(lab, 1)
+    lab.window.homework.start("giving-up")
+    lab.desk.play(False)
+    lab.settle().press("Ctrl+Z")
+    assert lab.settle().link.replay.grid.shape == (3, 4)
+    lab.window.go("grid")
+    lab.desk.play(False)
+    lab.settle()
+    press(lab, "Ctrl+Z")
+    assert rows(lab) == plain
+    press(lab, "Ctrl+Y")
+    lab.link.set("world", {"map": "4x3"})
+    lab.settle()
+    press(lab, "Ctrl+Z")
+    assert rows(lab) == painted
+
+    lab.link.set("world", {"map": "4x3"})
+    brush(lab.settle(), "Earlier drawings…")
+    menu = lab.named("Earlier drawings…").parent().earlier
+    only, _ = menu.actions()
+    assert only.text().endswith("3 × 3, 1 wall")
+    lab.click(menu, *menu.actionGeometry(only).center().toTuple())
+    assert rows(lab.settle()) == painted
+
+
 def test_a_pasted_map_of_another_size_starts_again_and_can_be_undone(lab):
     lab.open("grid", "value-iteration", {"world.map": "3x3"})
     QGuiApplication.clipboard().setText('["SFFF", "FHFH", "FFFH", "HFFG"]')

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog
 from app.spec import make_spec
 from sim.records.maze_file import read_maze, write_maze
 from sim.records.maze_maps import MAPS, find_maze
-from ui.stages.maze import drawings, editor, tools
+from ui.stages.maze import editor, tools
 from ui.theme import look
 
 HOOK = MAPS["hook"]
@@ -16,7 +16,6 @@ SMALL = {"algorithm.population": 6, "world.moves": 8}
 
 @pytest.fixture
 def editing(lab):
-    vars(editor.history).update(vars(editor.History()))
     lab.open("maze", "novelty", SMALL)
     lab.link.view_wanted.emit("tools")
     return lab.settle()
@@ -47,6 +46,24 @@ def test_a_drawn_wall_snaps_and_is_tried_at_once_and_can_be_undone(editing):
     assert not editing.named("Undo").isEnabled()
     editing.click(editing.named("Redo"))
     assert driven_in(editing) == drawn
+
+
+def test_the_lab_and_the_challenge_each_undo_their_own_walls(editing):
+    editing.window.homework.start("fool-the-objective")
+    editing.desk.play(False)
+    editing.settle()
+    first = drag(editing, "Draw", (100, 180), (150, 180))
+    drag(editing, "Draw", (50, 50), (150, 50))
+    editing.window.go("maze")
+    editing.desk.play(False)
+    editing.link.view_wanted.emit("tools")
+    assert not editing.settle().named("Undo").isEnabled()
+    drag(editing, "Draw", (60, 60), (0, 30))
+    for page, before in (("challenges", first), ("maze", HOOK)):
+        editing.window.go(page)
+        editing.desk.play(False)
+        editing.settle().press("Ctrl+Z")
+        assert find_maze(editing.settle().desk.specs[0].settings["world"]["map"]) == before
 
 
 def test_walls_corners_start_and_goal_move(editing):
@@ -128,7 +145,6 @@ def test_a_drawing_outlasts_another_map_and_the_window_and_comes_back_from_the_m
     drawn = drag(editing, "Draw", (180, 60), (240, 30))
     editing.link.set("world", {"map": "open"})
     assert driven_in(editing) == MAPS["open"]
-    vars(editor.history).update(vars(editor.History()))  # as when the window is opened again
     editing.link.view_wanted.emit("tools")
     editing.click(offer := editing.named("Earlier drawings…"))
     menu = offer.parent().earlier
@@ -145,7 +161,7 @@ def test_undoing_and_erasing_everything_leave_the_drawing_on_the_disk(editing):
     for _ in range(2):
         editing.press("Ctrl+Z")
     assert driven_in(editing) == HOOK
-    assert {maze for _, maze in drawings.newest()} == {drawn, emptied}
+    assert {maze for _, maze in editor.DRAWINGS.newest()} == {drawn, emptied}
 
 
 def test_the_stage_learns_of_a_shut_way_and_of_a_way_out(editing):

@@ -1,32 +1,36 @@
 """Painting on the map, with undo. Each finished stroke is a live change of the run's map."""
 
-from typing import ClassVar
-
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from sim.records.grid import GridMap
+from sim.records.grid import WALL, GridMap
 from sim.records.grid_file import read_map
+from ui.drawings import Drawings
+from ui.edit_history import EditHistory
 from ui.link import Link
 
 PATIENCE = 1500
 """Milliseconds for which a draft is shown while the run takes it up, or refuses it."""
 
 
+def _describe(grid: GridMap) -> str:
+    (height, width), walls = grid.shape, int(grid.where(WALL).sum())
+    return f"{height} × {width}, {walls:,} wall{'s' * (walls != 1)}"
+
+
+DRAWINGS = Drawings("grids", lambda grid: grid.text + "\n", read_map, _describe)
+
+
 class Editor(QObject):
     changed = Signal()
-
-    _handover: ClassVar[tuple[GridMap, list[GridMap], list[GridMap]] | None] = None
-    """A map of another size starts a new run, whose editor carries on with this one's history."""
 
     def __init__(self, link: Link, parent: QObject) -> None:
         super().__init__(parent)
         self.link = link
         self.brush: str | float | None = None
         """The kind of cell that the mouse paints, or an exit's reward; None to select cells."""
-        self.done: list[GridMap] = []
-        self.undone: list[GridMap] = []
+        self.history = EditHistory.of_page(DRAWINGS, link)
         self._actual: GridMap | None = None
         self._draft: GridMap | None = None
         self._stroke: tuple[GridMap, int] | None = None
@@ -48,10 +52,8 @@ class Editor(QObject):
 
     def follow(self, grid: GridMap) -> None:
         """This is the run's map now."""
-        if self._actual is None and (handover := Editor._handover):
-            Editor._handover = None
-            if handover[0] == grid:
-                _, self.done, self.undone = handover
+        if grid != self._actual and self._draft is None:  # not by an edit of this editor's
+            self.history.arrive(grid)
         self._actual = grid
         if grid == self._draft and not self._stroke:
             self._draft = None
@@ -79,21 +81,24 @@ class Editor(QObject):
         if self._stroke:
             (before, _), self._stroke = self._stroke, None
             painted, self._draft = self.grid, before
-            self.load(painted.text, "Not painted")
+            self.load(painted.text, "Not painted", "paint")
             self._timer.start()
 
-    def load(self, text: str, refusal: str) -> None:
+    def load(self, text: str, refusal: str, step: str = "open") -> None:
         """Replace the map."""
         try:
             grid = read_map(text)
         except ValueError as error:
             self.link.said.emit(f"{refusal}: {error}")
         else:
-            if grid != self.grid:
-                self.done.append(self.grid)
-                self.undone.clear()
-                self._send(grid)
+            self.take(grid, step)
         self.changed.emit()
+
+    def take(self, grid: GridMap, step: str = "open") -> None:
+        """Run on this map from here on."""
+        if self._actual and grid != self.grid:
+            self.history.edit(grid, step)
+            self._send(grid)
 
     def paste(self) -> None:
         """Take the map on the clipboard."""
@@ -108,26 +113,22 @@ class Editor(QObject):
 
     def undo(self) -> None:
         """Take back the last stroke or paste."""
-        self._swap(self.done, self.undone)
+        if not self._stroke and (grid := self.history.undo()):
+            self._send(grid)
 
     def redo(self) -> None:
         """Make it again."""
-        self._swap(self.undone, self.done)
-
-    def _swap(self, source: list[GridMap], sink: list[GridMap]) -> None:
-        if source and not self._stroke:
-            sink.append(self.grid)
-            self._send(source.pop())
-            self.changed.emit()
+        if not self._stroke and (grid := self.history.redo()):
+            self._send(grid)
 
     def _send(self, grid: GridMap) -> None:
-        if grid.shape == self.grid.shape:
+        if self._actual and grid.shape == self.grid.shape:
             self._draft = grid
             self._timer.start()
             self.link.set("world", {"map": grid.text})
         else:
-            Editor._handover = grid, self.done, self.undone
             self.link.restart({"map": grid.text})
+        self.changed.emit()
 
     def _drop_draft(self) -> None:
         self._draft = None

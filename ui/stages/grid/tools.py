@@ -6,10 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.api import InputError
+from app.setting_files import read_text
 from sim.records.grid import ACTIONS, CLIFF, FLOOR, GOAL, MAX_REWARD, PIT, START, WALL
+from ui.dialogs import ask_which
+from ui.drawings import EarlierDrawings
 from ui.layouts import Column, Row
 from ui.link import Link
-from ui.stages.grid.editor import Editor
+from ui.stages.grid.editor import DRAWINGS, Editor
 from ui.stages.grid.scene import ARROWS, chosen_cell
 from ui.typed_numbers import box_text, read_number
 from ui.widgets import button, heading, label
@@ -70,6 +73,7 @@ class GridTools(QWidget):
             brush.setCheckable(True)
         self.hint = label("", "muted", wrap=True)
         self.undo, self.redo = button("Undo", editor.undo), button("Redo", editor.redo)
+        self.earlier = EarlierDrawings(self, DRAWINGS, editor.take, self._open)
         self.fields = [ValueField(link) for _ in ACTIONS if typing]
         self.cell_title = heading("Q-values")
         column = Column(
@@ -80,6 +84,7 @@ class GridTools(QWidget):
             self.hint,
             Row(self.undo, self.redo),
             Row(button("Copy map", editor.copy), button("Paste map", editor.paste)),
+            self.earlier.button,
             *(self._typing_parts() if typing else ()),
             None,
         )
@@ -101,6 +106,13 @@ class GridTools(QWidget):
             Row(pairs[2], pairs[3], gap=12),
             label(words, "muted", wrap=True),
         )
+
+    def _open(self, folder: str) -> None:
+        if path := ask_which(self, "Open a map", "Text (*.txt *.csv);;All (*)", folder):
+            try:
+                self.editor.load(read_text(path), "Not opened")
+            except InputError as error:
+                self.link.said.emit(str(error))
 
     def _toggle(self, brush: str | float) -> None:
         self.editor.choose(None if self.editor.brush == brush else brush)
@@ -125,8 +137,8 @@ class GridTools(QWidget):
         for kind, brush in self.brushes.items():
             brush.setChecked(kind == editor.brush)
         self.exit_brush.setChecked(editor.brush == self.reward)
-        self.undo.setEnabled(bool(editor.done))
-        self.redo.setEnabled(bool(editor.undone))
+        self.undo.setEnabled(bool(editor.history.past))
+        self.redo.setEnabled(bool(editor.history.future))
         self.hint.setText(
             "Drag over the map. Click the brush again to put it down."
             if editor.painting

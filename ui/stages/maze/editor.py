@@ -1,6 +1,6 @@
 """Turns the mouse into edits of the maze, which the run takes up at once."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,14 @@ from app.atomic import write_whole
 from app.replaced import keep_copy
 from app.setting_files import settings_from_file
 from sim.records.maze import GenerationReplay, Maze, Point
-from sim.records.maze_file import MAX_COORDINATE, MAX_WALLS, blocking_wall, write_maze
+from sim.records.maze_file import MAX_COORDINATE, MAX_WALLS, blocking_wall, read_maze, write_maze
 from sim.records.maze_maps import find_maze
 from ui import paint
 from ui.dialogs import saved_words
+from ui.drawings import Drawings
+from ui.edit_history import EditHistory
 from ui.link import Link
 from ui.stages.maze import edits
-from ui.stages.maze.drawings import Drawings
 from ui.stages.maze.edits import Part
 from ui.stages.maze.plan import Plan
 from ui.theme import look
@@ -28,18 +29,12 @@ REACH = 9
 """How near the mouse must be to something, in pixels at scale 1."""
 
 
-@dataclass
-class History:
-    """The mazes before and after the present one."""
-
-    present: Maze | None = None
-    past: list[Maze] = field(default_factory=list)
-    future: list[Maze] = field(default_factory=list)
-    drawings: Drawings = field(default_factory=Drawings)
+def wall_count(maze: Maze) -> str:
+    """Such as `7 walls`."""
+    return f"{len(maze.walls):,} wall{'s' * (len(maze.walls) != 1)}"
 
 
-history = History()
-"""Restarting a run makes a new stage, and the edits can still be undone."""
+DRAWINGS = Drawings("mazes", write_maze, read_maze, wall_count)
 
 
 class Editor(QObject):
@@ -52,6 +47,7 @@ class Editor(QObject):
     def __init__(self, link: Link, parent: QObject) -> None:
         super().__init__(parent)
         self.link = link
+        self.history = EditHistory.of_page(DRAWINGS, link)
         self.tool = "watch"
         self._hovered: Part | None = None
         self._pointer: Point | None = None
@@ -79,8 +75,7 @@ class Editor(QObject):
         if refusal := _refusal(maze):
             self.link.said.emit(refusal)
         elif maze != self.maze:
-            self._keep(maze, step)
-            self._remember()
+            self.history.edit(maze, step)
             self._run_in(maze)
         self.changed.emit()
 
@@ -91,10 +86,12 @@ class Editor(QObject):
         self.commit(edits.emptied(self.maze), "clear")
 
     def undo(self) -> None:
-        self._travel(history.past, history.future)
+        if maze := self.history.undo():
+            self._run_in(maze)
 
     def redo(self) -> None:
-        self._travel(history.future, history.past)
+        if maze := self.history.redo():
+            self._run_in(maze)
 
     def open(self, path: Path) -> None:
         """Take up a maze file, with the robot that it brings. Undo brings back the walls."""
@@ -105,7 +102,7 @@ class Editor(QObject):
             return
         maze = find_maze(brought["map"])
         if maze != self.maze:
-            self._remember()
+            self.history.edit(maze, "open")
         self._run_in(maze, brought)
 
     def save(self, path: Path) -> None:
@@ -179,22 +176,6 @@ class Editor(QObject):
             at = plan.point(getattr(maze, part.kind))
             paint.mark(painter, at, "ring", colour, 2 * plan.robot_radius + look.px(12))
 
-    def _travel(self, source: list[Maze], target: list[Maze]) -> None:
-        if source:
-            self._keep(source[-1], "undo")
-            target.append(self.maze)
-            self._run_in(source.pop())
-
-    def _remember(self) -> None:
-        history.past.append(self.maze)
-        history.future.clear()
-
-    def _keep(self, maze: Maze, step: str) -> None:
-        try:
-            history.drawings.keep(self.maze, maze, step)
-        except InputError as error:
-            self.link.said.emit(f"{error} Save this drawing yourself, or it may be lost.")
-
     def _run_in(self, maze: Maze, settings: dict[str, Any] | None = None) -> None:
         settings = settings or {"map": write_maze(maze)}
         self._take(maze)
@@ -204,7 +185,7 @@ class Editor(QObject):
             self.link.step()
 
     def _take(self, maze: Maze) -> None:
-        history.present = self.maze = maze
+        self.maze = maze
         self._hovered = self._pressed = self._draft = None
         self.changed.emit()
 
@@ -219,11 +200,7 @@ class Editor(QObject):
         self._setting = setting
 
     def _adopt(self, maze: Maze) -> None:
-        """Take a maze from elsewhere. If that replaces a drawing, Undo brings it back."""
-        if history.present and history.present != maze:
-            if history.past:
-                history.past.append(history.present)
-            history.future.clear()
+        self.history.arrive(maze)
         self._take(maze)
 
 

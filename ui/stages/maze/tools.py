@@ -3,14 +3,14 @@
 import math
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from algorithms.api import Declaration
 from ui.dialogs import ask_where, ask_which
+from ui.drawings import EarlierDrawings
 from ui.form import Field
 from ui.layouts import Column, Row
-from ui.stages.maze import drawings
-from ui.stages.maze.editor import Editor, history
+from ui.stages.maze.editor import DRAWINGS, Editor, wall_count
 from ui.widgets import Segments, button, heading, label
 
 TOOLS = {
@@ -35,11 +35,8 @@ class Tools(QWidget):
         self.redo = button("Redo", editor.redo, tip="Ctrl+Y")
         self.start_heading = Field(_HEADING)  # not live, so that a drag is one edit
         self.start_heading.setToolTip(_HEADING.help)
-        self.earlier = QMenu(self)
-        self.earlier.aboutToShow.connect(self._list_drawings)
-        self.earlier_button = button(
-            "Earlier drawings…", self._offer_drawings, tip="Every drawing is kept as you make it"
-        )
+        take = partial(editor.commit, step="open")
+        self.earlier = EarlierDrawings(self, DRAWINGS, take, self._open)
         column = Column(
             heading("Change the maze"),
             self.picker,
@@ -49,7 +46,7 @@ class Tools(QWidget):
             self.start_heading,
             heading("Maze files"),
             Row(button("Open…", self._open), button("Save…", self._save)),
-            self.earlier_button,
+            self.earlier.button,
             self.count,
             None,
             gap=9,
@@ -64,24 +61,11 @@ class Tools(QWidget):
         maze = self.editor.maze
         self.picker.select(self.editor.tool)
         self.hint.setText(TOOLS[self.editor.tool][1])
-        self.undo.setEnabled(bool(history.past))
-        self.redo.setEnabled(bool(history.future))
+        self.undo.setEnabled(bool(self.editor.history.past))
+        self.redo.setEnabled(bool(self.editor.history.future))
         self.start_heading.set_value(math.remainder(maze.heading, 360))
         _, _, width, height = maze.floor
-        self.count.setText(f"{drawings.wall_count(maze)}, {width:,.0f} by {height:,.0f} cm")
-
-    def _offer_drawings(self) -> None:
-        self.earlier.popup(self.earlier_button.mapToGlobal(self.earlier_button.rect().bottomLeft()))
-
-    def _list_drawings(self) -> None:
-        self.earlier.clear()
-        found = drawings.newest()
-        for title, maze in found:
-            self.earlier.addAction(title, partial(self.editor.commit, maze, "open"))
-        if found:
-            self.earlier.addAction("All of them…", partial(self._open, str(drawings.folder())))
-        else:
-            self.earlier.addAction("Nothing has been drawn yet").setEnabled(False)
+        self.count.setText(f"{wall_count(maze)}, {width:,.0f} by {height:,.0f} cm")
 
     def _open(self, folder: str = "") -> None:
         if path := ask_which(self, "Open a maze", _FILES, folder):
