@@ -5,8 +5,8 @@ import math
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QScrollArea, QWidget
 
 from algorithms.api import Declaration, InputError, Settings, declarations
 from app.labels import singular
@@ -17,6 +17,8 @@ from ui.typed_numbers import box_text, prose_text, read_number
 from ui.widgets import Choice, Slider, heading, label, styled
 
 OPEN_FILE, CUSTOM = object(), object()
+SETTLING = 30
+"""Milliseconds in which the layouts make room for a refusal."""
 
 
 def slider_stops(declared: Declaration) -> list[float]:
@@ -79,7 +81,7 @@ class Field(QWidget):
             rows = [Row((title, 1), self.control)]
         else:
             self.control = NumberBox(declared.title)
-            self.control.editingFinished.connect(self._typed)
+            self.control.editingFinished.connect(self.take_typed)
             rows = [Row((title, 1), self.control)]
             if sliding and declared.low is not None and declared.high is not None:
                 rows.append(self._make_slider())
@@ -94,6 +96,7 @@ class Field(QWidget):
         typing = isinstance(self.control, NumberBox) and self.control.isModified()
         if value != self.value and not typing and not (self.slider and self.slider.isSliderDown()):
             self.value = value
+            self.error.hide()
             self._show()
 
     def _make_slider(self) -> Slider:
@@ -147,11 +150,11 @@ class Field(QWidget):
             self._dragged = False
             self.edited.emit(self.value)
 
-    def _typed(self) -> None:
-        assert isinstance(self.control, NumberBox)
-        declared, typed = self.declared, self.control.text().strip()
-        if not self.control.isModified():
+    def take_typed(self) -> None:
+        """Take what has been typed in the box, or show why not."""
+        if not (isinstance(self.control, NumberBox) and self.control.isModified()):
             return
+        declared, typed = self.declared, self.control.text().strip()
         if declared.low is None or declared.high is None:
             self._take(typed)
             return
@@ -161,6 +164,14 @@ class Field(QWidget):
             self._show()
             self.error.setText(str(error))
             self.error.show()
+            QTimer.singleShot(SETTLING, self, self._scroll_to_error)
+
+    def _scroll_to_error(self) -> None:
+        holder = self.parentWidget()
+        while holder and not isinstance(holder, QScrollArea):
+            holder = holder.parentWidget()
+        if isinstance(holder, QScrollArea):
+            holder.ensureWidgetVisible(self.error, 0, 0)
 
     def _read(self, typed: str, low: float, high: float) -> float:
         """The value that was typed, with or without its unit."""
@@ -171,7 +182,7 @@ class Field(QWidget):
             f"{title} must be {kind} from {prose_text(low)} to {prose_text(high)} {unit}".rstrip()
         )
         try:
-            value = read_number(typed.removesuffix(unit).removesuffix(singular(unit)))
+            value = read_number(typed.removesuffix(unit).removesuffix(singular(unit)), whole)
         except InputError as error:
             raise InputError(f"{rule}. {error}") from None
         if not low <= value <= high or (whole and not value.is_integer()):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLocale
 from algorithms.api import InputError
 
 _MARKS = {",": "comma", ".": "point"}
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}([eE][-+]?\d{1,3})?")
 
 
 def box_text(value: float, digits: int = 10) -> str:
@@ -17,21 +18,28 @@ def box_text(value: float, digits: int = 10) -> str:
 
 
 def prose_text(value: float) -> str:
-    """A number in a sentence about a box, with the locale's mark between thousands."""
+    """A number in a sentence about a box, as it could be typed there."""
     locale = QLocale()
-    marks = {",": locale.groupSeparator(), ".": locale.decimalPoint(), "-": "−"}
+    between_thousands = locale.groupSeparator().replace(".", "")
+    marks = {",": between_thousands, ".": locale.decimalPoint(), "-": "−"}
     return f"{value:,.10g}".translate(str.maketrans(marks))
 
 
-def read_number(text: str) -> float:
+def read_number(text: str, whole: bool = False) -> float:
     """The number that was typed: `1,000` is a thousand in London and one in Berlin.
 
-    A decimal point is understood everywhere, unless it could be a mark between thousands.
+    Charts and text write decimals with a point, so that is understood everywhere. Where it could
+    also mark thousands, it is refused, unless a `whole` number is wanted.
     Raises InputError, with a sentence for the user, if the text is not one finite number.
     """
     locale = QLocale()
     typed = text.strip().replace("−", "-")
     point, between_thousands = locale.decimalPoint(), re.escape(locale.groupSeparator())
+    if locale.groupSeparator() == "." and not whole and _EITHER_WAY.fullmatch(typed):
+        raise InputError(
+            f"The point in “{typed}” may mark decimals or thousands. "
+            f"Type {typed.replace('.', point)} or {typed.replace('.', '')}."
+        )
     value, understood = locale.toDouble(typed)
     if re.match(rf"[-+]?0\d*{between_thousands}", typed):  # nobody writes 250 as 0,250
         understood = False

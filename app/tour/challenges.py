@@ -140,13 +140,16 @@ def mark(challenge: Challenge, attempt: Attempt) -> Mark:
 
 
 def fill_in(words: str, known: Mapping[str, Any]) -> str:
-    """Words with each `{expression}` replaced by its value, to two decimal places."""
+    """Words with each `{expression}` replaced by its value, to two decimal places.
+
+    Thousands have no comma, which half the world would read as a decimal mark.
+    """
 
     def spelled(match: re.Match[str]) -> str:
         value = conditions.evaluate(match[1], known)
         if isinstance(value, str):
             return value
-        return f"{round(float(value), 2) + 0.0:,.10g}".replace("-", "−")
+        return f"{round(float(value), 2) + 0.0:.10g}".replace("-", "−")
 
     return re.sub(r"\{(.+?)\}", spelled, words)
 

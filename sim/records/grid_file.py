@@ -87,7 +87,12 @@ def _reward(cell: str, line: int) -> float:
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", cell):
         raise ValueError(
             f"line {line} has {cell}, whose comma may mark decimals or thousands. "
-            "Write it with a point, or with no comma."
+            f"Write {float(cell.replace(',', '.')):g} or {cell.replace(',', '')}."
+        )
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d\d0", cell):  # a decimal needs no last zero
+        raise ValueError(
+            f"line {line} has {cell}, whose point may mark decimals or thousands. "
+            f"Write {float(cell):g} or {cell.replace('.', '')}."
         )
     reward = float(cell.replace(",", ".")) + 0.0
     if abs(reward) > MAX_REWARD:

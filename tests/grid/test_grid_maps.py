@@ -141,6 +141,8 @@ def test_a_map_is_never_read_as_another(grid, between, floor):
         ("S,0,10", "0 may be floor or an exit"),
         ("S..1", "line 1 has the digit 1"),
         ("S;.;1,000", "comma may mark decimals or thousands"),
+        ("1.000\t\tS\t\t5", "point may mark decimals or thousands. Write 1 or 1000"),
+        ("S . -2.500 G", "point may mark decimals or thousands"),
         ("S . 1001", "±1000 at most"),
         ("S -1 10", "unreachable.*Each number is an exit"),
         ("S,1,G\n0,1,0", "unreachable.*0 is floor and 1 is wall"),

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QLocale, Qt
 
 from algorithms.api import Declaration, InputError
+from app.tour.challenges import fill_in
 from ui.form import Field
 from ui.typed_numbers import box_text, read_number
 
@@ -30,7 +31,7 @@ def usual_locale():
         ("en_IN", "1,00,000", 100_000),
         ("de_DE", "0,25", 0.25),
         ("de_DE", "1,000", 1),
-        ("de_DE", "1.000", 1000),
+        ("de_DE", "1.000.000", 1_000_000),
         ("de_DE", "1.234,5", 1234.5),
         ("de_DE", "0.125", 0.125),
         ("de_DE", "2.5", 2.5),
@@ -54,6 +55,18 @@ def test_a_comma_that_makes_no_sense_there_is_named(place, typed):
     QLocale.setDefault(QLocale(place))
     with pytest.raises(InputError, match="comma"):
         read_number(typed)
+
+
+@pytest.mark.parametrize("typed", ["5.125", "1.000", "−12.500"])
+def test_a_point_that_may_mark_thousands_is_refused_unless_the_number_is_whole(typed):
+    QLocale.setDefault(QLocale("de_DE"))
+    with pytest.raises(InputError, match=r"point .* decimals or thousands"):
+        read_number(typed)
+    assert read_number(typed, whole=True) == int(typed.replace(".", "").replace("−", "-"))
+
+
+def test_a_challenge_writes_no_comma_that_could_be_read_as_a_decimal_mark():
+    assert fill_in("It is not {answer}.", {"answer": 5125}) == "It is not 5125."
 
 
 @pytest.mark.parametrize("typed", ["", "nan", "inf", "1e999", "-", "1_0", "two"])

@@ -17,7 +17,7 @@ from ui.typed_numbers import box_text, prose_text, read_number
 from ui.widgets import Choice, label
 
 
-def read_numbers(typed: str) -> tuple[float, ...]:
+def read_numbers(typed: str, whole: bool = False) -> tuple[float, ...]:
     """A list of numbers, each as the user's locale writes it.
 
     Semicolons separate them, and so does a comma before a space. Where decimals are written with
@@ -28,8 +28,8 @@ def read_numbers(typed: str) -> tuple[float, ...]:
         try:
             pieces = list(sweep_values(typed))
         except InputError:
-            return (read_number(typed),)  # such as 1,000
-    return tuple(read_number(piece) for piece in pieces if piece.strip())
+            return (read_number(typed, whole),)  # such as 1,000
+    return tuple(read_number(piece, whole) for piece in pieces if piece.strip())
 
 
 def list_text(values: Iterable[Any]) -> str:
@@ -83,7 +83,7 @@ class SweepField(QWidget):
         """The values typed. A choice may be given by its plain name."""
         declared = self.known[self.name]
         if _is_number(declared):
-            return read_numbers(self.values.text())
+            return read_numbers(self.values.text(), whole=isinstance(declared.default, int))
         by_name = {words.lower(): value for value, words in declared.choices.items()}
         return tuple(by_name.get(item.lower(), item) for item in items(self.values.text()))
 
