@@ -14,6 +14,7 @@ from app.tour.capture import Table, table_of
 from app.tour.scenes import parse_lesson, parse_scene
 
 _SCENE_HEADER = re.compile(r"""\s*\[\[\s*["']?scenes["']?\s*\]\]""")
+_WORDS = ("question", "takeaway", "explain")
 
 
 class Contents(NamedTuple):
@@ -62,6 +63,8 @@ def rewritten(text: str, wanted: Contents) -> str:
 
 def combined(start: Contents, mine: Contents, theirs: Contents) -> Contents:
     """Two sets of edits to one lesson, together. Where both changed one field, mine stands."""
+    renamed = _new_names(start, mine, theirs)
+    start, mine = _with_names(start, renamed), _with_names(mine, renamed)
     before, ours, others = ({s["name"]: s for s in each.scenes} for each in (start, mine, theirs))
     reordered = [name for name in ours if name in before] != [n for n in before if n in ours]
     first, second = (ours, others) if reordered else (others, ours)
@@ -72,6 +75,35 @@ def combined(start: Contents, mine: Contents, theirs: Contents) -> Contents:
         previous = names.index(name)
     scenes = [_combined(before.get(name), ours.get(name), others.get(name)) for name in names]
     return Contents(_combined(start.title, mine.title, theirs.title), list(filter(None, scenes)))
+
+
+def _new_names(start: Contents, mine: Contents, theirs: Contents) -> dict[str, str]:
+    """The scenes that they renamed. A scene with no name of its own is named by its title."""
+    known = {scene["name"] for scene in (*start.scenes, *mine.scenes)}
+    kept = {scene["name"] for scene in theirs.scenes}
+    gone = [scene for scene in start.scenes if scene["name"] not in kept]
+    come = [scene for scene in theirs.scenes if scene["name"] not in known]
+    pairs = [(old, new) for old in gone for new in come if _is_same_scene(old, new)]
+    renamed: dict[str, str] = {}
+    for old, new in sorted(pairs, key=lambda pair: _differences(*pair)):
+        if old["name"] not in renamed and new["name"] not in renamed.values():
+            renamed[old["name"]] = new["name"]
+    return renamed
+
+
+def _is_same_scene(old: Table, new: Table) -> bool:
+    """Whether only the name and title differ, or the world and some of the words are the same."""
+    same_words = any(key in old and old[key] == new.get(key) for key in _WORDS)
+    return not _differences(old, new) or (same_words and old["world"] == new["world"])
+
+
+def _differences(old: Table, new: Table) -> int:
+    return sum(old.get(key) != new.get(key) for key in (old | new).keys() - {"name", "title"})
+
+
+def _with_names(contents: Contents, renamed: dict[str, str]) -> Contents:
+    scenes = [each | {"name": renamed.get(each["name"], each["name"])} for each in contents.scenes]
+    return Contents(contents.title, scenes)
 
 
 def _combined(start: Any, mine: Any, theirs: Any) -> Any:
