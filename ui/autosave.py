@@ -96,7 +96,9 @@ class Autosave(QObject):
                 fate = "It will be lost when the window closes."
             words = f"Autosave is failing for “{late.title}”: {late.cause}. {fate}"
             name = file_name(late.records, storage.SUFFIX)
-            found.append(Unsaved(words, name, RUN_FILES, partial(self._save_as, late.records)))
+            what = f"The run “{late.title}”" + ", in a temporary file" * late.up_to_date
+            write = partial(self._save_as, late.records)
+            found.append(Unsaved(what, words, name, RUN_FILES, write))
         return found
 
     def saved_by_user(self, records: list[Record]) -> None:

@@ -197,7 +197,7 @@ class Files(QObject):
         elif isinstance(outcome, InputError):
             again = partial(self._write_and_wait, path, writing)
             kinds = f"{path.suffix[1:].upper()} (*{path.suffix})"
-            self._failed[path.suffix] = Unsaved(str(outcome), path.name, kinds, again)
+            self._failed[path.suffix] = Unsaved(path.name, str(outcome), path.name, kinds, again)
             self.desk.failed.emit(outcome)
         elif isinstance(outcome, Exception):
             self.desk.failed.emit(outcome)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from ui.layouts import Row
@@ -21,6 +21,7 @@ class Notice(QFrame):
         self.dismiss = button("Close", self.hide, "plain", "Esc")
         self.setLayout(Row((self.words, 1), self.accept, self.dismiss, margin=9, gap=10))
         self._action: Callable[[], object] | None = None
+        self._over: QWidget | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.hide()
@@ -42,19 +43,35 @@ class Notice(QFrame):
         self.show()
         self.place()
 
+    def keep_over(self, part: QWidget | None) -> None:
+        """Stay within a part of the page, clear of its buttons; with None, above the transport."""
+        if self._over:
+            self._over.removeEventFilter(self)
+        self._over = part
+        if part:
+            part.installEventFilter(self)
+        self.place()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show):
+            self.place()
+        return False
+
     def place(self) -> None:
-        """Keep to the lower middle of the parent."""
+        """Keep to the lower middle of the room that it has."""
         parent = self.parentWidget()
         assert parent is not None
+        room = parent.rect().adjusted(0, 0, 0, -look.px(68))
+        if self._over:
+            room = QRect(self._over.mapTo(parent, QPoint()), self._over.size())
         self.words.setWordWrap(False)
         self._relayout()
-        width = min(self.sizeHint().width() + 2, look.px(680), parent.width() - look.px(40))
+        width = min(self.sizeHint().width() + 2, look.px(680), room.width() - look.px(40))
         self.words.setWordWrap(True)
         self._relayout()
         height = max(self.heightForWidth(width), self.minimumSizeHint().height())
-        self.setGeometry(
-            (parent.width() - width) // 2, parent.height() - height - look.px(76), width, height
-        )
+        left = room.x() + (room.width() - width) // 2
+        self.setGeometry(left, room.y() + room.height() - height - look.px(8), width, height)
         self.raise_()
 
     def _relayout(self) -> None:

@@ -9,11 +9,11 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from algorithms.api import InputError
+from algorithms.api import InputError, declarations
 from app import catalog
 from app.opening import fresh
 from app.plugins import Plugin, PluginError, loading
-from app.spec import Spec, make_spec
+from app.spec import SECTIONS, Spec, make_spec
 from app.worker import WorkerDied
 from ui.channel import Channel, Job
 from ui.desk import Desk
@@ -112,14 +112,19 @@ class Plugins(QObject):
         if showing and not alike:
             desk.close()
         catalog.add_plugin(plugin)
+        resets = []
         if showing and alike:
-            desk.open(fresh([_carried_over(*pair) for pair in changed]), keep_ghost=True)
+            specs = [_carried_over(*pair) for pair in changed]
+            for spec, (_, wanted) in zip(specs, changed, strict=True):
+                resets += _resets(spec, wanted)
+            desk.open(fresh(specs), keep_ghost=True)
         else:
             current = changed[0][0] if changed and not showing else None
             desk.open(fresh([loading.first_spec(plugin, current)]))
         desk.aside.forget(plugin.name)
         self.loaded.emit()
-        self.notice.offer(f"Running {plugin.path}. Edit and save it, then:", "Reload", self.reload)
+        words = " ".join([*resets, f"Running {plugin.path}. Edit and save it, then:"])
+        self.notice.offer(words, "Reload", self.reload)
 
     def _fail(self, path: Path, error: BaseException) -> None:
         self.close()
@@ -150,6 +155,19 @@ class Plugins(QObject):
         elif time.monotonic() - self._heard > SILENCE and not self._offer:
             self._offer = f"{self._files()[0].name} is not answering. It may be in an endless loop."
             self.notice.offer(self._offer, "Stop it", self.stop)
+
+
+def _resets(spec: Spec, wanted: dict[str, Any]) -> list[str]:
+    """A sentence for each of the user's values that a run does not have."""
+    sentences = []
+    for section in SECTIONS:
+        for key, declared in declarations(spec.model(section)).items():
+            value = spec.settings[section][key]
+            if (before := wanted.get(f"{section}.{key}", value)) != value:
+                sentences.append(
+                    f"“{declared.title}” cannot be {before}, so it is reset to {value}."
+                )
+    return sentences
 
 
 def _carried_over(spec: Spec, changed: dict[str, Any]) -> Spec:

@@ -1,5 +1,6 @@
 """Work that could not be written: the line that says so, and the question on quitting."""
 
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from algorithms.api import InputError
 from app.atomic import explained
 from ui.dialogs import ask_what, ask_where
 from ui.layouts import Row
+from ui.theme import look
 from ui.widgets import button, label, styled
 
 SAVE, DISCARD = "Save as…", "Quit anyway"
@@ -18,6 +20,8 @@ SAVE, DISCARD = "Save as…", "Quit anyway"
 class Unsaved(NamedTuple):
     """A run, an export or a lesson that is in no safe place."""
 
+    what: str
+    """A few words, for a list."""
     words: str
     """What it is, and what went wrong."""
     name: str
@@ -41,12 +45,20 @@ class UnsavedLine(QFrame):
         )
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.hide()
+        look.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        """Show the first piece of unsaved work, or go away if there is none."""
+        """Show the first piece of unsaved work, or go away if there is none.
+
+        In present mode it is one thin line, with no button.
+        """
         unsaved = self._listed()
-        if unsaved:
-            self.words.setText(_summary(unsaved))
+        if unsaved and look.presenting:
+            self.words.setText("Leave present mode to save your work.")
+        elif unsaved:
+            more = f" ({len(unsaved) - 1} more to save)" * (len(unsaved) > 1)
+            self.words.setText(unsaved[0].words + more)
+        self.save.setVisible(not look.presenting)
         self.setVisible(bool(unsaved))
 
     def _save_first(self) -> None:
@@ -58,8 +70,7 @@ class UnsavedLine(QFrame):
 def may_quit(window: QWidget, unsaved: list[Unsaved]) -> bool:
     """Ask about each piece of work. Whether the user has saved it or given it up."""
     for number, work in enumerate(unsaved):
-        words = f"{_summary(unsaved[number:])}\n\nSave it somewhere else first?"
-        answer = ask_what(window, words, SAVE, DISCARD)
+        answer = ask_what(window, _question(unsaved[number:]), SAVE, DISCARD)
         if answer == DISCARD:
             return True
         if answer != SAVE or not _save_elsewhere(window, work):
@@ -67,8 +78,13 @@ def may_quit(window: QWidget, unsaved: list[Unsaved]) -> bool:
     return True
 
 
-def _summary(unsaved: list[Unsaved]) -> str:
-    return unsaved[0].words + (f" ({len(unsaved) - 1} more to save)" if len(unsaved) > 1 else "")
+def _question(unsaved: list[Unsaved]) -> str:
+    question = f"{unsaved[0].words}\n\nSave it somewhere else first?"
+    if len(unsaved) == 1:
+        return question
+    counts = Counter(work.what for work in unsaved)
+    lines = [f"• {what}" + f" ({count} of them)" * (count > 1) for what, count in counts.items()]
+    return "\n".join(["These are not saved:", *lines, "", question])
 
 
 def _save_elsewhere(window: QWidget, work: Unsaved) -> bool:

@@ -177,13 +177,14 @@ class Window(QMainWindow):
             self.experiments = page = ExperimentsPage()
             page.watch.connect(self._watch)
             page.left.connect(self.back_to_lab)
+            page.changed.connect(self.unsaved_line.refresh)
             page.said.connect(self.notice.say)
             page.failed.connect(self.desk.failed)
             self.pages.addWidget(page)
         self.desk.play(False)
         if self.pages.currentWidget() is not self.experiments:
             self.experiments.start_from(self.desk.specs[0])
-        self.show_page(self.experiments, "experiments", "Experiments")
+        self.show_page(self.experiments, "experiments", "Experiments", self.experiments.stack)
 
     def _watch(self, spec: Spec) -> None:
         self.desk.open(fresh([spec]))
@@ -198,9 +199,12 @@ class Window(QMainWindow):
         """Start a preset."""
         self.desk.open(from_preset(name))
 
-    def show_page(self, page: QWidget, name: str, title: str) -> None:
+    def show_page(
+        self, page: QWidget, name: str, title: str, notices_over: QWidget | None = None
+    ) -> None:
         """Bring a page to the front."""
         self.pages.setCurrentWidget(page)
+        self.notice.keep_over(notices_over)
         self.sidebar.select(name)
         self.setWindowTitle(f"{title} – Two Clocks".replace("[*]", "[*][*]"))  # Qt's placeholder
         for action in self.menus.lab_actions:
@@ -222,8 +226,8 @@ class Window(QMainWindow):
             self.show_lab()
 
     def unsaved(self) -> list[Unsaved]:
-        """The work that could not be written to any safe place."""
-        pages = self.files, self._editor, self._homework, self.experiments
+        """The work that could not be written to any safe place. What was authored comes first."""
+        pages = self._editor, self._homework, self.experiments, self.files
         return [work for page in pages if page for work in page.unsaved()]
 
     def stage_keys(self) -> Mapping[str, Key]:

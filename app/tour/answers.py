@@ -41,6 +41,10 @@ class Answers:
             return answer
         return Answer()
 
+    def has_passed(self, challenge: Challenge) -> bool:
+        """Whether there is an answer that passed."""
+        return self.get(challenge, "pass").attempt is not None
+
     def put(self, challenge: Challenge, kind: Kind, answer: Answer) -> None:
         """Remember an answer, and write it if the disk allows."""
         self._held[challenge.name, kind] = answer

@@ -3,6 +3,8 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QPushButton
 
 from algorithms.api import InputError
 from app.opening import run_out
@@ -95,13 +97,47 @@ def test_a_chapter_of_the_tour_can_be_reversed_and_reworded():
 
 def test_two_sets_of_edits_are_combined_field_by_field():
     def lesson(*scenes):
-        return Contents("T", [{"name": name, **fields} for name, fields in scenes])
+        return Contents("T", [{"name": name, "world": name, **fields} for name, fields in scenes])
 
     start = lesson(("a", {"x": 1, "y": 1}), ("b", {}), ("c", {}), ("d", {}))
     mine = lesson(("a", {"x": 2, "y": 2}), ("m", {}), ("b", {}), ("d", {"x": 5}))
     theirs = lesson(("t", {}), ("a", {"x": 3, "y": 1, "z": 3}), ("c", {}))
     both = lesson(("t", {}), ("a", {"x": 2, "y": 2, "z": 3}), ("m", {}), ("d", {"x": 5}))
     assert combined(start, mine, theirs) == both
+
+
+@pytest.mark.parametrize("also", ["0.3", "0.4"])
+def test_a_scene_that_was_retitled_outside_is_still_one_scene(path, also):
+    draft = Draft.of_file(path)
+    draft.write_in(0, "question", "Mine?")
+    edit_outside(path, '"Bridge"', '"Viaduct"')
+    edit_outside(path, "slip = 0.3", f"slip = {also}")
+    draft.take_outside_edits()
+    draft.save(path)
+    merged, _ = read_lesson(path).scenes
+    assert (merged.title, merged.question) == ("Viaduct", "Mine?")
+    assert merged.set["world.slip"] == float(also)
+    assert all(comment in path.read_text() for comment in COMMENTS)
+
+
+def test_another_scene_in_the_place_of_an_edited_one_is_not_taken_for_it():
+    old = {"name": "B", "title": "B", "world": "grid", "question": "Why?"}
+    edited, other = old | {"question": "Mine?"}, old | {"name": "D", "question": "How?"}
+    both = combined(*(Contents("T", [scene]) for scene in (old, edited, other)))
+    assert both.scenes == [edited, other]
+
+
+def test_a_notice_leaves_the_editors_buttons_clear(lab):
+    lab.open("landscape", "ga").window.resize(1024, 768)
+    lab.window.notice.say("Many words. " * 20)
+    lab.press("Ctrl+K")
+    notice = lab.settle().window.notice
+    buttons = [each for each in lab.window.editor.findChildren(QPushButton) if each.isVisible()]
+    assert notice.isVisible() and len(buttons) > 8
+    for each in buttons:
+        assert not notice.geometry().intersects(
+            QRect(each.mapTo(lab.window, QPoint()), each.size())
+        )
 
 
 def test_a_recovered_draft_knows_its_file_and_notices_a_change(path):

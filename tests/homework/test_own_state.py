@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from app.tour.answers import Answer, Answers
 from app.tour.challenges import Attempt, challenges
 from app.tour.scenes import tour
-from ui.preferences import remembered
+from ui.preferences import preferences, remembered
 from ui.tour.guide import Beat
 from ui.window import Window
 
@@ -105,6 +105,33 @@ def test_a_pass_remembers_its_answer(lab, next_launch):
     assert lab.desk.specs[0].settings["world"]["step_reward"] != -1.9
     lab.click(lab.named("My answer"))
     assert lab.desk.specs[0].settings["world"]["step_reward"] == -1.9
+
+
+@pytest.mark.parametrize("lost", ["preferences", "file"])
+def test_either_record_of_a_pass_gives_its_tick(lab, lost):
+    if lost == "file":
+        preferences().setValue("challenges", ["giving-up"])
+    else:
+        passed = Answer(attempt=Attempt({"world.step_reward": -1.9}))
+        Answers().put(challenges()["giving-up"], "pass", passed)
+    sheet = begin(lab, "safe-route").sheet
+    assert sheet.progress.text() == "1 OF 10 PASSED" and "✓" in sheet.entries["giving-up"].text()
+
+
+def test_a_refused_number_is_shown_whole_and_nothing_is_marked(lab):
+    homework = begin(lab, "giving-up")
+    (field,) = homework.sheet.controls.fields.values()
+    field.control.selectAll()
+    lab.qtbot.keyClicks(field.control, "-1,9,")
+    lab.settle().click(homework.bar.check)
+    assert not homework.busy and homework.bar.words.startswith("**Not checked.**")
+    lab.settle()
+    error = field.error
+    assert error.visibleRegion().boundingRect().height() >= error.heightForWidth(error.width())
+    field.control.selectAll()
+    lab.qtbot.keyClicks(field.control, "-1.9\r")
+    lab.until(lambda: lab.link.record.spec.settings["world"]["step_reward"] == -1.9)
+    assert passes(lab)
 
 
 def test_a_sum_keeps_its_numbers_until_the_run_has_moved_on(lab):

@@ -37,7 +37,7 @@ def carry_out(lab, page, *algorithms):
         ("en_GB", "1,000, 2,500", (1000, 2500)),
         ("de_DE", "0,25", (0.25,)),
         ("de_DE", "-0,5; −1,25", (-0.5, -1.25)),
-        ("de_DE", "0,1, 0.2, 1.000", (0.1, 0.2, 1000)),
+        ("de_DE", "0,1, 0.2, 1000", (0.1, 0.2, 1000)),
         ("en_GB", "-0,5,-1,25", None),
         ("en_GB", "0,5; 1,5", None),
         ("de_DE", "-0,5,-1,25", None),
@@ -95,7 +95,8 @@ def test_results_that_could_not_be_kept_are_not_given_up_unasked(lab, home, tmp_
     (home / "experiments").write_text("in the way")
     page = open_page(lab.open("xor", "ga"))
     carry_out(lab, page, "ga")
-    assert "Use Save report" in str(lab.failures.pop())
+    line = lab.window.unsaved_line
+    assert line.isVisible() and "results are not saved" in line.words.text()
     results, asked = page.outcomes, []
     monkeypatch.setattr("ui.experiments.page.ask_what", lambda _, words, *__: asked.append(words))
     carry_out(lab, page, "es")

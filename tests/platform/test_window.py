@@ -178,6 +178,7 @@ def test_a_reload_gives_the_new_form_and_keeps_each_value_that_still_fits(lab, w
     lab.desk.set(0, section, dict.fromkeys("abcd", 5))
     tick = 'bool = setting(False, "N", "H")'
     assert declare(b=narrow, c=tick, d=wide, e=wide) == {"b": 1, "c": False, "d": 5, "e": 1}
+    assert "“N” cannot be 5.0, so it is reset to 1.0." in lab.window.notice.words.text()
     assert len(lab.desk.specs) == 2
     world = lab.desk.specs[0].world
     lab.window.go("bandit")

@@ -118,6 +118,24 @@ def test_a_run_that_fits_nowhere_outlasts_leaving_it_and_quitting_asks(
     assert rounds_in(tmp_path / "a.twoclocks") == 3
 
 
+def test_quitting_lists_everything_with_the_lesson_first(lab, files, no_shelf, home, questions):
+    (home / "drafts").write_text("in the way")
+    lab.press("Ctrl+K")
+    assert not lab.window.close()
+    lesson, run = [line for line in questions.asked[0].splitlines() if line.startswith("•")]
+    assert lesson == "• The lesson “My lesson”" and run.startswith("• The run “")
+
+
+def test_in_present_mode_the_line_is_one_row(lab, files, no_shelf):
+    no_shelf.mkdir()
+    files.flush()
+    lab.window.toggle_present()
+    line = lab.settle().window.unsaved_line
+    assert line.isVisible() and line.words.height() < 2 * line.words.fontMetrics().height()
+    lab.window.toggle_present()
+    assert str(no_shelf) in line.words.text() and line.save.isVisible()
+
+
 def test_quitting_anyway_quits(lab, files, no_shelf, questions):
     questions.answers.append("Quit anyway")
     assert lab.window.close()

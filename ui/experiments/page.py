@@ -56,6 +56,8 @@ class ExperimentsPage(QWidget):
     watch = Signal(object)
     """The `Spec` of a run to watch."""
     left = Signal()
+    changed = Signal()
+    """`unsaved` may have another answer."""
     said = Signal(str)
     failed = Signal(object)
 
@@ -162,7 +164,7 @@ class ExperimentsPage(QWidget):
             self.trouble = ""
 
         words = f"The experiment's results are not saved. {self.trouble}"
-        return [Unsaved(words, "experiment", "A new folder (*)", write)]
+        return [Unsaved("The experiment's results", words, "experiment", "A new folder (*)", write)]
 
     def _may_replace_results(self) -> bool:
         for work in self.unsaved():
@@ -202,8 +204,6 @@ class ExperimentsPage(QWidget):
     def _arrived(self, progress: held.Progress) -> None:
         self.outcomes |= progress.outcomes
         self.findings, self._stale = progress.findings, True
-        if progress.trouble and not self.trouble:
-            self.failed.emit(InputError(f"{progress.trouble} Use Save report to keep the results."))
         self.trouble = progress.trouble
         if progress.seconds_left is not None:
             self._due = time.monotonic() + progress.seconds_left
@@ -290,6 +290,7 @@ class ExperimentsPage(QWidget):
                 words += f". {failed:,} failed"
             words += ". Click a run to watch it."
         self.status.setText(words)
+        self.changed.emit()
         self._show_state()
 
     def _show_state(self) -> None:

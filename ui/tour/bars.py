@@ -46,14 +46,15 @@ class Controls(QFrame):
 
     edited = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, scrolls: bool = True) -> None:
         super().__init__()
         styled(self, "card")
         self.desk = desk
         self.fields: dict[tuple[int, Section, str], Field] = {}
-        self._scroller = Scroller()
-        self.setLayout(Column(self._scroller, margin=3))
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._body = Column(margin=7, gap=4)
+        policy = QSizePolicy.Policy
+        self.setLayout(Column(Scroller(holding(self._body)) if scrolls else self._body, margin=3))
+        self.setSizePolicy(policy.Ignored, policy.Ignored if scrolls else policy.Preferred)
         desk.advanced.connect(self._follow)
 
     def offer(self, names: tuple[str, ...]) -> None:
@@ -66,7 +67,16 @@ class Controls(QFrame):
                 declared = replace(declared, title=f"{('Left', 'Right')[lane]}: {declared.title}")
             self.fields[place] = Field(declared, specs[lane].settings[section][key], files=False)
             self.fields[place].edited.connect(partial(self._edited, *place))
-        self._scroller.hold(holding(Column(None, *self.fields.values(), None, margin=7, gap=4)))
+        clear(self._body)
+        self._body.addLayout(Column(None, *self.fields.values(), None, gap=4))
+
+    def refused(self) -> str:
+        """Take in whatever is being typed. The title of a setting that has refused it, if any."""
+        for field in self.fields.values():
+            field.take_typed()
+            if not field.error.isHidden():
+                return field.declared.title
+        return ""
 
     def _edited(self, lane: int, section: Section, key: str, value: Any) -> None:
         """Once the result is in, a change is a new question: the run goes on, or starts again."""

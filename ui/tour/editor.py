@@ -91,7 +91,8 @@ class LessonEditor(QWidget):
             self.trial, button("Save as…", self.save_as),
             button("Save", self.save, "primary", "Ctrl+S"), margin=7,
         )  # fmt: skip
-        right = Column((self._scroller, 1), (self._welcome, 1), Row(self.mistake, margin=6), gap=0)
+        self._scene = holding(Column((self._scroller, 1), (self._welcome, 1), gap=0))
+        right = Column((self._scene, 1), Row(self.mistake, margin=6), gap=0)
         cards = [holding(part, card()) for part in (listing, right, bar)]
         for each in cards:
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -107,7 +108,7 @@ class LessonEditor(QWidget):
         """Show the page."""
         self.main.put_guides_away()
         self.desk.play(False)
-        self.main.show_page(self, "", "Lesson editor")
+        self.main.show_page(self, "", "Lesson editor", notices_over=self._scene)
 
     def add_lab(self) -> None:
         """Add the open runs as the last scene, and offer its title for typing over."""
@@ -162,7 +163,9 @@ class LessonEditor(QWidget):
     def unsaved(self) -> list[Unsaved]:
         """The lesson, if it has edits of which no draft could be kept."""
         name = self.draft.path.name if self.draft.path else "lesson.toml"
-        return [Unsaved(self._trouble, name, LESSON_FILES, self._write)] if self._trouble else []
+        what = f"The lesson “{self.draft.title}”"
+        work = Unsaved(what, self._trouble, name, LESSON_FILES, self._write)
+        return [work] if self._trouble else []
 
     def release(self) -> None:
         """Leave the draft to the next window that opens the editor."""

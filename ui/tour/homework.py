@@ -116,6 +116,7 @@ class Homework(QObject):
         """The answers that could not be written."""
         return [
             Unsaved(
+                f"Your {kind} in “{challenges()[name].title}”",
                 f"Your {kind} in “{challenges()[name].title}” is not saved. {cause}",
                 f"{name}.txt",
                 "Text (*.txt)",
@@ -138,6 +139,11 @@ class Homework(QObject):
     def check(self) -> None:
         """Have a worker run what the student has handed in."""
         challenge = self.challenge
+        if refused := self.sheet.controls.refused():
+            self._cancel()
+            self.result = None
+            self.bar.say(f"**Not checked.** What you typed for **{refused}** was refused.")
+            return
         try:
             attempt = self._attempt()
         except InputError as error:
@@ -202,7 +208,7 @@ class Homework(QObject):
         self.result = result
         self.bar.say(f"**{'Passed' if result.passed else 'Not yet'}.** {result.words}")
         self.bar.show_passed(result.passed)
-        self.sheet.show_progress(self.challenge.name, remembered(PASSED))
+        self.sheet.show_progress(self.challenge.name, self._passed())
 
     def _hint(self) -> None:
         self.bar.say(f"**Hint.** {self.challenge.hint}")
@@ -218,12 +224,17 @@ class Homework(QObject):
         following = names[(names.index(self.challenge.name) + 1) % len(names)]
         self.start(self._first_open(following).name)
 
+    def _passed(self) -> set[str]:
+        """Either record of a pass will do, since a full disk may have refused the other."""
+        answered = (name for name, each in challenges().items() if self.answers.has_passed(each))
+        return {*remembered(PASSED), *answered}
+
     def _first_open(self, start: str) -> Challenge:
         """The first challenge not yet passed, going round from one of this name."""
         names = list(challenges())
         place = names.index(start) if start in names else 0
         names = names[place:] + names[:place]
-        passed = remembered(PASSED)
+        passed = self._passed()
         return challenges()[next((name for name in names if name not in passed), names[0])]
 
     def _begin(self, challenge: Challenge, attempt: Attempt | None) -> None:
@@ -278,7 +289,7 @@ class Homework(QObject):
         sum_asked = self.challenge.kind == "sum"
         self.page.guide(Guidance(self.header, self.bar, panel=True, stage_alone=sum_asked))
         self.sheet.offer(() if self._drawn else self.challenge.controls)
-        self.sheet.show_progress(self.challenge.name, remembered(PASSED))
+        self.sheet.show_progress(self.challenge.name, self._passed())
         self.page.panel.stand_in(self.sheet, "Task")
         self.page.panel.tabs.setCurrentIndex(int(self._drawn or self.challenge.kind == "design"))
         self.page.reset_panel(self.window.presenting)

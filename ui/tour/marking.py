@@ -73,8 +73,7 @@ class Sheet(Scroller):
     """The settings that are left to the student, over the list of challenges."""
 
     def __init__(self, desk: Desk, start: Callable[[str], None]) -> None:
-        self.controls = styled(Controls(desk), "")
-        self.controls.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.controls = styled(Controls(desk, scrolls=False), "")
         self._yours, self.progress = heading("Yours to change"), heading("")
         self.entries = {
             name: button(challenge.title, partial(start, name), "entry")
@@ -85,7 +84,6 @@ class Sheet(Scroller):
         listing = Column(*self.entries.values(), gap=0)
         column = Column(self._yours, self.controls, self.progress, listing, None, margin=6, gap=2)
         super().__init__(holding(column))
-        look.changed.connect(self._fit)
 
     @property
     def dragging(self) -> bool:
@@ -97,7 +95,6 @@ class Sheet(Scroller):
         self.controls.offer(names)
         for part in (self._yours, self.controls):
             part.setVisible(bool(names))
-        self._fit()
 
     def show_progress(self, current: str, passed: Collection[str]) -> None:
         """Mark the challenge that is open, and tick those that have been passed."""
@@ -108,6 +105,3 @@ class Sheet(Scroller):
             entry.setText(f"{'✓' if name in passed else '○'}  {title}")
             entry.setAccessibleDescription("Passed" if name in passed else "Not passed yet")
             entry.setChecked(name == current)
-
-    def _fit(self) -> None:
-        self.controls.setFixedHeight(look.px(22 + 56 * len(self.controls.fields)))
