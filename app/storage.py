@@ -14,10 +14,9 @@ import numpy as np
 from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from algorithms.api import InputError, declarations
-from app import VERSION, migrations, trial, zipped
+from app import VERSION, trial, zipped
 from app.atomic import replacing
 from app.labs import Data
-from app.migrations.state import upgrade_checkpoints
 from app.plugins import edits
 from app.record import EDITED, Change, Moment, Record
 from app.spec import SECTIONS, Spec, make_spec
@@ -97,8 +96,11 @@ def load(path: Path) -> list[Record]:
         origin = f"{path} is inconsistent"
         parse(_Saved, index, origin)  # so that a migration can rely on the layout
         as_computed = all(run["fingerprint"] == fingerprint(run) for run in index["runs"])
-        for run in index["runs"]:
-            migrations.upgrade(run, index["format"])
+        if index["format"] == 1:
+            from app.migrations import upgrade_run  # only old files pay for importing it
+
+            for run in index["runs"]:
+                upgrade_run(run)
         records = [_record(run, index["format"]) for run in parse(_Saved, index, origin).runs]
         if not as_computed:
             raise ValueError("its settings are not those that its state was computed with")
@@ -158,6 +160,8 @@ def _record(saved: _SavedRun, saved_format: int) -> Record:
         edits.log_edits(record, edited)
     _check_log(record)
     if saved_format == 1:
+        from app.migrations import upgrade_checkpoints
+
         upgrade_checkpoints(record)
     if record.checkpoints and spec.algorithm in (plugin.name for plugin in edited):
         edits.hand_over_state(record)

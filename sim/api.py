@@ -98,6 +98,10 @@ class World(ABC, Generic[S]):
         """The tape of one episode of a fixed policy."""
         return self.examine(policy, rng, exactly(1)).tape
 
+    def why_hopeless(self) -> str:
+        """A sentence on why nothing can succeed with these settings, if that is certain."""
+        return ""
+
     def appraise(self, insight: Insight) -> dict[str, Any]:
         """Further metrics that come from looking at what a learner holds."""
         return {}

@@ -84,7 +84,7 @@ def plot_run(chart: Chart, record: Record, ghost: Mapping[str, Floats], x_name: 
     if not rows:
         return plot
     x = thin(rows["round"])
-    colours = SERIES[1::-1] + SERIES[2:] if chart.smooth else SERIES
+    colours = ("crowd", "champion", "rival", "gold") if chart.smooth else SERIES  # green is ε's
     if chart.band and chart.band[0] in rows:
         plot.bands.append(Band(x, thin(rows[chart.band[0]]), thin(rows[chart.band[1]]), "crowd"))
     for column, name in chart.aside.items():

@@ -89,7 +89,7 @@ def command(
 def _sweeps(world: str, typed: list[str]) -> tuple[dict[str, tuple[str, ...]], dict[str, str]]:
     """The sweeps' values, read as after `--set`, and the name of each that came from a file."""
     sweeps: dict[str, tuple[str, ...]] = {}
-    file_names = {}
+    file_names: dict[str, str] = {}
     for each in typed:
         name, equals, values = (part.strip() for part in each.partition("="))
         if not equals or name in sweeps:

@@ -106,6 +106,8 @@ class Loop(Stateful, ABC):
 
     def _with_warning(self, metrics: dict[str, Any], world: World[Any]) -> dict[str, Any]:
         """The metrics, and a `warning` if they show that the run has learned nothing."""
+        if self.solved_at is None and (reason := world.why_hopeless()):
+            return metrics | {"warning": reason}
         if self.evaluations < FAIR_TRY or metrics.get("solved"):
             return metrics
         earned = metrics.get("greedy_return", metrics.get("mean_return", self.best_so_far))

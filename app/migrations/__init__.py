@@ -1,13 +1,18 @@
-"""Brings runs that an earlier release saved up to the present format."""
+"""Brings runs of format 1 up to the present format, in two steps.
 
-import pkgutil
-from importlib import import_module
+`upgrade_run` mends what particular labs saved. Once its settings have been checked,
+`upgrade_checkpoints` rewrites the state of any run.
+"""
+
 from typing import Any
 
+from app.migrations import bandit, grid, gym
+from app.migrations.state import upgrade_checkpoints
 
-def upgrade(run: dict[str, Any], saved_format: int) -> None:
+__all__ = ["upgrade_checkpoints", "upgrade_run"]
+
+
+def upgrade_run(run: dict[str, Any]) -> None:
     """Change one run of a file, as `docs/files.md` describes it, in place."""
-    if saved_format == 1:
-        for module in pkgutil.iter_modules(__path__):
-            if module.name != "state":
-                import_module(f"{__name__}.{module.name}").upgrade(run)
+    for lab in (bandit, grid, gym):
+        lab.upgrade(run)

@@ -1,7 +1,4 @@
-"""Format 1 dropped every blank from a grid's map, and took slow values for settled ones.
-
-This comes before `state`, which has to read the map.
-"""
+"""Format 1 dropped every blank from a grid's map, and took slow values for settled ones."""
 
 import re
 from collections.abc import Iterator

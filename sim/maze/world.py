@@ -15,6 +15,7 @@ from sim.maze.steering import Steering
 from sim.maze.survey import cut_off, survey
 from sim.records import Cast, Episodes, Generation
 from sim.records.maze import (
+    RADIUS,
     RANGEFINDERS,
     EpisodesReplay,
     GenerationReplay,
@@ -79,6 +80,11 @@ class MazeWorld(World[MazeSettings]):
         trial = super().judge(policy, rng)
         reached = bool(trial.metrics["reached"])
         return replace(trial, metrics=trial.metrics | {"reached": reached, "solved": reached})
+
+    def why_hopeless(self) -> str:
+        if cut_off(find_maze(self.settings.map), self.settings.goal_radius):
+            return f"The goal is cut off: there is no way to it {2 * RADIUS:g} cm wide."
+        return ""
 
     def replay(self, cast: Cast) -> MazeReplay:
         if isinstance(cast, Episodes):

@@ -49,7 +49,7 @@ def rows_of(lines: list[str]) -> list[Row]:
         else:
             rows.append(row)
             begun = begun or any(field.strip() for field in row.cells)
-    return _cut_typed_rows(_unpack_strings(rows))
+    return _cut_typed_rows(_unpack_strings(rows, lines))
 
 
 def _without_code(lines: list[str]) -> list[tuple[int, str]]:
@@ -97,7 +97,9 @@ def _fields(number: int, line: str) -> list[str]:
     """A line cut at its commas, semicolons, tabs or bars, with quotes taken off."""
     bare = _STRING.sub("", line)
     only_decimal_commas = not re.search(r"(?<!\d),|,(?!\d)", bare)
-    delimiters = ";|\t," if only_decimal_commas else ";|,\t"
+    delimiters = ";|,\t"
+    if only_decimal_commas:  # then a comma parts the cells only if nothing else does
+        delimiters = ";|\t" if " " in bare.strip() else ";|\t,"
     delimiter = next((mark for mark in delimiters if mark in bare), None)
     if delimiter is None:
         return _STRING.findall(line) if '"' in line and not bare.strip() else [line]
@@ -118,7 +120,7 @@ def _is_title(fields: list[str]) -> bool:
     return any(len(set(word) - set("sfghc")) > 1 for word in words)
 
 
-def _unpack_strings(rows: list[Row]) -> list[Row]:
+def _unpack_strings(rows: list[Row], lines: list[str]) -> list[Row]:
     """Where each field holds a whole row, as in ["SFF", "FHG"], make each a typed row."""
 
     def is_long(field: str) -> bool:
@@ -130,10 +132,17 @@ def _unpack_strings(rows: list[Row]) -> list[Row]:
 
     in_strings = any(is_long(field) for row in rows for field in row.cells)
     in_strings &= not any(map(holds_cells, rows))
+    is_list = any(mark in line.translate(_PLAIN) for line in lines for mark in '[("')
     unpacked = []
     for row in rows:
         strings = [field for field in row.cells if len(field) > 1 or field.strip()]
         if in_strings and all(len(field) > 1 for field in strings):
+            if len(strings) > 1 and not is_list:
+                mark = re.findall(r"[;|\t,]", lines[row.line - 1])[0]
+                raise ValueError(
+                    f"line {row.line} has {mark!r} within a row. Write a wall as #, "
+                    "floor as . and each row on a line of its own."
+                )
             unpacked += [_row(row.line, string) for string in strings] or [row]
         else:
             unpacked.append(row)

@@ -203,3 +203,17 @@ def test_a_format_1_plan_that_never_arrived_is_finished():
     run.advance(Budget(evaluations=100))
     assert run.finished
     assert run.loop.metrics()["length"] == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "mark"),
+    [("S..|...\n...|..G", "|"), ("S..,..G", ","), ("######\n#S\t G#\n######", "\t")],
+)
+def test_a_mark_within_a_row_is_never_taken_for_a_line_end(text, mark):
+    with pytest.raises(ValueError, match="within a row") as refusal:
+        read_map(text)
+    assert repr(mark) in str(refusal.value)
+
+
+def test_decimal_commas_between_spaces_are_numbers():
+    assert read_map("0,5 . S . . 1,5") == read_map("0.5 . S . . 1.5")

@@ -174,3 +174,11 @@ def test_q_learning_finds_the_way_though_walls_run_through_its_squares():
     run = Run(make_spec("maze", "q-learning", 0, {"world.squares": 6}))
     run.advance(Budget(evaluations=300))
     assert run.summary()["metrics"]["reached"]
+
+
+@pytest.mark.parametrize("algorithm", ["ga", "q-learning"])
+def test_a_run_says_when_its_goal_is_cut_off(algorithm):
+    for gap, is_cut_off in ((13, True), (20, False)):
+        run = Run(make_spec("maze", algorithm, 0, {"world.map": write_maze(divided("door", gap))}))
+        run.next_round()
+        assert ("cut off" in run.loop.metrics().get("warning", "")) == is_cut_off
