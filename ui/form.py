@@ -17,6 +17,8 @@ from ui.typed_numbers import box_text, prose_text, read_number
 from ui.widgets import Choice, Slider, heading, label, styled
 
 OPEN_FILE, CUSTOM = object(), object()
+WIDEST_BOX = 130
+"""Longer text scrolls within its box, and does not widen the panel."""
 SETTLING = 30
 """Milliseconds in which the layouts make room for a refusal."""
 
@@ -123,7 +125,7 @@ class Field(QWidget):
         else:
             control.setText(self._in_words(self.value))
             width = max(paint.text_width(control.text(), bold=True), look.px(36))
-            control.setFixedWidth(int(width) + look.px(18))
+            control.setFixedWidth(int(min(width, look.px(WIDEST_BOX))) + look.px(18))
         if self.slider and not self.slider.isSliderDown():
             with QSignalBlocker(self.slider):
                 gaps = [abs(stop - self.value) for stop in self.stops]
@@ -155,11 +157,11 @@ class Field(QWidget):
         if not (isinstance(self.control, NumberBox) and self.control.isModified()):
             return
         declared, typed = self.declared, self.control.text().strip()
-        if declared.low is None or declared.high is None:
+        if not isinstance(declared.default, int | float):
             self._take(typed)
             return
         try:
-            self._take(self._read(typed, declared.low, declared.high))
+            self._take(self._read(typed))
         except InputError as error:
             self._show()
             self.error.setText(str(error))
@@ -173,14 +175,16 @@ class Field(QWidget):
         if isinstance(holder, QScrollArea):
             holder.ensureWidgetVisible(self.error, 0, 0)
 
-    def _read(self, typed: str, low: float, high: float) -> float:
+    def _read(self, typed: str) -> float:
         """The value that was typed, with or without its unit."""
         title, unit = self.declared.title, self.declared.unit
         whole = isinstance(self.declared.default, int)
         kind = "a whole number" if whole else "a number"
-        rule = (
-            f"{title} must be {kind} from {prose_text(low)} to {prose_text(high)} {unit}".rstrip()
-        )
+        rule, low, high = f"{title} must be {kind}", self.declared.low, self.declared.high
+        if low is None or high is None:
+            low, high = -math.inf, math.inf
+        else:
+            rule += f" from {prose_text(low)} to {prose_text(high)} {unit}".rstrip()
         try:
             value = read_number(typed.removesuffix(unit).removesuffix(singular(unit)), whole)
         except InputError as error:

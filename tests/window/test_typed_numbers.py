@@ -94,3 +94,12 @@ def test_a_setting_takes_a_comma_only_where_it_is_the_decimal_mark(qtbot, place,
     qtbot.keyClick(field.control, Qt.Key.Key_Return)
     assert (field.value, field.control.text()) == (value, shown)
     assert ("comma" in field.error.text()) == (place == "en_US")
+
+
+def test_a_number_with_no_range_follows_the_locale_too(qtbot):
+    QLocale.setDefault(QLocale("de_DE"))
+    qtbot.addWidget(field := Field(Declaration(10.0, "Gravity", "")))
+    field.control.selectAll()
+    qtbot.keyClicks(field.control, "9,81")
+    qtbot.keyClick(field.control, Qt.Key.Key_Return)
+    assert field.value == 9.81
