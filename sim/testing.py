@@ -54,12 +54,14 @@ class Effort:
     most_episodes: int
     most_steps: float
     """No episode begins after this many steps, even if the mean is not yet steady."""
+    fewest_steps: int = 0
+    """Short episodes cost little, so play this many steps too: they may show a rare outcome."""
 
     def is_met(self, returns: Returns) -> bool:
         """Whether these episodes are enough."""
         if returns.episodes >= self.most_episodes or returns.steps >= self.most_steps:
             return True
-        if returns.episodes < self.fewest:
+        if returns.episodes < self.fewest or returns.steps < self.fewest_steps:
             return False
         if len(returns.different_returns) == 1:
             # Episodes that differ and yet pay alike may hide a rare prize or penalty.
@@ -74,7 +76,11 @@ def exactly(episodes: int) -> Effort:
 
 QUICK = Effort(fewest=10, precision=0.1, most_episodes=200, most_steps=5_000)
 """For the curve of a learner's present policy."""
-CAREFUL = Effort(fewest=20, precision=0.03, most_episodes=1_000, most_steps=10_000)
+CAREFUL = Effort(
+    fewest=20, precision=0.03, most_episodes=1_000, most_steps=10_000, fewest_steps=500
+)
 """To choose between two policies, and for the curve of a run's result."""
-THOROUGH = Effort(fewest=100, precision=0.01, most_episodes=10_000, most_steps=100_000)
+THOROUGH = Effort(
+    fewest=100, precision=0.01, most_episodes=10_000, most_steps=100_000, fewest_steps=5_000
+)
 """For a run's final figures, and before success is declared."""

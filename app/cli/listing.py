@@ -8,7 +8,7 @@ from algorithms.api import Settings, declarations
 from app import catalog, labs
 from app.cli import options as o
 from app.cli.extensions import PluginFiles, load_plugins
-from app.spec import SECTIONS, make_spec
+from app.spec import SECTIONS, Section, make_spec
 from app.tour.scenes import tour
 from app.validation import valid_values
 
@@ -85,7 +85,12 @@ def _described(model: type[Settings]) -> dict[str, Any]:
 
 
 def _print_settings(world: str | None, algorithm: str | None) -> None:
-    tuned = make_spec(world, algorithm).settings if world and algorithm else {}
+    tuned: dict[Section, dict[str, Any]] = {}
+    if world and algorithm:
+        tuned = make_spec(world, algorithm).settings
+    elif world:
+        first = labs.lab(world).offered()[0]
+        tuned = make_spec(world, first).settings
     models = world and catalog.world_type(world), algorithm and catalog.algorithm_type(algorithm)
     for section, owner in zip(SECTIONS, models, strict=True):
         for name, declared in declarations(owner.settings_type).items() if owner else ():

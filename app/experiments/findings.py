@@ -281,8 +281,13 @@ def _cautions(
             "Learners met optimisers on equal evaluations, as asked, and so on unequal experience. "
             "Equal simulator steps are fairer."
         )
-    warned = Counter(each.warning for each in finished.values() if each.warning)
-    found += [f"In {count:,} of the runs: {words}" for words, count in warned.items()]
+    warned: dict[str, Counter[str]] = {}
+    for run, outcome in sorted(finished.items()):
+        if outcome.warning:
+            warned.setdefault(outcome.warning, Counter())[design.condition(run).label] += 1
+    for words, counts in warned.items():
+        names = "; ".join([*counts][:3]) + " and others" * (len(counts) > 3)
+        found.append(f"In {counts.total():,} of the runs ({names}): {words}")
     if overrun := _worst_overrun(design, finished):
         found.append(
             f"Runs finish their last round, so one took {overrun}. "

@@ -22,8 +22,9 @@ ALL_ALIKE = (
     "Nothing has been learned: every try has scored the same, so nothing tells good from bad. "
     "Try longer episodes, more exploring or an easier task."
 )
+NOT_A_NUMBER = "There is no result, because the environment gave a reward that is not a number."
 NO_BETTER = (
-    "Nothing has been learned: the result is no better than acting at random. "
+    "Nothing seems to have been learned: the result is not clearly better than acting at random. "
     "Try a longer run or other settings."
 )
 
@@ -108,6 +109,8 @@ class Loop(Stateful, ABC):
         """The metrics, and a `warning` if they show that the run has learned nothing."""
         if self.solved_at is None and (reason := world.why_hopeless()):
             return metrics | {"warning": reason}
+        if math.isnan(metrics.get("mean_return", 0.0)):
+            return metrics | {"warning": NOT_A_NUMBER}
         if self.evaluations < FAIR_TRY or metrics.get("solved"):
             return metrics
         earned = metrics.get("greedy_return", metrics.get("mean_return", self.best_so_far))

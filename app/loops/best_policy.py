@@ -50,9 +50,15 @@ class BestPolicy(Stateful):
     def result(self, world: World[Any], occasion: str) -> tuple[Policy, float]:
         """The better of the kept policy and the present one, and the present one's mean return."""
         present = self._copy(occasion)
-        latest = self._challenge(world, present, occasion).returns.mean
-        best = self.kept if self.kept.size and not latest > self.to_beat else present
-        return self.learner.copied_policy(best), latest
+        if not self.kept.size or np.array_equal(present, self.kept):
+            latest = self._test(world, present, f"final {occasion}", CAREFUL)
+            return self.learner.copied_policy(present), latest.returns.mean
+        kept_mean, present_mean = (
+            self._test(world, policy, f"final {occasion}", THOROUGH).returns.mean
+            for policy in (self.kept, present)
+        )
+        best = self.kept if kept_mean >= present_mean else present
+        return self.learner.copied_policy(best), present_mean
 
     def _challenge(self, world: World[Any], present: Array, occasion: str) -> Trial:
         """A short run of flawless episodes may be luck, so a win by one is looked into further."""

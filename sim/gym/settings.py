@@ -92,7 +92,9 @@ def _option(name: str, parameter: inspect.Parameter, default: Any) -> tuple[Fiel
             return (float, declare(default, low=0, high=1)), float
         return (float, declare(default)), float
     if isinstance(default, str) and len(words := _known_words(name, parameter, default)) > 1:
-        return (str, declare(default, choices={word: word for word in words})), str
+        overruled = {"desc": ("",)} if key == "map_name" and "FrozenLake" in name else None
+        choices = {word: word for word in words}
+        return (str, declare(default, choices=choices, only_if=overruled)), str
     if isinstance(default, tuple) and default and all(type(n) in (int, float) for n in default):
         checked = Annotated[str, AfterValidator(partial(_tidy_numbers, len(default)))]
         return (checked, declare(" ".join(map(str, default)))), _numbers
@@ -134,7 +136,7 @@ def _tidy_numbers(count: int, text: str) -> str:
 
 
 def _tidy_lake(text: str) -> str:
-    rows = _items(text.upper())
+    rows = _items(text.rpartition("=")[2].upper())  # it may be pasted with its `desc=`
     cells = "".join(rows)
     if len(cells) > MAX_LAKE_CELLS:
         raise ValueError(f"a lake has at most {MAX_LAKE_CELLS:,} cells.")

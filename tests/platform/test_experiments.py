@@ -125,7 +125,8 @@ def test_runs_that_learned_nothing_say_so():
     outcomes = made_up(design, float)
     for run in (0, 3):
         outcomes[run] = outcomes[run].model_copy(update={"warning": "All scored alike."})
-    assert analyse(design, outcomes).cautions == ("In 2 of the runs: All scored alike.",)
+    names = "; ".join(dict.fromkeys(design.condition(run).label for run in (0, 3)))
+    assert analyse(design, outcomes).cautions == (f"In 2 of the runs ({names}): All scored alike.",)
 
 
 def test_a_sweep_that_can_do_nothing_is_pointed_out():

@@ -1,6 +1,7 @@
 """Gymnasium's own options, limits and kinds of action."""
 
 import pickle
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -49,16 +50,54 @@ class Wide(Dial):
     action_space = gymnasium.spaces.Discrete(2)
 
 
+class Gamble(gymnasium.Env):
+    """Action 0 pays 0.5. Action 1 pays 1, but `penalty` once in a hundred."""
+
+    observation_space, action_space = gymnasium.spaces.Discrete(1), gymnasium.spaces.Discrete(2)
+
+    def __init__(self, penalty):
+        self.penalty = penalty
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        return 0, {}
+
+    def step(self, action):
+        risky = self.penalty if self.np_random.random() < 0.01 else 1.0
+        return 0, risky if action else 0.5, True, False, {}
+
+
 @pytest.fixture(scope="module", autouse=True)
 def registered():
     gymnasium.register("Dial-v0", Dial)
     gymnasium.register("Wide-v0", Wide, kwargs={"states": 3000})
+    gymnasium.register("Gamble-v0", Gamble, kwargs={"penalty": -200.0})
+    gymnasium.register("Spoilt-v0", Gamble, kwargs={"penalty": float("nan")})
     yield
-    del gymnasium.registry["Dial-v0"], gymnasium.registry["Wide-v0"]
+    for name in ("Dial-v0", "Wide-v0", "Gamble-v0", "Spoilt-v0"):
+        del gymnasium.registry[name]
+
+
+def test_a_rare_penalty_is_seen_and_decides_between_the_kept_policy_and_the_present():
+    loop = run("gym:Gamble-v0", "q-learning", 1).loop
+    loop.algorithm.q[0] = [0.0, 1.0]
+    loop.best_policy.kept = loop.algorithm.copy_policy(random.Random(0))
+    risky = loop.metrics()
+    assert risky["mean_return"] == pytest.approx(-1.01, abs=4 * risky["standard_error"])
+    assert 0 < risky["standard_error"] < 0.3
+    loop.best_policy.total, loop.best_policy.episodes = 20.0, 20  # as after one lucky test
+    loop.algorithm.q[0] = [1.0, 0.0]
+    assert loop.metrics()["mean_return"] == 0.5
+
+
+def test_a_reward_that_is_no_number_is_named():
+    loop = run("gym:Spoilt-v0", "q-learning", 1).loop
+    loop.algorithm.q[0], loop.best_policy.kept = [0.0, 1.0], np.empty(0)
+    assert "not a number" in loop.metrics()["warning"]
 
 
 def test_a_lake_that_is_not_slippery_is_crossed_every_time_and_saved_so(tmp_path):
-    settings = {"world.is_slippery": "false", "world.desc": "['SFF', 'FHF', 'FFG']"}
+    settings = {"world.is_slippery": "false", "world.desc": "desc=['SFF', 'FHF', 'FFG']"}
     done = run(LAKE, "q-learning", 200, settings)
     storage.save(tmp_path / "a.twoclocks", [done.record])
     metrics = Run(*storage.load(tmp_path / "a.twoclocks")).loop.metrics()

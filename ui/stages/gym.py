@@ -22,7 +22,9 @@ class GymStage(Stage):
         """The best score may be luck, so the result on fresh episodes takes its place."""
         first, _, last = super().headline()
         result = self.shown.row.get("measure", math.nan)
-        return [first, ("Best, tested afresh", paint.number(result)), last]
+        untested = self.link.record.origin and result == self.shown.best_so_far  # as in format 1
+        title = "Best score" if untested else "Best, tested afresh"
+        return [first, (title, paint.number(result)), last]
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         trace, box = cast(Trace, self.link.replay), self.below_headline(area)
