@@ -12,7 +12,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from enum import Enum
 from functools import partial
-from inspect import isclass
+from inspect import isclass, isroutine
 from itertools import count
 from logging import Logger
 from types import (
@@ -30,6 +30,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from algorithms.api.serialiser import KIND, Freezer, Names, Thawer, Unsavable
+from algorithms.api.serialiser.kinds import GENERATORS
 from app.plugins.sorted_set import SortedSet
 
 EXTENDABLE = {
@@ -37,7 +38,7 @@ EXTENDABLE = {
     *(dict, OrderedDict, defaultdict, Counter, list, deque, set, SortedSet, tuple, frozenset),
 }
 """An instance of a class that extends only these holds nothing but attributes and items."""
-WITH_METHODS = (dict, list, set, deque, random.Random, np.random.Generator, np.random.RandomState)
+WITH_METHODS = (dict, list, set, deque, *GENERATORS, *random.Random.__bases__)
 TREES = ("cKDTree", "KDTree")
 
 
@@ -115,7 +116,8 @@ class OwnFreezer(Freezer):
                 "defaults": frozen(value.__defaults__),
                 "keywords": frozen(value.__kwdefaults__),
             }
-        if kind in (MethodType, BuiltinFunctionType) and _has_methods(value.__self__, self.names):
+        is_method = kind in (MethodType, BuiltinFunctionType)
+        if is_method and _method(value.__self__, value.__name__, self.names) == value:
             return {KIND: "method", "name": value.__name__, "of": frozen(value.__self__)}
         if kind is count:  # only its text tells where it has got to
             return {KIND: "count", "of": list(literal_eval(repr(value)[len("count") : -1] + ",)"))}
@@ -147,10 +149,9 @@ class OwnThawer(Thawer):
                 code, cells = self.names.things[saved["code"]], map(self.value, saved["cells"])
                 return FunctionType(code, vars(self.names.module), closure=tuple(cells))
             case "method":
-                owner, name = self.value(saved["of"]), saved["name"]
-                if not _has_methods(owner, self.names) or name.startswith("__"):
-                    raise ValueError(f"it holds an unknown method, {name!r:.40}")
-                return getattr(type(owner), name).__get__(owner)
+                if method := _method(self.value(saved["of"]), saved["name"], self.names):
+                    return method
+                raise ValueError(f"it holds an unknown method, {saved['name']!r:.40}")
             case "partial":
                 return partial(print)
             case "count":
@@ -195,5 +196,14 @@ def _contents(cell: CellType) -> list[Any]:
         return []
 
 
-def _has_methods(owner: Any, names: OwnNames) -> bool:
-    return isinstance(owner, WITH_METHODS) or names.owns(type(owner))
+def _method(owner: Any, name: str, names: OwnNames) -> Any:
+    """A method of the student's, of `algorithms`, of a container or of a generator. Else None.
+
+    One that is inherited from any other library could be made to do anything.
+    """
+    for kind in type(owner).__mro__:
+        if name in vars(kind):
+            found = vars(kind)[name]
+            is_safe = (names.owns(kind) or kind in WITH_METHODS) and not name.startswith("__")
+            return vars(kind)[name].__get__(owner) if is_safe and isroutine(found) else None
+    return None

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from algorithms.api import InputError
 from app import catalog, storage
 from app.labs import lab
 from app.plugins import PluginError, edits, loading
@@ -57,6 +58,11 @@ STYLES = {
         "y = self.f(x); self.f = self.double if x < .5 else np.sin",
     ),
     "bound rng": ("", "self.draw = rng.random", "y = self.draw()"),
+    "bound others": (
+        "",
+        "self.draw = random.Random(rng.random()).random; self.a = []; self.add = self.a.append",
+        "self.add(self.draw()); y = sum(self.a)",
+    ),
     "partial": ("", "self.f = functools.partial(rng.normal, 0)", "y = self.f(x)"),
     "own class": (NODE, "self.n = Node(None, 0)", "self.n = Node(self.n, x); y = self.n.parent.x"),
     "own dict": (
@@ -218,6 +224,16 @@ def test_a_plug_ins_run_in_format_1_goes_on_as_if_never_saved(load, path):
     resumed, whole = history(to_round(record, 40)), history(to_round(record.spec, 40))
     column = "return" if "return" in whole else "best"
     assert resumed[column] == pytest.approx(whole[column])
+
+
+@pytest.mark.parametrize("name", ["model_dump", "parse_raw", "__init__", "model_config"])
+def test_a_saved_run_cannot_call_up_a_librarys_method(load, tmp_path, name):
+    load(optimiser("", "self.f = self.double", "y = self.f(x)"))
+    run = to_round(make_spec("landscape", "mine"), 1)
+    values = run.record.checkpoints[1]["algorithm"]["student"]["values"]
+    values["self.f"] |= {"name": name, "of": {"$kind": "named", "name": "self.settings"}}
+    with pytest.raises(InputError, match="unknown method"):
+        reopened(run, tmp_path)
 
 
 def test_a_noisy_fitness_scores_an_individual_alike_anywhere(load):
