@@ -46,25 +46,27 @@ def claim_result(tally):
     yield results_reach("DQN", runs, "greedy_return", SOLVED)
 
 
-def _greedy_throughout(tally, settings):
+def _greedy_throughout(tally, seeds, settings):
     """The median over seeds of the greedy curve's mean over the first 30,000 steps."""
     means = []
-    for run in tally.runs("cart-pole", "dqn", tally.seeds(5), settings, steps=30_000):
+    for run in tally.runs("cart-pole", "dqn", tally.seeds(seeds), settings, steps=30_000):
         history = run["history"]
         means.append(statistics.fmean(history["greedy_return"], weights=history["return"]))
     return statistics.median(means)
 
 
 def claim_parts(tally):
-    if tally.quick:  # 25 runs
+    """Seeds differ almost as much as replay matters, so that part needs many."""
+    if tally.quick:  # 55 runs
         return
-    for part, setting, shared in (
-        ("replay", "algorithm.replay", {}),
-        ("a target network, at γ = 0.999", "algorithm.target_network", {"algorithm.gamma": 0.999}),
-        ("the velocities", "world.velocities", {}),
+    far_sighted = {"algorithm.gamma": 0.999}
+    for part, seeds, setting, shared in (
+        ("replay", 20, "algorithm.replay", {}),
+        ("a target network, at γ = 0.999", 5, "algorithm.target_network", far_sighted),
+        ("the velocities", 5, "world.velocities", {}),
     ):
-        whole = _greedy_throughout(tally, shared)
-        without = _greedy_throughout(tally, shared | {setting: False})
+        whole = _greedy_throughout(tally, seeds, shared)
+        without = _greedy_throughout(tally, seeds, shared | {setting: False})
         measured = f"{without:.0f} against {whole:.0f} steps"
         yield Verdict(f"DQN's greedy curve is lower without {part}", measured, without < whole)
 
