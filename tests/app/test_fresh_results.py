@@ -50,11 +50,12 @@ def played(effort, episode):
 
 
 def test_the_number_of_episodes_follows_their_spread_up_to_a_limit():
-    assert played(THOROUGH, lambda n: (-13, 13)).episodes == 100
+    assert played(THOROUGH, lambda n: (-50, 50)).episodes == 100
+    assert played(THOROUGH, lambda n: (-13, 13)).episodes == 385  # to make up 5,000 steps
     assert played(THOROUGH, lambda n: ((-1) ** n, 1)).episodes == 10_000
     assert played(THOROUGH, lambda n: ((-1) ** n, 5000)).episodes == 20
     # A spread of 20 about a mean of 100 needs (20 / 1)² episodes for an error of 1%.
-    spread = played(THOROUGH, lambda n: (100 + 20 * (-1) ** n, 1))
+    spread = played(THOROUGH, lambda n: (100 + 20 * (-1) ** n, 50))
     assert spread.episodes == pytest.approx(400, abs=2)
     returns = [100 + 20 * (-1) ** n for n in range(spread.episodes)]
     assert spread.error == pytest.approx(statistics.stdev(returns) / len(returns) ** 0.5)

@@ -141,7 +141,9 @@ def test_with_an_illegal_name_or_nowhere_to_write_the_result_is_printed(
 def test_a_hang_up_loses_only_the_run_under_way(tmp_path):
     words = [*HILLS.split(), "--seeds", "5000", "--out", tmp_path]
     process = subprocess.Popen(
-        [sys.executable, "-m", "app.main", *words], stderr=subprocess.DEVNULL
+        [sys.executable, "-m", "app.main", *words],
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # even under nohup
     )
     journal, seen = tmp_path / "journal.jsonl", 0
     while seen < 3 and process.poll() is None:
