@@ -34,11 +34,16 @@ def new_folder(kind: str = "replaced") -> Path:
 
 
 def keep_copy(path: Path, folder: Path | None = None) -> Path | None:
-    """Copy a file that is about to be replaced, and give the copy. None if there is no file."""
+    """Copy a file that is about to be replaced, and give the copy. None if there is no file.
+
+    Given a `folder`, the copy goes there or nowhere, since the caller tells the user to look there.
+    """
     if not path.is_file() or not path.stat().st_size:
         return None
+    if folder:
+        return _copy(path, folder / path.name)
     try:
-        return _copy(path, (folder or new_folder()) / path.name)
+        return _copy(path, new_folder() / path.name)
     except WriteError:  # the product's folder may be on a full disk, and the file on a healthy one
         try:
             return _copy(path, temporary_path(path.name))

@@ -107,6 +107,16 @@ def test_swept_maps_are_copied_and_repeat(twoclocks, tmp_path, monkeypatch):
     assert json.loads(again[1])["summary"] == first["summary"] and len(first["summary"]) == 4
 
 
+def test_a_report_stays_if_it_cannot_be_kept_where_the_user_would_look(twoclocks, tmp_path, home):
+    out = tmp_path / "out"
+    twoclocks(f"{GRID} --out", out)
+    before = (out / "runs.csv").read_bytes()
+    (home / "replaced").write_text("in the way")
+    status, _, said = twoclocks(f"{GRID} --seed 50 --out", out)
+    assert status == 2 and "is kept in" not in said
+    assert (out / "runs.csv").read_bytes() == before
+
+
 def test_a_disk_that_fills_loses_neither_report(twoclocks, tmp_path, home, monkeypatch):
     out = tmp_path / "out"
     twoclocks(f"{GRID} --out", out)
