@@ -91,7 +91,7 @@ class Record:
         return self.spec_after(self.applied)
 
     @property
-    def settled(self) -> int:
+    def fixed_changes(self) -> int:
         """How many changes can never be undone: those up to the last edit of a plug-in."""
         if not self.spec.plugins:
             return 0
@@ -100,12 +100,13 @@ class Record:
     @property
     def earliest(self) -> int:
         """The first round that can be gone back to. Earlier ones were run by code that is gone."""
-        return self.changes[settled - 1].at.round if (settled := self.settled) else 0
+        fixed = self.fixed_changes
+        return self.changes[fixed - 1].at.round if fixed else 0
 
     @property
     def latest_edits(self) -> list[dict[str, Any]]:
         """The marks of the plug-ins that have been edited since the last round was run."""
-        latest = self.changes[self.changes_before(Moment(len(self.history))) : self.settled]
+        latest = self.changes[self.changes_before(Moment(len(self.history))) : self.fixed_changes]
         return [change.value for change in latest if change.is_edit]
 
     def changes_before(self, moment: Moment) -> int:

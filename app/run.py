@@ -95,7 +95,7 @@ class Run:
         """Go to a moment that the run has been through. What came later is kept until a change."""
         record = self.record
         moment = max(Moment(record.earliest), min(moment, Moment(len(record.history), moment.step)))
-        applied = max(record.changes_before(moment), record.settled)
+        applied = max(record.changes_before(moment), record.fixed_changes)
         if moment.round == len(record.history):  # the newest settings hold at the newest moment
             while applied < len(record.changes) and not record.changes[applied].command:
                 if record.changes[applied].at != moment:

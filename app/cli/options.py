@@ -73,7 +73,10 @@ def choose_run(
 
 
 def files_read(assignments: list[str] | None, *paths: Path | None) -> list[Path]:
-    """The files that a command reads: these, and any that `--set` names."""
+    """The files that a command reads: these, and any that `--set` names.
+
+    A value may be no path at all. `os.path` then answers no, where `Path` would raise an error.
+    """
     named = [Path(each.partition("=")[2].strip()) for each in assignments or []]
     found = (Path(os.path.expanduser(path)) for path in [*paths, *named] if path)  # noqa: PTH111
     return [path for path in found if os.path.isfile(path)]  # noqa: PTH113

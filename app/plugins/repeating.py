@@ -12,16 +12,18 @@ CHANGING = {"append", "extend", "add", "update", "insert", "pop"}
 def why_unrepeatable(file: str, source: str, is_fitness: bool) -> str:
     """A sentence on why the file's runs may not repeat; empty if nothing of the kind is found."""
     tree = ast.parse(source)
-    found = [(node.lineno, _of_call(node)) for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    if not is_fitness and (fixed := next(filter(_fixes_its_seed, calls), None)):
+        return (
+            f"The runs of {file} may be alike whatever the seed: line {fixed.lineno} makes a "
+            "generator with a seed of its own. Draw from self.rng."
+        )
+    found = [(call.lineno, reason) for call in calls if (reason := _of_call(call))]
     found += _remembering(tree) if is_fitness else [*_set_orders(tree), *_cached_chance(tree)]
-    for node in () if is_fitness else ast.walk(tree):
-        if isinstance(node, ast.Call) and _fixes_its_seed(node):
-            return (
-                f"The runs of {file} may be alike whatever the seed: line {node.lineno} makes a "
-                "generator with a seed of its own. Draw from self.rng."
-            )
-    line, reason = min(((line, reason) for line, reason in found if reason), default=(0, ""))
-    return reason and f"A seed may not repeat the runs of {file}: line {line} {reason}."
+    if not found:
+        return ""
+    line, reason = min(found)
+    return f"A seed may not repeat the runs of {file}: line {line} {reason}."
 
 
 def _name_of(call: ast.Call) -> str:
@@ -30,8 +32,11 @@ def _name_of(call: ast.Call) -> str:
 
 def _fixes_its_seed(call: ast.Call) -> bool:
     """Its seed is a number, or a constant's name in capitals."""
-    seed = ast.unparse([*call.args, *call.keywords, call][0]).rpartition("=")[2]
-    return _name_of(call) in NEED_A_SEED and (seed.isdigit() or seed.isupper())
+    arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+    if _name_of(call) not in NEED_A_SEED or not arguments:
+        return False
+    seed = ast.unparse(arguments[0])
+    return seed.isdigit() or seed.isupper()
 
 
 def _cached_chance(tree: ast.Module) -> list[tuple[int, str]]:
