@@ -1,3 +1,3 @@
 """Runs, their files and processes, and the command line. No Qt."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

@@ -7,7 +7,7 @@ import gymnasium
 from gymnasium.spaces import Discrete
 
 from app import catalog
-from app.setting_files import parse_assignments
+from app.catalog.setting_files import parse_assignments
 from app.spec import make_spec
 
 WORLDS = {"TwoClocks/Walker-v0": "walker", "TwoClocks/Maze-v0": "maze", "TwoClocks/Grid-v0": "grid"}

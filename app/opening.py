@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from app import change_log, storage
-from app.labs import Pace, Preset, preset
-from app.loops import loop_type
-from app.record import Change, Moment, Record
-from app.run import Budget, Run, run_to
+from app import storage
+from app.catalog.labs import Pace, Preset, preset
+from app.run import Budget, Run, change_log, run_to
+from app.run.loops import loop_type
+from app.run.record import Change, Moment, Record
 from app.spec import Spec, preset_specs
 
 

@@ -1,8 +1,9 @@
 """Writes the manual's page of settings from their declarations: python -m app.reference"""
 
 from algorithms.api import Settings, declarations
-from app import catalog, labs
-from app.validation import valid_values
+from app import catalog
+from app.catalog import labs
+from app.text.validation import valid_values
 
 _INTRODUCTION = """# Settings
 

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from algorithms.api import InputError, Settings, declarations
 from app import catalog
-from app.labs import Data, Preset, Tuning, lab
-from app.validation import match_choice, unknown, validate
+from app.catalog.labs import Data, Preset, Tuning, lab
+from app.text.validation import match_choice, unknown, validate
 
 Section = Literal["world", "algorithm"]
 SECTIONS: tuple[Section, ...] = ("world", "algorithm")

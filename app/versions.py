@@ -6,15 +6,15 @@ from functools import cache
 from importlib.metadata import version
 
 from app import VERSION
-from app.labs import GYM
+from app.catalog.labs import GYM
 from resources import FOLDER
 
 RESULTS_DEPEND_ON = (
     "algorithms/**/*.py",
     "sim/**/*.py",
-    "app/loops/*.py",
-    "app/plugins/*.py",
-    "app/run.py",
+    "app/run/loops/*.py",
+    "app/student_code/*.py",
+    "app/run/__init__.py",
     "app/experiments/outcomes.py",
 )
 

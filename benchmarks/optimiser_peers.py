@@ -105,9 +105,12 @@ def pyribs(seed, mutation, problem=illuminated):
     from ribs.schedulers import Scheduler
 
     archive = GridArchive(
-        solution_dim=GENES, dims=[MAP["bins"]] * 2, ranges=[(0, 1)] * 2, seed=seed,
+        solution_dim=GENES,
+        dims=[MAP["bins"]] * 2,
+        ranges=[(0, 1)] * 2,
+        seed=seed,
         qd_score_offset=QD_FLOOR,
-    )  # fmt: skip
+    )
     shared = {
         "initial_solutions": make_optimiser("map-elites", GENES, seed, **MAP).ask(),
         "bounds": [(0, 1)] * GENES,

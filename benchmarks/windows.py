@@ -9,8 +9,8 @@ import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from ui.start import application, open_channels
-from ui.window import Window
+from ui.shell.start import application, open_channels
+from ui.shell.window import Window
 
 
 @contextmanager

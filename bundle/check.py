@@ -33,9 +33,13 @@ class Copy:
     def __call__(self, arguments: str, status: int = 0) -> str:
         """Carry out a command that should end with this status, and return what it printed."""
         done = subprocess.run(
-            [self.program, *arguments.split()], cwd=self.folder, env=self.environment,
-            capture_output=True, encoding="utf-8", timeout=PATIENCE,
-        )  # fmt: skip
+            [self.program, *arguments.split()],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=PATIENCE,
+        )
         require(done.returncode == status, f"twoclocks {arguments} failed:\n{done.stderr}")
         return done.stdout
 

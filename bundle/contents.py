@@ -16,10 +16,18 @@ FOR_PLUGINS = ("bisect", "collections", "heapq", "itertools", "statistics", "sci
 """What a student's file may import, besides NumPy and what the program itself uses."""
 
 UNUSED = (
-    "tkinter", "_tkinter", "readline", "pyqtgraph.examples", "pyqtgraph.opengl",
+    "tkinter",
+    "_tkinter",
+    "readline",
+    "pyqtgraph.examples",
+    "pyqtgraph.opengl",
     "PIL.AvifImagePlugin",
-    "PIL._avif", "PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtSql",
-)  # fmt: skip
+    "PIL._avif",
+    "PySide6.QtNetwork",
+    "PySide6.QtQml",
+    "PySide6.QtQuick",
+    "PySide6.QtSql",
+)
 
 UNUSED_FILES = re.compile(
     r"/translations/|/egldeviceintegrations/|libq(gtk3|eglfs)|libQt6Egl"

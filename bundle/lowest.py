@@ -21,12 +21,12 @@ from launch import ROOT
 EXTRAS = ("gym", "cluster")
 TEST_TOOLS = ("hypothesis", "psutil", "pytest", "pytest-qt", "pytest-xdist")
 TESTS = (
-    "tests/app/test_cli.py",
-    "tests/homework/test_lesson_files.py",
-    "tests/platform/test_cluster.py",
-    "tests/platform/test_experiments.py",
-    "tests/platform/test_statistics.py",
-    "tests/platform/test_window.py",
+    "tests/app/cli/test_cli.py",
+    "tests/app/lessons/test_lesson_files.py",
+    "tests/app/pool/cluster/test_cluster.py",
+    "tests/app/experiments/test_experiments.py",
+    "tests/app/experiments/test_statistics.py",
+    "tests/ui/shell/test_experiments_and_plugins.py",
 )
 
 

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any, ClassVar, Generic, TypeVar
 
 from algorithms.api import Array, Environment, InputError, Insight, Policy, Problem, Settings, State
-from sim.records import Cast, Replay
+from sim.records import Replay, ReplayRequest
 from sim.testing import CAREFUL, QUICK, Effort, Returns, exactly
 
 S = TypeVar("S", bound=Settings)
@@ -70,7 +70,7 @@ class World(ABC, Generic[S]):
         return self
 
     @abstractmethod
-    def replay(self, cast: Cast) -> Replay:
+    def replay(self, request: ReplayRequest) -> Replay:
         """Simulate the cast again, this time keeping what the stage needs."""
 
     def judge(self, policy: Policy, rng: random.Random) -> Trial:

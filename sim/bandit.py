@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.api import Array, Floats, Settings, State, Stateful, setting
 from sim.api import World
-from sim.records import Cast, Replay
+from sim.records import Replay, ReplayRequest
 from sim.records.bandit import SPIN_SECONDS
 
 WIN_CHANCES = (0.1, 0.9)
@@ -15,27 +15,45 @@ WIN_CHANCES = (0.1, 0.9)
 
 class BanditSettings(Settings):
     revealed: bool = setting(
-        False, "Reveal the true payoffs", "Show what each arm really pays, and the regret. "
-        "The algorithm never sees this.", live=True, hidden=True,
-    )  # fmt: skip
+        False,
+        "Reveal the true payoffs",
+        "Show what each arm really pays, and the regret. The algorithm never sees this.",
+        live=True,
+        hidden=True,
+    )
     arms: int = setting(5, "Arms", "How many machines there are to choose from.", low=2, high=12)
     kind: Literal["gaussian", "win-or-lose", "drifting"] = setting(
-        "gaussian", "Kind of arm", "A fixed mean with noise, a fixed chance of winning 1, or a "
-        "mean that wanders.",
+        "gaussian",
+        "Kind of arm",
+        "A fixed mean with noise, a fixed chance of winning 1, or a mean that wanders.",
         choices={"gaussian": "Gaussian", "win-or-lose": "Win or lose", "drifting": "Drifting"},
-    )  # fmt: skip
+    )
     noise: float = setting(
-        1.0, "Noise", "The standard deviation of a payoff about its arm's mean.",
-        low=0, high=3, live=True, only_if={"kind": ("gaussian", "drifting")},
-    )  # fmt: skip
+        1.0,
+        "Noise",
+        "The standard deviation of a payoff about its arm's mean.",
+        low=0,
+        high=3,
+        live=True,
+        only_if={"kind": ("gaussian", "drifting")},
+    )
     drift: float = setting(
-        0.05, "Drift", "The standard deviation of each mean's random step after a pull.",
-        low=0, high=0.5, live=True, only_if={"kind": ("drifting",)},
-    )  # fmt: skip
+        0.05,
+        "Drift",
+        "The standard deviation of each mean's random step after a pull.",
+        low=0,
+        high=0.5,
+        live=True,
+        only_if={"kind": ("drifting",)},
+    )
     runs: int = setting(
-        1, "Runs at once", "Independent players, each with machines of its own. The curves show "
-        "their average.", low=1, high=5000, log=True,
-    )  # fmt: skip
+        1,
+        "Runs at once",
+        "Independent players, each with machines of its own. The curves show their average.",
+        low=1,
+        high=5000,
+        log=True,
+    )
 
 
 class Machines(Stateful):
@@ -86,6 +104,6 @@ class BanditWorld(World[BanditSettings]):
         """The world for a gambler, with all its chance drawn from `rng`."""
         return Machines(self.settings, rng)
 
-    def replay(self, cast: Cast) -> Replay:
+    def replay(self, request: ReplayRequest) -> Replay:
         """Only the time that the reels spin: the stage draws the cast itself."""
         return Replay(SPIN_SECONDS)

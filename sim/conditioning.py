@@ -21,7 +21,7 @@ from algorithms.api import (
 )
 from algorithms.api.prediction import Prediction
 from sim.api import World
-from sim.records import Cast, Episodes
+from sim.records import Episodes, ReplayRequest
 from sim.records.conditioning import CUE_STEP, STEPS, TICK, Recording, Session, juice_step
 
 FEATURES = np.eye(STEPS + 1, STEPS - CUE_STEP - 1, k=-CUE_STEP - 1)
@@ -32,23 +32,32 @@ LEARNED = 0.95
 
 class ConditioningSettings(Settings):
     delay: float = setting(
-        2.0, "Delay before the juice", f"From the cue, to the nearest {TICK} s.",
-        low=0.4, high=3.4, unit="s", live=True,
-    )  # fmt: skip
+        2.0,
+        "Delay before the juice",
+        f"From the cue, to the nearest {TICK} s.",
+        low=0.4,
+        high=3.4,
+        unit="s",
+        live=True,
+    )
     juice: float = setting(
         1.0, "Size of the drop", "The reward, when it comes.", low=0.1, high=2, live=True
     )
     chance: float = setting(
-        1.0, "Chance of juice", "How often the cue is followed by juice.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        1.0, "Chance of juice", "How often the cue is followed by juice.", low=0, high=1, live=True
+    )
     extinction: bool = setting(
         False, "Extinction", "The cue goes on coming, but the juice stops.", live=True
     )
     extinction_after: int = setting(
-        0, "Not until after trial", "Juice still comes up to this trial.",
-        low=0, high=500, live=True, only_if={"extinction": (True,)},
-    )  # fmt: skip
+        0,
+        "Not until after trial",
+        "Juice still comes up to this trial.",
+        low=0,
+        high=500,
+        live=True,
+        only_if={"extinction": (True,)},
+    )
 
     def chance_in(self, trial: int) -> float:
         """The chance of juice in a trial, counted from 1."""
@@ -104,10 +113,10 @@ class Conditioning(World[ConditioningSettings]):
         rewards = juice * (np.arange(STEPS) == juice_step(self.settings.delay))
         return Recording(cue, juice, prediction.errors_on(cue * FEATURES[:-1], rewards))
 
-    def replay(self, cast: Cast) -> Session:
-        assert isinstance(cast, Episodes) and isinstance(cast.insight, Prediction)
-        prediction, drop = cast.insight, self.settings.juice
-        tape = cast.tapes.get("current", {"steps": 0, "juice": 0.0})
+    def replay(self, request: ReplayRequest) -> Session:
+        assert isinstance(request, Episodes) and isinstance(request.insight, Prediction)
+        prediction, drop = request.insight, self.settings.juice
+        tape = request.tapes.get("current", {"steps": 0, "juice": 0.0})
         return Session(
             duration=TICK * STEPS,
             due=juice_step(self.settings.delay),

@@ -12,7 +12,7 @@ import numpy as np
 
 from algorithms.api import Array, Floats, Problem, Scores, SearchSpace, Settings, setting
 from sim.api import World
-from sim.records import Cast, Generation
+from sim.records import Generation, ReplayRequest
 from sim.records.landscape import Patch, Terrain
 
 GRID = 200
@@ -99,25 +99,44 @@ FUNCTIONS = {
 
 class LandscapeSettings(Settings):
     function: str = setting(
-        "rastrigin", "Landscape", "The function to climb.",
+        "rastrigin",
+        "Landscape",
+        "The function to climb.",
         choices={name: function.title for name, function in FUNCTIONS.items()},
-    )  # fmt: skip
+    )
     dimensions: int = setting(
-        2, "Dimensions", "How many genes. Two are drawn as a map, more as curves.",
-        low=2, high=100, log=True,
-    )  # fmt: skip
+        2,
+        "Dimensions",
+        "How many genes. Two are drawn as a map, more as curves.",
+        low=2,
+        high=100,
+        log=True,
+    )
     narrowness: float = setting(
-        10.0, "Narrowness", "How many times as long the valley is as it is wide.",
-        low=1, high=1000, unit="×", log=True, live=True, only_if={"function": ("valley",)},
-    )  # fmt: skip
+        10.0,
+        "Narrowness",
+        "How many times as long the valley is as it is wide.",
+        low=1,
+        high=1000,
+        unit="×",
+        log=True,
+        live=True,
+        only_if={"function": ("valley",)},
+    )
     shift: float = setting(
-        0.0, "Shift", "Slide the whole landscape sideways, even under a running search.",
-        low=-1, high=1, live=True,
-    )  # fmt: skip
+        0.0,
+        "Shift",
+        "Slide the whole landscape sideways, even under a running search.",
+        low=-1,
+        high=1,
+        live=True,
+    )
     start: str = setting(
-        "anywhere", "First genes", "Where random genomes are drawn from.",
+        "anywhere",
+        "First genes",
+        "Where random genomes are drawn from.",
         choices={"anywhere": "Anywhere", "middle": "The middle", "corner": "One corner"},
-    )  # fmt: skip
+    )
 
 
 class Climb(Problem):
@@ -133,9 +152,12 @@ class Climb(Problem):
         self.summit = 0.5 + self.function.summit / (2 * self.function.reach) + self.offset
         names = ("x", "y") if count == 2 else tuple(f"x{i + 1}" for i in range(count))
         self.space = SearchSpace(
-            count, STARTS[settings.start], fitness_floor=self._floor(), gene_names=names,
+            count,
+            STARTS[settings.start],
+            fitness_floor=self._floor(),
+            gene_names=names,
             behaviour_names=(f"Position {names[0]}", f"Position {names[1]}"),
-        )  # fmt: skip
+        )
 
     def height(self, genomes: Floats) -> Floats:
         """The fitness of some positions."""
@@ -167,10 +189,10 @@ class Landscape(World[LandscapeSettings]):
     def problem(self) -> Climb:
         return _climb(self.settings)
 
-    def replay(self, cast: Cast) -> Terrain:
+    def replay(self, request: ReplayRequest) -> Terrain:
         climb, patches = _climb(self.settings), []
-        if self.settings.dimensions == 2 and isinstance(cast, Generation):
-            windows = (0.0, 0.0, 1.0), close_up(cast.genomes, cast.genomes[cast.champion])
+        if self.settings.dimensions == 2 and isinstance(request, Generation):
+            windows = (0.0, 0.0, 1.0), close_up(request.genomes, request.genomes[request.champion])
             patches = [_patch(self.settings, *window) for window in windows]
         return Terrain(0.4, climb.function.title, climb.function.reach, climb.summit, patches)
 

@@ -17,7 +17,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from algorithms.api import Environment, Floats, Learner, Policy, Settings, Spaces, State, setting
 from sim.api import Trial, World
-from sim.records import Cast, Episodes
+from sim.records import Episodes, ReplayRequest
 from sim.records.market import ACTIONS, FUTURES, YEAR, ZONES, Account, Chart, Trades
 from sim.testing import THOROUGH, Effort
 
@@ -33,32 +33,58 @@ LINGER = 2.5
 
 class MarketSettings(Settings):
     prices: Literal["range", "walk"] = setting(
-        "range", "Prices", "In a range, the price is drawn back to 100. A walk has no pattern.",
+        "range",
+        "Prices",
+        "In a range, the price is drawn back to 100. A walk has no pattern.",
         choices={"range": "Keep to a range", "walk": "Pure random walk"},
-    )  # fmt: skip
+    )
     future: Literal["same", "trend"] = setting(
-        "same", "The future", "The test year alone. In a trend, nothing draws the price back.",
-        choices={"same": "Like the past", "trend": "Starts to trend"}, live=True,
-    )  # fmt: skip
+        "same",
+        "The future",
+        "The test year alone. In a trend, nothing draws the price back.",
+        choices={"same": "Like the past", "trend": "Starts to trend"},
+        live=True,
+    )
     trend: float = setting(
-        0.25, "Trend", "The mean change in the price once it trends.",
-        low=-0.5, high=0.5, unit="% a day", live=True, only_if={"future": ("trend",)},
-    )  # fmt: skip
+        0.25,
+        "Trend",
+        "The mean change in the price once it trends.",
+        low=-0.5,
+        high=0.5,
+        unit="% a day",
+        live=True,
+        only_if={"future": ("trend",)},
+    )
     cost: float = setting(
-        0.1, "Trading cost", "Lost at each purchase and each sale.",
-        low=0, high=3, unit="% a trade", live=True,
-    )  # fmt: skip
+        0.1,
+        "Trading cost",
+        "Lost at each purchase and each sale.",
+        low=0,
+        high=3,
+        unit="% a trade",
+        live=True,
+    )
     years: int = setting(
         6, "Years of past", "How much history there is to learn from.", low=1, high=20
     )
     window: int = setting(
-        20, "Moving average", "How many of the latest closing prices the bands are made from.",
-        low=5, high=LONGEST_WINDOW, unit="days", live=True,
-    )  # fmt: skip
+        20,
+        "Moving average",
+        "How many of the latest closing prices the bands are made from.",
+        low=5,
+        high=LONGEST_WINDOW,
+        unit="days",
+        live=True,
+    )
     width: float = setting(
-        2.0, "Band width", "How many standard deviations each band lies from the average.",
-        low=0.5, high=3, unit="σ", live=True,
-    )  # fmt: skip
+        2.0,
+        "Band width",
+        "How many standard deviations each band lies from the average.",
+        low=0.5,
+        high=3,
+        unit="σ",
+        live=True,
+    )
     price_seed: int = setting(
         0, "Price seed", "Each number gives another history of prices.", low=0, high=999_999
     )
@@ -193,14 +219,16 @@ class Market(World[MarketSettings]):
         tape = trading.tape() | {name: metrics[name] for name in ("edge", "past_edge")}
         return Trial(metrics, tape, (years + 1 + futures) * YEAR)
 
-    def replay(self, cast: Cast) -> Trades:
-        assert isinstance(cast, Episodes)
+    def replay(self, request: ReplayRequest) -> Trades:
+        assert isinstance(request, Episodes)
         years = self.settings.years
         untraded = {"year": years - 1, "actions": np.zeros(0, np.int8)}
-        training, test = (self._account(cast.tapes.get(n, untraded)) for n in ("current", "greedy"))
+        training, test = (
+            self._account(request.tapes.get(n, untraded)) for n in ("current", "greedy")
+        )
         charts = _charts(self.settings, FUTURES)[: years + 1]
         timeline = np.array([chart.prices for chart in charts])
-        leads = cast.tapes["greedy"]["edge"], cast.tapes["greedy"]["past_edge"]
+        leads = request.tapes["greedy"]["edge"], request.tapes["greedy"]["past_edge"]
         return Trades(YEAR * DAY_LENGTH + LINGER, timeline, training, test, *leads, DAY_LENGTH)
 
     def _account(self, tape: State) -> Account:

@@ -9,7 +9,7 @@ from algorithms.api import Environment, Settings, Spaces, State, setting
 from algorithms.api.state import require_indices
 from algorithms.api.tables import QTable
 from sim.api import World
-from sim.records import Cast, Episodes
+from sim.records import Episodes, ReplayRequest
 from sim.records.puzzle_box import (
     ACT_NAMES,
     ACT_SECONDS,
@@ -36,22 +36,36 @@ RELEASES = {
 
 class PuzzleBoxSettings(Settings):
     latch: Literal["loop", "treadle", "lick"] = setting(
-        "loop", "The door opens for", "Change it mid-run, and the cat must unlearn its habit.",
+        "loop",
+        "The door opens for",
+        "Change it mid-run, and the cat must unlearn its habit.",
         choices={"loop": "Pulling the loop", "treadle": "Pressing the treadle", "lick": "A lick"},
         live=True,
-    )  # fmt: skip
+    )
     reliability: float = setting(
-        0.8, "Chance that it works", "Paws are clumsy: the right action does not always do it.",
-        low=0.1, high=1, live=True,
-    )  # fmt: skip
+        0.8,
+        "Chance that it works",
+        "Paws are clumsy: the right action does not always do it.",
+        low=0.1,
+        high=1,
+        live=True,
+    )
     goal_reward: float = setting(
-        10.0, "Reward for escaping", "What the fish is worth. It stamps actions in.",
-        low=0, high=20, live=True,
-    )  # fmt: skip
+        10.0,
+        "Reward for escaping",
+        "What the fish is worth. It stamps actions in.",
+        low=0,
+        high=20,
+        live=True,
+    )
     step_reward: float = setting(
-        -0.2, "Reward for other actions", "Below 0, wasted effort stamps actions out.",
-        low=-1, high=0, live=True,
-    )  # fmt: skip
+        -0.2,
+        "Reward for other actions",
+        "Below 0, wasted effort stamps actions out.",
+        low=-1,
+        high=0,
+        live=True,
+    )
 
 
 class Box(Environment[int]):
@@ -95,14 +109,14 @@ class PuzzleBox(World[PuzzleBoxSettings]):
     def environment(self, rng: random.Random) -> Box:
         return Box(self.settings, rng)
 
-    def replay(self, cast: Cast) -> Attempt:
-        assert isinstance(cast, Episodes) and isinstance(cast.insight, QTable)
+    def replay(self, request: ReplayRequest) -> Attempt:
+        assert isinstance(request, Episodes) and isinstance(request.insight, QTable)
         waiting = {"places": np.array([DOOR]), "actions": np.empty(0, dtype=int), "escaped": False}
-        tape = cast.tapes.get("current", waiting)
+        tape = request.tapes.get("current", waiting)
         places, actions, escaped = tape["places"], tape["actions"], bool(tape["escaped"])
         require_indices("places", places, len(PLACES))
         require_indices("actions", actions, len(Act))
         beat = min(SHOWN_SECONDS, LONGEST_SHOWN / max(1, len(actions)))
         duration = beat * max(1, len(actions)) + ENDING_SECONDS * escaped
         latch = self.settings.latch
-        return Attempt(duration, beat, latch, places, actions, escaped, cast.insight.values)
+        return Attempt(duration, beat, latch, places, actions, escaped, request.insight.values)

@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.api import Array, Floats, Problem, Scores, SearchSpace, Settings, setting
 from algorithms.api.networks import Brain, graph_sizes
 from sim.api import World
-from sim.records import Cast, Generation
+from sim.records import Generation, ReplayRequest
 from sim.records.xor import CASES, MARGIN, LogicReplay
 
 RULES = {"xor": (0, 1, 1, 0), "and": (0, 0, 0, 1), "or": (0, 1, 1, 1)}
@@ -15,17 +15,27 @@ SECONDS_A_CASE = 1.0
 
 class LogicSettings(Settings):
     rule: str = setting(
-        "xor", "Rule", "AND and OR can be solved without a hidden node. XOR cannot.",
-        choices={name: name.upper() for name in RULES}, live=True,
-    )  # fmt: skip
+        "xor",
+        "Rule",
+        "AND and OR can be solved without a hidden node. XOR cannot.",
+        choices={name: name.upper() for name in RULES},
+        live=True,
+    )
     shape: str = setting(
-        "fixed", "Network shape", "NEAT evolves the shape. Other algorithms tune a fixed one.",
-        choices={"fixed": "Fixed", "evolved": "Evolved"}, hidden=True,
-    )  # fmt: skip
+        "fixed",
+        "Network shape",
+        "NEAT evolves the shape. Other algorithms tune a fixed one.",
+        choices={"fixed": "Fixed", "evolved": "Evolved"},
+        hidden=True,
+    )
     hidden: int = setting(
-        2, "Hidden nodes", "A fixed network with fewer than two draws only one straight line.",
-        low=0, high=8, only_if={"shape": ("fixed",)},
-    )  # fmt: skip
+        2,
+        "Hidden nodes",
+        "A fixed network with fewer than two draws only one straight line.",
+        low=0,
+        high=8,
+        only_if={"shape": ("fixed",)},
+    )
 
 
 class Logic(Problem):
@@ -71,9 +81,9 @@ class LogicWorld(World[LogicSettings]):
     def problem(self) -> Logic:
         return Logic(self.settings)
 
-    def replay(self, cast: Cast) -> LogicReplay:
-        assert isinstance(cast, Generation)
-        problem, champion = self.problem(), cast.genomes[cast.champion]
+    def replay(self, request: ReplayRequest) -> LogicReplay:
+        assert isinstance(request, Generation)
+        problem, champion = self.problem(), request.genomes[request.champion]
         answers = problem.answers(champion[None], CASES)[0]
         axis = np.linspace(-MARGIN, 1 + MARGIN, SURFACE_POINTS)
         grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)

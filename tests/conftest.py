@@ -10,10 +10,18 @@ for library in ("OPENBLAS", "OMP", "MKL"):
 import pytest  # noqa: E402
 from hypothesis import HealthCheck, settings  # noqa: E402
 
+from app import catalog  # noqa: E402
+from app.cli import run_command_line  # noqa: E402
+from app.plugins import loading  # noqa: E402
+
 settings.register_profile(
-    "quick", max_examples=30, derandomize=True, deadline=None, database=None,
+    "quick",
+    max_examples=30,
+    derandomize=True,
+    deadline=None,
+    database=None,
     suppress_health_check=list(HealthCheck),
-)  # fmt: skip
+)
 settings.load_profile("quick")
 
 PATIENCE = 120_000  # milliseconds; only a hang takes this long
@@ -32,6 +40,50 @@ def home(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def no_plugins_are_left():
+    yield
+    catalog.set_plugins([])
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a template with some of its text replaced."""
+
+    def write(kind, *edits, name="mine"):
+        source = loading.template(kind)
+        for old, new in edits:
+            assert old in source
+            source = source.replace(old, new)
+        (path := tmp_path / f"{name}.py").write_text(source, encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def plug(write):
+    """Writes such a file and loads it here, which is quicker than in a worker."""
+
+    def plug(kind, *edits, name="mine"):
+        plugin = loading.read(*loading.source_of(write(kind, *edits, name=name)))
+        catalog.add_plugin(plugin)
+        return plugin
+
+    return plug
+
+
+@pytest.fixture
+def twoclocks(capsys):
+    """Carries out a command line. Gives its status, output and errors."""
+
+    def twoclocks(line, *more):
+        status = run_command_line([*line.split(), *map(str, more)])
+        return status, *capsys.readouterr()
+
+    return twoclocks
+
+
 @pytest.fixture(scope="session", autouse=True)
 def no_process_is_left():
     yield
@@ -40,7 +92,7 @@ def no_process_is_left():
 
 @pytest.fixture(scope="session")
 def channels(qapp, no_process_is_left):
-    from ui.start import application, open_channels
+    from ui.shell.start import application, open_channels
 
     application()
     with open_channels() as opened:
@@ -51,14 +103,19 @@ class Driver:
     """The window, and the waiting that tests of it need."""
 
     def __init__(self, window, qtbot):
-        self.window, self.desk, self.page, self.qtbot = window, window.desk, window.page, qtbot
+        self.window, self.workspace, self.page, self.qtbot = (
+            window,
+            window.workspace,
+            window.page,
+            qtbot,
+        )
         self.failures = []
         """Refusals and worker errors. A test that expects one takes it out."""
-        self.desk.failed.connect(self.failures.append)
+        self.workspace.failed.connect(self.failures.append)
 
     @property
-    def link(self):
-        return self.desk.leader
+    def handle(self):
+        return self.workspace.leader
 
     @property
     def stage(self):
@@ -79,10 +136,10 @@ class Driver:
     def begin(self, opening, evaluations=0):
         from app.run import Budget
 
-        self.desk.open(opening, playing=False)
+        self.workspace.open(opening, playing=False)
         self.settle()
         if evaluations:
-            self.link.run_to(Budget(evaluations))
+            self.handle.run_to(Budget(evaluations))
         return self.settle()
 
     def until(self, condition):
@@ -90,7 +147,7 @@ class Driver:
 
     def settle(self):
         """Wait until all that was asked for is on screen."""
-        self.until(lambda: self.desk.settled)
+        self.until(lambda: self.workspace.settled)
         for _ in range(2):  # a caption needs the layout that the first pass brings
             self.page.chart.refresh()
             self.page.insight.refresh()
@@ -130,8 +187,8 @@ def lab(qtbot, channels, home):
     from PySide6.QtCore import QEvent, Qt
     from PySide6.QtWidgets import QApplication
 
-    from ui.theme import THEMES, look
-    from ui.window import Window
+    from ui.kit.theme import THEMES, look
+    from ui.shell.window import Window
 
     before = set(QApplication.topLevelWidgets())
     window = Window(channels)

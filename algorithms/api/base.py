@@ -25,7 +25,7 @@ class Algorithm(Stateful, Generic[S]):
 
     settings_type: ClassVar[type[Settings]]
     loop: ClassVar[str]
-    """The module of `app.loops` that drives it."""
+    """The module of `app.run.loops` that drives it."""
 
     settings: S
 

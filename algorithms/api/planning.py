@@ -18,13 +18,22 @@ PATIENCE = 1000
 
 class PlannerSettings(Settings):
     gamma: float = setting(
-        0.9, "Discount γ", "What a reward is worth if it comes one step later.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.9,
+        "Discount γ",
+        "What a reward is worth if it comes one step later.",
+        low=0,
+        high=1,
+        live=True,
+    )
     tolerance: float = setting(
-        1e-8, "Settled below", "Sweeps end when none changes a value by this much.",
-        low=1e-10, high=1, log=True, live=True,
-    )  # fmt: skip
+        1e-8,
+        "Settled below",
+        "Sweeps end when none changes a value by this much.",
+        low=1e-10,
+        high=1,
+        log=True,
+        live=True,
+    )
 
 
 P = TypeVar("P", bound=PlannerSettings)
@@ -101,7 +110,13 @@ class Planner(Algorithm[P], ABC, Generic[P]):
     def insight(self) -> Plan:
         q, names = self.q.T.copy(), self.model.action_names
         return Plan(
-            q, np.zeros(q.shape, dtype=np.int8), names, self.settings.gamma,
-            worth=self.values.copy(), policy=self.policy.T.copy(), doing=self.doing(),
-            converged=self.converged, correction=self.correction,
-        )  # fmt: skip
+            q,
+            np.zeros(q.shape, dtype=np.int8),
+            names,
+            self.settings.gamma,
+            worth=self.values.copy(),
+            policy=self.policy.T.copy(),
+            doing=self.doing(),
+            converged=self.converged,
+            correction=self.correction,
+        )

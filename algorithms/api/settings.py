@@ -65,9 +65,19 @@ def setting(
     hidden: the form leaves it out, because the stage edits it.
     """
     declared = Declaration(
-        default, title, help, low, high, unit, live, log, choices or {}, only_if or {},
-        from_file, hidden,
-    )  # fmt: skip
+        default,
+        title,
+        help,
+        low,
+        high,
+        unit,
+        live,
+        log,
+        choices or {},
+        only_if or {},
+        from_file,
+        hidden,
+    )
     info: Any = Field(default, ge=low, le=high)
     info.metadata.append(declared)
     if choices and not from_file:

@@ -29,13 +29,19 @@ class CmaSettings(Settings):
         10, "How many samples make a generation. More see past small bumps; fewer move sooner."
     )
     sigma: float = setting(
-        0.2, "First step size σ", "As a share of each gene's range. From then on it adapts.",
-        low=0.001, high=1, log=True,
-    )  # fmt: skip
+        0.2,
+        "First step size σ",
+        "As a share of each gene's range. From then on it adapts.",
+        low=0.001,
+        high=1,
+        log=True,
+    )
     active: bool = setting(
-        True, "Learn from the worst", "The active update: shrink away from the worst samples.",
+        True,
+        "Learn from the worst",
+        "The active update: shrink away from the worst samples.",
         live=True,
-    )  # fmt: skip
+    )
     start: str = common.start_setting()
 
 
@@ -128,9 +134,23 @@ class CmaEs(Optimiser[CmaSettings]):
 
     COMMANDS = ("adopt",)
     STATE = (
-        "rng", "mean", "sigma", "C", "B", "D", "p_sigma", "p_c", "generation", "adopted", "z", "y",
-        "samples", "fitness", "drawn_from", "drawn_with",
-    )  # fmt: skip
+        "rng",
+        "mean",
+        "sigma",
+        "C",
+        "B",
+        "D",
+        "p_sigma",
+        "p_c",
+        "generation",
+        "adopted",
+        "z",
+        "y",
+        "samples",
+        "fitness",
+        "drawn_from",
+        "drawn_with",
+    )
 
     def readings(self) -> dict[str, float]:
         return {"sigma": self.size}
@@ -140,9 +160,15 @@ class CmaEs(Optimiser[CmaSettings]):
         ranks = (-self.fitness).argsort(kind="stable").argsort()
         covariance, mean = self.sigma**2 * self.C, fold(self.mean)
         return Distribution(
-            self.space, self.samples, self.fitness, weights[ranks], fold(self.drawn_from), mean,
+            self.space,
+            self.samples,
+            self.fitness,
+            weights[ranks],
+            fold(self.drawn_from),
+            mean,
             np.sqrt(covariance.diagonal().clip(0)),
             fold(common.outline(self.drawn_from, self.drawn_with)),
-            fold(common.outline(self.mean, covariance)), self.size,
+            fold(common.outline(self.mean, covariance)),
+            self.size,
             path=mean - fold(self.mean - self.sigma * self.p_c),
-        )  # fmt: skip
+        )

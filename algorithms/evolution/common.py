@@ -18,9 +18,11 @@ def population_setting(default: int, help: str) -> int:
 def start_setting() -> str:
     """Declare where a search with a single mean begins."""
     return setting(
-        "centre", "Start at", "Where the mean of the first generation lies.",
+        "centre",
+        "Start at",
+        "Where the mean of the first generation lies.",
         choices={"centre": "The centre", "random": "A random point"},
-    )  # fmt: skip
+    )
 
 
 def first_mean(start: str, space: SearchSpace, rng: np.random.Generator) -> Floats:

@@ -23,13 +23,23 @@ class EsSettings(Settings):
         48, "How many samples make a generation. They come in pairs; an odd one is the mean itself."
     )
     sigma: float = setting(
-        0.1, "Noise size σ", "The samples' standard deviation, as a share of each gene's range.",
-        low=0.001, high=1, log=True, live=True,
-    )  # fmt: skip
+        0.1,
+        "Noise size σ",
+        "The samples' standard deviation, as a share of each gene's range.",
+        low=0.001,
+        high=1,
+        log=True,
+        live=True,
+    )
     alpha: float = setting(
-        0.03, "Learning rate α", "About the most that a gene moves in a step. It does not decay.",
-        low=0.0001, high=1, log=True, live=True,
-    )  # fmt: skip
+        0.03,
+        "Learning rate α",
+        "About the most that a gene moves in a step. It does not decay.",
+        low=0.0001,
+        high=1,
+        log=True,
+        live=True,
+    )
     start: str = common.start_setting()
 
 
@@ -87,15 +97,31 @@ class EvolutionStrategy(Optimiser[EsSettings]):
 
     COMMANDS = ("adopt",)
     STATE = (
-        "rng", "mean", "momentum", "power", "updates", "noise", "samples", "fitness", "weights",
-        "drawn_from", "drawn_with", "adopted",
-    )  # fmt: skip
+        "rng",
+        "mean",
+        "momentum",
+        "power",
+        "updates",
+        "noise",
+        "samples",
+        "fitness",
+        "weights",
+        "drawn_from",
+        "drawn_with",
+        "adopted",
+    )
 
     def insight(self) -> Distribution:
         sigma, round_shape = self.settings.sigma, np.eye(min(2, self.space.genes))
         return Distribution(
-            self.space, self.samples, self.fitness, self.weights, self.drawn_from, self.mean,
+            self.space,
+            self.samples,
+            self.fitness,
+            self.weights,
+            self.drawn_from,
+            self.mean,
             np.full(self.space.genes, sigma),
             common.outline(self.drawn_from, self.drawn_with**2 * round_shape),
-            common.outline(self.mean, sigma**2 * round_shape), sigma,
-        )  # fmt: skip
+            common.outline(self.mean, sigma**2 * round_shape),
+            sigma,
+        )

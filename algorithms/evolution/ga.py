@@ -22,33 +22,62 @@ class GaSettings(Settings):
         "tournament", "Selection", "How parents are picked.", choices=SELECTIONS, live=True
     )
     tournament: int = setting(
-        3, "Tournament size", "How many compete for each pick, up to the whole population.",
-        low=1, high=64, log=True, live=True, only_if={"selection": ("tournament",)},
-    )  # fmt: skip
+        3,
+        "Tournament size",
+        "How many compete for each pick, up to the whole population.",
+        low=1,
+        high=64,
+        log=True,
+        live=True,
+        only_if={"selection": ("tournament",)},
+    )
     truncation: float = setting(
-        0.25, "Share that breeds", "The best share of a generation that may become parents.",
-        low=0.01, high=1, live=True, only_if={"selection": ("truncation",)},
-    )  # fmt: skip
+        0.25,
+        "Share that breeds",
+        "The best share of a generation that may become parents.",
+        low=0.01,
+        high=1,
+        live=True,
+        only_if={"selection": ("truncation",)},
+    )
     crossover: str = setting(
-        "uniform", "Crossover", "How two parents' genes are mixed.", live=True,
+        "uniform",
+        "Crossover",
+        "How two parents' genes are mixed.",
+        live=True,
         choices={"blend": "Blend", "uniform": "Uniform", "one-point": "One-point", "none": "None"},
-    )  # fmt: skip
+    )
     mutation: str = setting(
-        "gene", "Mutation", "Whether chance strikes single genes, or all of a child's at once.",
-        choices={"gene": "Per gene", "child": "Per child"}, live=True,
-    )  # fmt: skip
+        "gene",
+        "Mutation",
+        "Whether chance strikes single genes, or all of a child's at once.",
+        choices={"gene": "Per gene", "child": "Per child"},
+        live=True,
+    )
     mutation_chance: float = setting(
-        0.2, "Mutation chance", "The chance that a gene, or a child, mutates.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.2,
+        "Mutation chance",
+        "The chance that a gene, or a child, mutates.",
+        low=0,
+        high=1,
+        live=True,
+    )
     sigma: float = setting(
-        0.1, "Mutation size σ", "A mutation's standard deviation, as a share of the gene's range.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.1,
+        "Mutation size σ",
+        "A mutation's standard deviation, as a share of the gene's range.",
+        low=0,
+        high=1,
+        live=True,
+    )
     elites: int = setting(
-        1, "Elites kept", "How many of the best pass on unchanged. One place is left for a child.",
-        low=0, high=20, live=True,
-    )  # fmt: skip
+        1,
+        "Elites kept",
+        "How many of the best pass on unchanged. One place is left for a child.",
+        low=0,
+        high=20,
+        live=True,
+    )
 
 
 G = TypeVar("G", bound=GaSettings)
@@ -114,12 +143,23 @@ class GeneticAlgorithm(Optimiser[G]):
 
     COMMANDS = ("adopt",)
     STATE: ClassVar[tuple[str, ...]] = (
-        "rng", "population", "children", "fitness", "merit", "lineage", "designs",
-    )  # fmt: skip
+        "rng",
+        "population",
+        "children",
+        "fitness",
+        "merit",
+        "lineage",
+        "designs",
+    )
 
     def insight(self) -> Breeding:
         odds = {kind: self.odds(kind) for kind in SELECTIONS if len(self.merit)}
         return Breeding(
-            self.space, self.population, self.fitness, self.lineage, self.merit, odds,
+            self.space,
+            self.population,
+            self.fitness,
+            self.lineage,
+            self.merit,
+            odds,
             self.settings.selection,
-        )  # fmt: skip
+        )

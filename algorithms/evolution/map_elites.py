@@ -32,25 +32,46 @@ class MapElitesSettings(Settings):
         20, "Cells a side", "How many cells each behaviour is cut into.", low=2, high=200, log=True
     )
     selection: str = setting(
-        "uniform", "Parents", "Whether every elite has the same chance, or the fitter have more.",
-        choices={"uniform": "Any elite", "tournament": "Tournament"}, live=True,
-    )  # fmt: skip
+        "uniform",
+        "Parents",
+        "Whether every elite has the same chance, or the fitter have more.",
+        choices={"uniform": "Any elite", "tournament": "Tournament"},
+        live=True,
+    )
     tournament: int = setting(
-        8, "Tournament size", "How many elites are drawn for each pick. The fittest wins.",
-        low=1, high=64, log=True, live=True, only_if={"selection": ("tournament",)},
-    )  # fmt: skip
+        8,
+        "Tournament size",
+        "How many elites are drawn for each pick. The fittest wins.",
+        low=1,
+        high=64,
+        log=True,
+        live=True,
+        only_if={"selection": ("tournament",)},
+    )
     mutation: str = setting(
-        "line", "Mutation", "Noise alone, or also a step along the line to a second elite.",
-        choices={"gaussian": "Gaussian", "line": "Gaussian and line"}, live=True,
-    )  # fmt: skip
+        "line",
+        "Mutation",
+        "Noise alone, or also a step along the line to a second elite.",
+        choices={"gaussian": "Gaussian", "line": "Gaussian and line"},
+        live=True,
+    )
     sigma: float = setting(
-        0.05, "Mutation size σ", "The noise on every gene, as a share of its range.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.05,
+        "Mutation size σ",
+        "The noise on every gene, as a share of its range.",
+        low=0,
+        high=1,
+        live=True,
+    )
     line_sigma: float = setting(
-        0.2, "Line step", "The step's standard deviation, as a share of the way to that elite.",
-        low=0, high=1, live=True, only_if={"mutation": ("line",)},
-    )  # fmt: skip
+        0.2,
+        "Line step",
+        "The step's standard deviation, as a share of the way to that elite.",
+        low=0,
+        high=1,
+        live=True,
+        only_if={"mutation": ("line",)},
+    )
 
 
 def round_number_below(negative: float) -> float:
@@ -166,7 +187,16 @@ class MapElites(Optimiser[MapElitesSettings]):
     def insight(self) -> EliteMap:
         grid, space = self.elites, replace(self.space, fitness_floor=self.floor)
         return EliteMap(
-            space, self.population, self.fitness, self.lineage, grid.bins,
-            grid.cells(grid.behaviour).astype(int), grid.genomes.copy(), grid.fitness.copy(),
-            grid.behaviour.copy(), self.improved, grid.coverage, self.qd_score,
-        )  # fmt: skip
+            space,
+            self.population,
+            self.fitness,
+            self.lineage,
+            grid.bins,
+            grid.cells(grid.behaviour).astype(int),
+            grid.genomes.copy(),
+            grid.fitness.copy(),
+            grid.behaviour.copy(),
+            self.improved,
+            grid.coverage,
+            self.qd_score,
+        )

@@ -38,38 +38,70 @@ CENSUS_ROWS = 4000
 class NeatSettings(Settings):
     population: int = setting(150, "Population", "Networks in a generation.", low=10, high=1000)
     reward: str = setting(
-        "objective", "Select for", "Whether parents are the fittest or the most unusual.",
+        "objective",
+        "Select for",
+        "Whether parents are the fittest or the most unusual.",
         choices={"objective": "Fitness", "novelty": "Novelty"},
-    )  # fmt: skip
+    )
     species: int = setting(
-        10, "Species",
+        10,
+        "Species",
         "How many to aim for, up to a fifth of the population. One gives new shapes no shelter.",
-        low=1, high=30, live=True,
-    )  # fmt: skip
+        low=1,
+        high=30,
+        live=True,
+    )
     add_node: float = setting(
-        0.03, "Chance of a new node", "For each child: a link is split in two.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.03,
+        "Chance of a new node",
+        "For each child: a link is split in two.",
+        low=0,
+        high=1,
+        live=True,
+    )
     add_link: float = setting(
-        0.1, "Chance of a new link", "For each child: two nodes are joined.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.1,
+        "Chance of a new link",
+        "For each child: two nodes are joined.",
+        low=0,
+        high=1,
+        live=True,
+    )
     weight_rate: float = setting(
-        0.15, "Chance per weight", "How likely each weight of a child is to change.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.15,
+        "Chance per weight",
+        "How likely each weight of a child is to change.",
+        low=0,
+        high=1,
+        live=True,
+    )
     sigma: float = setting(
-        0.06, "Mutation size σ", "The usual change in a weight, as a share of its range, −8 to 8.",
-        low=0.001, high=0.5, log=True, live=True,
-    )  # fmt: skip
+        0.06,
+        "Mutation size σ",
+        "The usual change in a weight, as a share of its range, −8 to 8.",
+        low=0.001,
+        high=0.5,
+        log=True,
+        live=True,
+    )
     crossover: float = setting(
-        0.75, "Crossover chance", "How likely a child is to have two parents.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.75,
+        "Crossover chance",
+        "How likely a child is to have two parents.",
+        low=0,
+        high=1,
+        live=True,
+    )
     patience: int = setting(
-        15, "Patience", "A species that goes this long without improving dies, unless it leads.",
-        low=1, high=200, unit="generations", live=True, only_if={"reward": ("objective",)},
-    )  # fmt: skip
+        15,
+        "Patience",
+        "A species that goes this long without improving dies, unless it leads.",
+        low=1,
+        high=200,
+        unit="generations",
+        live=True,
+        only_if={"reward": ("objective",)},
+    )
 
 
 class Neat(Optimiser[NeatSettings]):
@@ -78,9 +110,20 @@ class Neat(Optimiser[NeatSettings]):
     settings_type = NeatSettings
     remembers_best = True
     STATE = (
-        "rng", "genomes", "fitness", "merit", "membership", "records", "threshold", "issued",
-        "founded", "generation", "census", "census_stride", "archive",
-    )  # fmt: skip
+        "rng",
+        "genomes",
+        "fitness",
+        "merit",
+        "membership",
+        "records",
+        "threshold",
+        "issued",
+        "founded",
+        "generation",
+        "census",
+        "census_stride",
+        "archive",
+    )
 
     def __init__(
         self, settings: NeatSettings, space: SearchSpace, rng: np.random.Generator

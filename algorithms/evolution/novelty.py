@@ -16,29 +16,54 @@ from algorithms.evolution.ga import GaSettings, GeneticAlgorithm
 
 class NoveltySettings(GaSettings):
     neighbours: int = setting(
-        15, "Neighbours k", "Novelty is the mean distance to this many nearest behaviours.",
-        low=1, high=50, live=True,
-    )  # fmt: skip
+        15,
+        "Neighbours k",
+        "Novelty is the mean distance to this many nearest behaviours.",
+        low=1,
+        high=50,
+        live=True,
+    )
     against: str = setting(
-        "both", "Compare with", "Where those neighbours are looked for.",
-        choices={"both": "Archive and population", "archive": "Archive only"}, live=True,
-    )  # fmt: skip
+        "both",
+        "Compare with",
+        "Where those neighbours are looked for.",
+        choices={"both": "Archive and population", "archive": "Archive only"},
+        live=True,
+    )
     admission: str = setting(
-        "most-novel", "Archive admits", "Which behaviours are remembered.",
-        choices={"most-novel": "The most novel", "threshold": "All above a threshold"}, live=True,
-    )  # fmt: skip
+        "most-novel",
+        "Archive admits",
+        "Which behaviours are remembered.",
+        choices={"most-novel": "The most novel", "threshold": "All above a threshold"},
+        live=True,
+    )
     admit: int = setting(
-        4, "Admitted a generation", "How many of each generation enter the archive.",
-        low=0, high=100, live=True, only_if={"admission": ("most-novel",)},
-    )  # fmt: skip
+        4,
+        "Admitted a generation",
+        "How many of each generation enter the archive.",
+        low=0,
+        high=100,
+        live=True,
+        only_if={"admission": ("most-novel",)},
+    )
     threshold: float = setting(
-        0.05, "Admission threshold", "The novelty to beat, as a share of a behaviour's range.",
-        low=0, high=1, live=True, only_if={"admission": ("threshold",)},
-    )  # fmt: skip
+        0.05,
+        "Admission threshold",
+        "The novelty to beat, as a share of a behaviour's range.",
+        low=0,
+        high=1,
+        live=True,
+        only_if={"admission": ("threshold",)},
+    )
     archive_limit: int = setting(
-        5000, "Archive limit", "Past this size, the oldest behaviours are forgotten.",
-        low=10, high=100_000, log=True, live=True,
-    )  # fmt: skip
+        5000,
+        "Archive limit",
+        "Past this size, the oldest behaviours are forgotten.",
+        low=10,
+        high=100_000,
+        log=True,
+        live=True,
+    )
 
 
 class NoveltySearch(GeneticAlgorithm[NoveltySettings]):
@@ -95,10 +120,12 @@ class NoveltySearch(GeneticAlgorithm[NoveltySettings]):
 
     def insight(self) -> NoveltyArchive:
         return NoveltyArchive(
-            **vars(super().insight()), behaviour=self.behaviour,
-            archive=self.archive.behaviour.copy(), admitted=self.admitted,
+            **vars(super().insight()),
+            behaviour=self.behaviour,
+            archive=self.archive.behaviour.copy(),
+            admitted=self.admitted,
             neighbours=self._neighbours_of_the_most_novel(),
-        )  # fmt: skip
+        )
 
     def _neighbours_of_the_most_novel(self) -> Floats:
         if not np.isfinite(self.merit).any():

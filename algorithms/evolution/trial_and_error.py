@@ -30,24 +30,42 @@ _BAYESIAN = {"strategy": ("bayesian",)}
 
 class TrialSettings(Settings):
     strategy: str = setting(
-        "bayesian", "Choose trials", "The last two learn nothing from a trial: they are baselines.",
+        "bayesian",
+        "Choose trials",
+        "The last two learn nothing from a trial: they are baselines.",
         choices={"bayesian": "By prediction", "best": "The best in order", "random": "At random"},
-    )  # fmt: skip
+    )
     trials: int = setting(
         12, "Trials at most", "The first one counts too.", low=1, high=100, live=True
     )
     reach: float = setting(
-        0.4, "Reach of a lesson ρ", "How different two behaviours can be and still share a fate.",
-        low=0.02, high=2.0, log=True, live=True, only_if=_BAYESIAN,
-    )  # fmt: skip
+        0.4,
+        "Reach of a lesson ρ",
+        "How different two behaviours can be and still share a fate.",
+        low=0.02,
+        high=2.0,
+        log=True,
+        live=True,
+        only_if=_BAYESIAN,
+    )
     curiosity: float = setting(
-        0.05, "Curiosity κ", "The bonus for an elite whose prediction is uncertain.",
-        low=0.0, high=2.0, live=True, only_if=_BAYESIAN,
-    )  # fmt: skip
+        0.05,
+        "Curiosity κ",
+        "The bonus for an elite whose prediction is uncertain.",
+        low=0.0,
+        high=2.0,
+        live=True,
+        only_if=_BAYESIAN,
+    )
     enough: float = setting(
-        0.9, "Good enough", "Stop at a result that is this share of the best prediction.",
-        low=0.1, high=1.0, live=True, only_if=_BAYESIAN,
-    )  # fmt: skip
+        0.9,
+        "Good enough",
+        "Stop at a result that is this share of the best prediction.",
+        low=0.1,
+        high=1.0,
+        live=True,
+        only_if=_BAYESIAN,
+    )
 
 
 def matern(these: Floats, those: Floats, reach: float) -> Floats:

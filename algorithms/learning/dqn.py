@@ -25,49 +25,101 @@ LOWEST_RATE = 0.1  # as a share of α
 
 class DqnSettings(Settings):
     replay: bool = setting(
-        True, "Replay", "Learn from random remembered steps. Off: from the latest four, once.",
+        True,
+        "Replay",
+        "Learn from random remembered steps. Off: from the latest four, once.",
         live=True,
-    )  # fmt: skip
+    )
     target_network: bool = setting(
-        True, "Target network", "Take targets from an older copy. Off: from the network itself.",
+        True,
+        "Target network",
+        "Take targets from an older copy. Off: from the network itself.",
         live=True,
-    )  # fmt: skip
+    )
     target_every: int = setting(
-        250, "Copy it every", "How long the target network stays still.",
-        low=1, high=20_000, unit="steps", log=True, live=True, only_if={"target_network": (True,)},
-    )  # fmt: skip
+        250,
+        "Copy it every",
+        "How long the target network stays still.",
+        low=1,
+        high=20_000,
+        unit="steps",
+        log=True,
+        live=True,
+        only_if={"target_network": (True,)},
+    )
     memory: int = setting(
-        20_000, "Memory", "How many of the latest steps are remembered.",
-        low=100, high=100_000, unit="steps", log=True, only_if={"replay": (True,)},
-    )  # fmt: skip
+        20_000,
+        "Memory",
+        "How many of the latest steps are remembered.",
+        low=100,
+        high=100_000,
+        unit="steps",
+        log=True,
+        only_if={"replay": (True,)},
+    )
     batch: int = setting(
-        128, "Batch", "How many remembered steps each update learns from.",
-        low=1, high=512, unit="steps", log=True, live=True, only_if={"replay": (True,)},
-    )  # fmt: skip
+        128,
+        "Batch",
+        "How many remembered steps each update learns from.",
+        low=1,
+        high=512,
+        unit="steps",
+        log=True,
+        live=True,
+        only_if={"replay": (True,)},
+    )
     alpha: float = setting(
-        0.001, "Learning rate α", "Adam's step size. Any change to DQN restarts its decay.",
-        low=1e-5, high=0.01, log=True, live=True,
-    )  # fmt: skip
+        0.001,
+        "Learning rate α",
+        "Adam's step size. Any change to DQN restarts its decay.",
+        low=1e-5,
+        high=0.01,
+        log=True,
+        live=True,
+    )
     alpha_steps: int = setting(
-        15_000, "α halves every", "The rate decays until it is a tenth of α.",
-        low=1000, high=10_000_000, unit="steps", log=True, live=True,
-    )  # fmt: skip
+        15_000,
+        "α halves every",
+        "The rate decays until it is a tenth of α.",
+        low=1000,
+        high=10_000_000,
+        unit="steps",
+        log=True,
+        live=True,
+    )
     rest: bool = setting(
-        False, "Rest when at its best", "Once α has finished decaying, pause learning while the "
-        "latest greedy test is the best so far.", live=True,
-    )  # fmt: skip
+        False,
+        "Rest when at its best",
+        "Once α has finished decaying, pause learning while the "
+        "latest greedy test is the best so far.",
+        live=True,
+    )
     gamma: float = setting(
-        0.99, "Discount γ", "What a reward is worth if it comes one step later.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.99,
+        "Discount γ",
+        "What a reward is worth if it comes one step later.",
+        low=0,
+        high=1,
+        live=True,
+    )
     epsilon: float = setting(
-        0.05, "Final exploration ε", "The chance of a random action decays from 1 to this.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.05,
+        "Final exploration ε",
+        "The chance of a random action decays from 1 to this.",
+        low=0,
+        high=1,
+        live=True,
+    )
     epsilon_steps: int = setting(
-        10_000, "ε decays over", "How long ε takes to fall, in a straight line.",
-        low=1, high=1_000_000, unit="steps", log=True, live=True,
-    )  # fmt: skip
+        10_000,
+        "ε decays over",
+        "How long ε takes to fall, in a straight line.",
+        low=1,
+        high=1_000_000,
+        unit="steps",
+        log=True,
+        live=True,
+    )
     neurons: int = setting(
         64, "Neurons a layer", "The width of the two hidden layers.", low=2, high=128, log=True
     )
@@ -75,9 +127,13 @@ class DqnSettings(Settings):
         0.0, "Initial Q-value", "About what the untrained network gives.", low=-1000, high=1000
     )
     value_scale: float = setting(
-        10.0, "Size of values", "Q is the network's output times this, so outputs stay near 1.",
-        low=0.1, high=1000, log=True,
-    )  # fmt: skip
+        10.0,
+        "Size of values",
+        "Q is the network's output times this, so outputs stay near 1.",
+        low=0.1,
+        high=1000,
+        log=True,
+    )
 
 
 class Dqn(Learner[DqnSettings, Array]):
@@ -85,8 +141,17 @@ class Dqn(Learner[DqnSettings, Array]):
     sees_features = True
     check_share = 0.5
     STATE = (
-        "network", "target", "adam", "memory", "batch", "age", "best", "peaked", "rng", "sampler",
-    )  # fmt: skip
+        "network",
+        "target",
+        "adam",
+        "memory",
+        "batch",
+        "age",
+        "best",
+        "peaked",
+        "rng",
+        "sampler",
+    )
 
     def __init__(self, settings: DqnSettings, spaces: Spaces, rng: random.Random) -> None:
         super().__init__(settings, spaces, rng)
@@ -186,7 +251,13 @@ class Dqn(Learner[DqnSettings, Array]):
         network, memory = self.network, self.memory
         sample = np.arange(0, len(memory), 1 + len(memory) // 2000)
         return QNetwork(
-            network.sizes, network.weights.copy(), self.settings.value_scale, self.spaces,
-            len(memory), memory.recall(sample)[0], memory.recall(self.batch)[0],
-            self.settings.replay, self.resting,
-        )  # fmt: skip
+            network.sizes,
+            network.weights.copy(),
+            self.settings.value_scale,
+            self.spaces,
+            len(memory),
+            memory.recall(sample)[0],
+            memory.recall(self.batch)[0],
+            self.settings.replay,
+            self.resting,
+        )

@@ -20,9 +20,13 @@ from algorithms.learning.q_learning import QLearning, QSettings
 
 class DynaSettings(QSettings):
     planning_steps: int = setting(
-        10, "Imagined steps", "Updates from the model after each real step. 0 is Q-learning.",
-        low=0, high=100, live=True,
-    )  # fmt: skip
+        10,
+        "Imagined steps",
+        "Updates from the model after each real step. 0 is Q-learning.",
+        low=0,
+        high=100,
+        live=True,
+    )
 
 
 class DynaQ(QLearning):

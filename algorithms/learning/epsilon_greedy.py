@@ -17,9 +17,13 @@ from algorithms.learning.estimates import Estimates, EstimateSettings, best_arms
 
 class Exploration(Settings):
     epsilon: float = setting(
-        0.1, "Exploration ε", "The chance of pulling an arm at random. It does not decay.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.1,
+        "Exploration ε",
+        "The chance of pulling an arm at random. It does not decay.",
+        low=0,
+        high=1,
+        live=True,
+    )
 
 
 class EpsilonGreedySettings(EstimateSettings, Exploration):

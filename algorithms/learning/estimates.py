@@ -18,17 +18,28 @@ from algorithms.api.bandit import Correction
 
 class EstimateSettings(Settings):
     rate: Literal["average", "constant"] = setting(
-        "average", "Learning rate", "An average weighs all rewards alike. A constant rate forgets.",
-        choices={"average": "Sample average, 1/n", "constant": "Constant, α"}, live=True,
-    )  # fmt: skip
+        "average",
+        "Learning rate",
+        "An average weighs all rewards alike. A constant rate forgets.",
+        choices={"average": "Sample average, 1/n", "constant": "Constant, α"},
+        live=True,
+    )
     alpha: float = setting(
-        0.1, "Constant rate α", "The share of each error that an update corrects.",
-        low=0, high=1, live=True, only_if={"rate": ("constant",)},
-    )  # fmt: skip
+        0.1,
+        "Constant rate α",
+        "The share of each error that an update corrects.",
+        low=0,
+        high=1,
+        live=True,
+        only_if={"rate": ("constant",)},
+    )
     initial_value: float = setting(
-        0.0, "First estimate", "A high first guess makes every arm disappoint, so all get tried.",
-        low=-5, high=5,
-    )  # fmt: skip
+        0.0,
+        "First estimate",
+        "A high first guess makes every arm disappoint, so all get tried.",
+        low=-5,
+        high=5,
+    )
 
 
 class Estimates(Stateful):

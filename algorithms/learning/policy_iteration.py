@@ -19,9 +19,14 @@ from algorithms.api.tables import tied_best
 
 class PolicySettings(PlannerSettings):
     evaluation_sweeps: int = setting(
-        10, "Evaluation sweeps", "The most sweeps spent on one policy before it is improved.",
-        low=1, high=1000, log=True, live=True,
-    )  # fmt: skip
+        10,
+        "Evaluation sweeps",
+        "The most sweeps spent on one policy before it is improved.",
+        low=1,
+        high=1000,
+        log=True,
+        live=True,
+    )
 
 
 class PolicyIteration(Planner[PolicySettings]):

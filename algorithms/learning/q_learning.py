@@ -21,43 +21,81 @@ MAX_VALUE = 1e6
 
 class QSettings(Settings):
     alpha: float = setting(
-        0.2, "Learning rate α", "The share of each error that an update corrects.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.2,
+        "Learning rate α",
+        "The share of each error that an update corrects.",
+        low=0,
+        high=1,
+        live=True,
+    )
     alpha_schedule: Literal["constant", "visits"] = setting(
-        "constant", "α over time", "Where outcomes are random, values settle only if α decays.",
-        choices={"constant": "Constant", "visits": "Decays with visits"}, live=True,
-    )  # fmt: skip
+        "constant",
+        "α over time",
+        "Where outcomes are random, values settle only if α decays.",
+        choices={"constant": "Constant", "visits": "Decays with visits"},
+        live=True,
+    )
     alpha_visits: int = setting(
-        20, "α halves after", "After n tries of an action in a state, its rate is α·h / (h + n).",
-        low=1, high=10_000, unit="visits", log=True, live=True,
+        20,
+        "α halves after",
+        "After n tries of an action in a state, its rate is α·h / (h + n).",
+        low=1,
+        high=10_000,
+        unit="visits",
+        log=True,
+        live=True,
         only_if={"alpha_schedule": ("visits",)},
-    )  # fmt: skip
+    )
     gamma: float = setting(
-        0.9, "Discount γ", "What a reward is worth if it comes one step later.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.9,
+        "Discount γ",
+        "What a reward is worth if it comes one step later.",
+        low=0,
+        high=1,
+        live=True,
+    )
     epsilon: float = setting(
-        0.1, "Exploration ε", "The chance of a random action. Changing it starts its decay again.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.1,
+        "Exploration ε",
+        "The chance of a random action. Changing it starts its decay again.",
+        low=0,
+        high=1,
+        live=True,
+    )
     epsilon_schedule: Literal["constant", "episodes"] = setting(
-        "constant", "ε over time", "Whether ε stays put, or falls in a straight line.",
-        choices={"constant": "Constant", "episodes": "Decays with episodes"}, live=True,
-    )  # fmt: skip
+        "constant",
+        "ε over time",
+        "Whether ε stays put, or falls in a straight line.",
+        choices={"constant": "Constant", "episodes": "Decays with episodes"},
+        live=True,
+    )
     epsilon_final: float = setting(
-        0.05, "Final ε", "Where the decay ends. An ε that starts below this stays as it is.",
-        low=0, high=1, live=True, only_if={"epsilon_schedule": ("episodes",)},
-    )  # fmt: skip
-    epsilon_episodes: int = setting(
-        500, "ε decays over", "How long ε takes to reach its final value.",
-        low=1, high=1_000_000, unit="episodes", log=True, live=True,
+        0.05,
+        "Final ε",
+        "Where the decay ends. An ε that starts below this stays as it is.",
+        low=0,
+        high=1,
+        live=True,
         only_if={"epsilon_schedule": ("episodes",)},
-    )  # fmt: skip
+    )
+    epsilon_episodes: int = setting(
+        500,
+        "ε decays over",
+        "How long ε takes to reach its final value.",
+        low=1,
+        high=1_000_000,
+        unit="episodes",
+        log=True,
+        live=True,
+        only_if={"epsilon_schedule": ("episodes",)},
+    )
     initial_value: float = setting(
-        0.0, "Initial Q-value", "What the table starts with. A high value draws the agent to "
-        "whatever it has not tried.", low=-1000, high=1000,
-    )  # fmt: skip
+        0.0,
+        "Initial Q-value",
+        "What the table starts with. A high value draws the agent to whatever it has not tried.",
+        low=-1000,
+        high=1000,
+    )
 
 
 def best_actions(values: list[float]) -> list[int]:

@@ -18,9 +18,14 @@ from algorithms.learning.estimates import Estimates, EstimateSettings, best_chan
 
 class Temperature(Settings):
     temperature: float = setting(
-        0.3, "Temperature τ", "An arm that looks better by τ is pulled 2.7 times as often.",
-        low=0.01, high=10, log=True, live=True,
-    )  # fmt: skip
+        0.3,
+        "Temperature τ",
+        "An arm that looks better by τ is pulled 2.7 times as often.",
+        low=0.01,
+        high=10,
+        log=True,
+        live=True,
+    )
 
 
 class SoftmaxSettings(EstimateSettings, Temperature):

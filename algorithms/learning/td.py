@@ -22,17 +22,29 @@ REMEMBERED = 200  # episodes whose errors are kept for the window
 
 class TdSettings(Settings):
     alpha: float = setting(
-        0.3, "Learning rate α", "The share of each error that an update corrects.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.3,
+        "Learning rate α",
+        "The share of each error that an update corrects.",
+        low=0,
+        high=1,
+        live=True,
+    )
     gamma: float = setting(
-        1.0, "Discount γ", "What a reward is worth if it comes one step later.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        1.0,
+        "Discount γ",
+        "What a reward is worth if it comes one step later.",
+        low=0,
+        high=1,
+        live=True,
+    )
     trace: float = setting(
-        0.0, "Eligibility trace λ", "At 0 an error corrects only the last moment. At 1 it "
-        "corrects all that went before.", low=0, high=1, live=True,
-    )  # fmt: skip
+        0.0,
+        "Eligibility trace λ",
+        "At 0 an error corrects only the last moment. At 1 it corrects all that went before.",
+        low=0,
+        high=1,
+        live=True,
+    )
 
 
 class Td(Learner[TdSettings, Floats]):

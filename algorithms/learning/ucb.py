@@ -22,9 +22,13 @@ from algorithms.learning.estimates import Estimates, EstimateSettings, best_arms
 
 class Confidence(Settings):
     confidence: float = setting(
-        2.0, "Weight of doubt c", "How large a bonus a little-tried arm gets.",
-        low=0, high=5, live=True,
-    )  # fmt: skip
+        2.0,
+        "Weight of doubt c",
+        "How large a bonus a little-tried arm gets.",
+        low=0,
+        high=5,
+        live=True,
+    )
 
 
 class UcbSettings(EstimateSettings, Confidence):

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from algorithms.api import InputError
 from app.cli.terminal import spell_out_odd_characters
-from app.worker import WorkerDied, WorkerError
+from app.pool.worker import WorkerDied, WorkerError
 
 COMMANDS = {
     "open": "window",

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from algorithms.api import InputError
-from app.cluster.addresses import read_address, require
-from app.cluster.key import key_path, make_key
 from app.pool import MAX_WORKERS, check_workers, cores
+from app.pool.cluster.addresses import read_address, require
+from app.pool.cluster.key import key_path, make_key
 
 
 class Part(StrEnum):
@@ -43,7 +43,7 @@ def command(
         raise InputError("With tcp://, anyone could run code here. Write tls:// instead.")
     scheduler = scheduler._replace(scheme="tls")
     require("distributed")
-    from app.cluster import servers
+    from app.pool.cluster import servers
 
     if part == Part.scheduler:
         servers.serve_scheduler(scheduler)

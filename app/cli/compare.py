@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from algorithms.api import InputError
+from app.catalog.setting_files import parse_assignments
 from app.cli import options as o
 from app.cli.extensions import Cluster, PluginFiles
 from app.cli.progress import INTERRUPTED, progress_bar
@@ -21,7 +22,6 @@ from app.experiments.plan import BASELINE, Design
 from app.experiments.report import write_report
 from app.experiments.running import Experiment
 from app.pool import MAX_WORKERS, Pool, cores, make_pool
-from app.setting_files import parse_assignments
 
 
 def command(

@@ -5,16 +5,15 @@ from typing import Annotated
 
 from typer import Option
 
-from app.plugins import Plugin
 from app.plugins.loading import load_plugin
+from app.student_code import Plugin
 
 PluginFiles = Annotated[
     list[Path] | None,
     Option("--plugin", help="Run your own Python file, which is then known by its name less .py."),
 ]
 Cluster = Annotated[
-    str | None,
-    Option("--cluster", help="Send the work to this Dask scheduler.", metavar="ADDRESS"),
+    str | None, Option("--cluster", help="Send the work to this Dask scheduler.", metavar="ADDRESS")
 ]
 
 

@@ -7,13 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from algorithms.api import InputError
-from app import shelf, storage
-from app.atomic import replacing
+from app import storage
 from app.cli.outputs import set_aside
 from app.cli.terminal import say
 from app.opening import Opening
-from app.replaced import same_file
 from app.run import Run
+from app.storage import autosaves
+from app.storage.atomic import replacing
+from app.storage.replaced import same_file
 
 INTERVAL = 10.0
 """Seconds between saves."""
@@ -94,7 +95,7 @@ class Keeper:
                 storage.save(self._elsewhere, self.opening.records)
                 return self._elsewhere
         with self._complaining():
-            self._elsewhere = shelf.rescue(self.opening.records)
+            self._elsewhere = autosaves.rescue(self.opening.records)
             return self._elsewhere
         return None
 

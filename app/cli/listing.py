@@ -5,12 +5,13 @@ import textwrap
 from typing import Any
 
 from algorithms.api import Settings, declarations
-from app import catalog, labs
+from app import catalog
+from app.catalog import labs
 from app.cli import options as o
 from app.cli.extensions import PluginFiles, load_plugins
+from app.lessons.scenes import tour
 from app.spec import SECTIONS, Section, make_spec
-from app.tour.scenes import tour
-from app.validation import valid_values
+from app.text.validation import valid_values
 
 
 def command(

@@ -8,12 +8,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from algorithms.api import InputError
-from app import labs
+from app.catalog import labs
+from app.catalog.setting_files import parse_assignments
+from app.lessons.scenes import Lesson, read_lesson, tour
 from app.opening import Opening, fresh, from_file, from_preset
 from app.run import Budget
-from app.setting_files import parse_assignments
 from app.spec import make_spec
-from app.tour.scenes import Lesson, read_lesson, tour
 
 File = Annotated[Path | None, Argument(help="A saved run to continue.", metavar="[FILE.twoclocks]")]
 World = Annotated[str | None, Option("--world", help="A world: see `twoclocks list`.")]

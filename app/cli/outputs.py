@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from app.atomic import WriteError, check_writable, explained, temporary_path
 from app.cli.terminal import say
-from app.replaced import keep_copy, new_folder, refuse_overwriting
+from app.storage.atomic import WriteError, check_writable, explained, temporary_path
+from app.storage.replaced import keep_copy, new_folder, refuse_overwriting
 
 
 def check_outputs(inputs: Iterable[Path], outputs: list[Path]) -> None:

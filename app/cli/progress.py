@@ -9,10 +9,10 @@ from app import catalog
 from app.cli.keeping import Keeper
 from app.cli.terminal import say, stop_at_interrupt
 from app.opening import Opening, rival_budget
-from app.plugins import edits
 from app.pool import Pool, cores, make_pool
-from app.record import Moment, Record
 from app.run import MAX_ROUNDS, Budget, Run
+from app.run.record import Moment, Record
+from app.storage import edited_plugins
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
@@ -76,7 +76,7 @@ def _take_up(record: Record, pool: Pool) -> Run:
         run.seek(Moment(len(record.history)))
     if record.origin and not run.loop.reproduces():
         say(f"Made with {record.origin}; its champion scores differently here.")
-    if words := edits.notice(record):
+    if words := edited_plugins.notice(record):
         say(words)
     for name in record.spec.plugins:
         if caution := catalog.PLUGINS[name].unrepeatable:

@@ -13,7 +13,7 @@ from app.cli.keeping import Keeper
 from app.cli.outputs import check_outputs, write_somewhere
 from app.cli.progress import INTERRUPTED, carry_out, exit_status, pool_for_run, progress_bar
 from app.run import Budget
-from app.validation import unknown
+from app.text.validation import unknown
 
 PARTS = ("window", "stage", "chart", "insight")
 SMALLEST, LARGEST = (640, 480), (7680, 4320)
@@ -41,8 +41,8 @@ def command(
     ] = None,
 ) -> None:
     """Run, then draw the result to a file. It needs no screen."""
-    from ui.render import render
-    from ui.theme import THEMES
+    from ui.kit.theme import THEMES
+    from ui.shell.render import render
 
     if out.suffix.lower() not in (".png", ".svg", ".gif"):
         raise InputError(f"--out must end in .png, .svg or .gif, not {out.name!r}.")

@@ -12,8 +12,8 @@ from app.cli.keeping import Keeper
 from app.cli.outputs import check_outputs, write_somewhere
 from app.cli.progress import carry_out, exit_status, pool_for_run
 from app.cli.terminal import say
-from app.repertoire import GROWER, repertoire_of, save_repertoire
 from app.run import Budget
+from app.storage.repertoire import GROWER, repertoire_of, save_repertoire
 
 
 def command(

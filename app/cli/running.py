@@ -15,9 +15,9 @@ from app.cli.extensions import Cluster, PluginFiles, load_plugins
 from app.cli.keeping import Keeper
 from app.cli.outputs import check_outputs, write_somewhere
 from app.cli.progress import carry_out, exit_status, pool_for_run
-from app.replaced import refuse_overwriting
-from app.tour import conditions
-from app.tour.scenes import Scene
+from app.lessons import conditions
+from app.lessons.scenes import Scene
+from app.storage.replaced import refuse_overwriting
 
 
 def command(

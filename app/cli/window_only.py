@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from algorithms.api import InputError
 
 if TYPE_CHECKING:
+    from app.lessons.scenes import Lesson
     from app.opening import Opening
-    from app.tour.scenes import Lesson
 
 
 def open_window(opening: "Opening | None", lesson: "Lesson | None" = None) -> int:
@@ -16,6 +16,6 @@ def open_window(opening: "Opening | None", lesson: "Lesson | None" = None) -> in
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
         raise InputError("There is no screen for the window. `run` and `render` work without one.")
-    from ui.start import show_window
+    from ui.shell.start import show_window
 
     return show_window(opening, lesson)

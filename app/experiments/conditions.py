@@ -14,8 +14,8 @@ from app.experiments.lists import COMMA_ADVICE
 from app.experiments.plan import BASELINE, Condition, Entrant, Sweep
 from app.experiments.repeating import is_file_text
 from app.experiments.settings import matters, own_settings, settings_of, value_of
-from app.labels import show_value
 from app.spec import Spec, make_spec
+from app.text.labels import show_value
 
 
 class Conditions:

@@ -8,15 +8,15 @@ from pydantic import Field
 
 from algorithms.api import InputError
 from app import catalog
+from app.catalog.labs import Data, lab
 from app.experiments import budgets
 from app.experiments.conditions import Conditions, distinct, label_of
 from app.experiments.plan import BASELINE, Axis, Condition, Design, Entrant, Sweep
 from app.experiments.repeating import Command
 from app.experiments.settings import matters, own_settings, settings_of
-from app.labs import Data, lab
 from app.run import MAX_ROUNDS
 from app.spec import MAX_SEED, Spec, make_spec
-from app.validation import unknown
+from app.text.validation import unknown
 from app.versions import versions_for
 
 MAX_RUNS = 10_000

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from algorithms.api import InputError
 from app import catalog
+from app.catalog.labs import labs
+from app.catalog.setting_files import MAX_TEXT_FILE
 from app.experiments.design import Unloaded
-from app.labs import labs
 from app.plugins.loading import load_plugin
-from app.setting_files import MAX_TEXT_FILE
-from app.worker import WorkerError
+from app.pool.worker import WorkerError
 
 
 @dataclass

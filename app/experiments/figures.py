@@ -12,7 +12,7 @@ from app.experiments.findings import Findings, Group
 from app.experiments.outcomes import marks
 from app.experiments.plan import AXIS_TITLES, BASELINE
 from app.experiments.svg import Drawing, Point, Style
-from app.numbers import number, ticks
+from app.text.numbers import number, ticks
 
 MAX_CURVES = 6
 MAX_ROWS = 14
@@ -22,9 +22,16 @@ BOLD = 1.16
 DASHES = ("", "8 4", "2 3", "10 3 2 3", "4 4")
 FAILED_CELL = "#d9dee5"
 VIRIDIS = (
-    (68, 1, 84), (71, 45, 123), (59, 82, 139), (44, 114, 142), (33, 145, 140), (40, 174, 128),
-    (94, 201, 98), (173, 220, 48), (253, 231, 37),
-)  # fmt: skip
+    (68, 1, 84),
+    (71, 45, 123),
+    (59, 82, 139),
+    (44, 114, 142),
+    (33, 145, 140),
+    (40, 174, 128),
+    (94, 201, 98),
+    (173, 220, 48),
+    (253, 231, 37),
+)
 """Nine even stops of van der Walt and Smith's colour map (CC0)."""
 
 
@@ -198,9 +205,14 @@ def _titled(title: str, about: str, style: Style, width: float, height: float) -
 
 
 def _rows(
-    title: str, about: str, findings: Findings, groups: Sequence[Group], notes: Sequence[str],
-    style: Style, width: float,
-) -> tuple[Drawing, float, float, list[float]]:  # fmt: skip
+    title: str,
+    about: str,
+    findings: Findings,
+    groups: Sequence[Group],
+    notes: Sequence[str],
+    style: Style,
+    width: float,
+) -> tuple[Drawing, float, float, list[float]]:
     """A drawing with a labelled row for each group: where they start and end, and their middles."""
     em = style.size
     tall = min(7 * em, max(2.3 * em, (style.height - 5.6 * em) / len(groups)))

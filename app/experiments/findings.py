@@ -11,12 +11,12 @@ from functools import cache
 import numpy as np
 
 from algorithms.api import Floats
+from app.catalog.labs import Measure
 from app.experiments import statistics
 from app.experiments.budgets import budget_of
 from app.experiments.outcomes import LEEWAY, Outcome
 from app.experiments.plan import AXIS_TITLES, Condition, Design
-from app.labs import Measure
-from app.numbers import number
+from app.text.numbers import number
 
 ALL_PAIRS_UP_TO = 6
 """With more conditions than this, only the best is compared with each of the others."""

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.api import InputError
-from app import catalog, replaced
-from app.atomic import write_whole
+from app import catalog
 from app.experiments.plan import Design
 from app.experiments.running import JOURNAL
-from app.spreadsheet import write_table
+from app.storage import replaced
+from app.storage.atomic import write_whole
+from app.storage.spreadsheet import write_table
 
 PAGE = "report.html"
 _FIGURE = r'<svg xmlns="http://www.w3.org/2000/svg" [^>]* role="img" aria-label='

@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from algorithms.api import InputError
+from app.catalog.labs import Data
 from app.experiments.outcomes import POINTS, Outcome
-from app.labs import Data
 
 OPENING = b'{"key"'
 """How every line begins."""

@@ -6,12 +6,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from algorithms.api import InputError
-from app.atomic import write_whole
+from app.catalog.labs import Data
 from app.experiments.design import Question
 from app.experiments.plan import Design
 from app.experiments.running import digest
 from app.folders import home
-from app.labs import Data
+from app.storage.atomic import write_whole
 
 ABOUT = "experiment.json"
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from algorithms.api import Array, InputError, Optimiser, Scores
 from app import catalog
+from app.catalog.labs import Data, lab
 from app.experiments.plan import Axis
 from app.experiments.watchdog import watched
-from app.labs import Data, lab
-from app.loops.evolution import EvolutionLoop
 from app.pool import Stuck
-from app.record import Moment
 from app.run import Budget, Run, run_to
+from app.run.loops.evolution import EvolutionLoop
+from app.run.record import Moment
 from app.spec import Spec
 
 POINTS = 100

@@ -2,9 +2,9 @@
 
 from typing import Any, Literal
 
-from app.labels import symbol
-from app.labs import Data, Measure
+from app.catalog.labs import Data, Measure
 from app.spec import Spec
+from app.text.labels import symbol
 
 BASELINE = "random"
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from algorithms.api import Declaration
 from app.experiments.plan import Sweep
-from app.validation import match_choice
+from app.text.validation import match_choice
 
 
 def is_file_text(declared: Declaration | None, value: Any) -> bool:

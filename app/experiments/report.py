@@ -9,13 +9,13 @@ from string import Template
 from typing import Any
 
 from algorithms.api import InputError
-from app import replaced
 from app.experiments import tables
 from app.experiments.figures import figures
 from app.experiments.findings import Findings
 from app.experiments.folder import PAGE, ReportFolder
 from app.experiments.plan import Entrant
 from app.experiments.svg import Style
+from app.storage import replaced
 from resources import FOLDER
 
 FIGURE_WIDTH = 560

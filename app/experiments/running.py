@@ -13,7 +13,7 @@ from app.experiments.outcomes import Outcome, attempt_run, failed
 from app.experiments.plan import Design
 from app.folders import home
 from app.pool import Pool, Stuck
-from app.worker import WorkerDied
+from app.pool.worker import WorkerDied
 
 JOURNAL = "journal.jsonl"
 

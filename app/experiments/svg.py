@@ -54,9 +54,16 @@ class Drawing:
         return self.style.ems(words) * self.style.size
 
     def text(
-        self, x: float, y: float, words: str, colour: str = "", anchor: str = "start",
-        *, bold: bool = False, room: float = math.inf,
-    ) -> None:  # fmt: skip
+        self,
+        x: float,
+        y: float,
+        words: str,
+        colour: str = "",
+        anchor: str = "start",
+        *,
+        bold: bool = False,
+        room: float = math.inf,
+    ) -> None:
         """A line of text whose middle is at height y, shortened to fit its `room`.
 
         The middle goes first, since labels often differ only at their ends.
@@ -66,18 +73,28 @@ class Drawing:
             if self.measure(words) > room + 0.5:
                 words = f"{whole[: kept - 1]}…{whole[-kept:]}"
         self._add(
-            "text", escape(words), x=x, y=y + 0.35 * self.style.size, text_anchor=anchor,
-            fill=colour or self.style.muted, font_weight=600 if bold else 400,
-        )  # fmt: skip
+            "text",
+            escape(words),
+            x=x,
+            y=y + 0.35 * self.style.size,
+            text_anchor=anchor,
+            fill=colour or self.style.muted,
+            font_weight=600 if bold else 400,
+        )
 
     def line(self, points: Iterable[Point], colour: str, width: float = 1, dash: str = "") -> None:
         """A line through points. Its width and dashes are for text of 13 pixels."""
         scale = self.style.size / 13
         dashes = " ".join(f"{float(length) * scale:g}" for length in dash.split()) or "none"
         self._add(
-            "polyline", points=_path(points), fill="none", stroke=colour,
-            stroke_width=width * scale, stroke_dasharray=dashes, stroke_linejoin="round",
-        )  # fmt: skip
+            "polyline",
+            points=_path(points),
+            fill="none",
+            stroke=colour,
+            stroke_width=width * scale,
+            stroke_dasharray=dashes,
+            stroke_linejoin="round",
+        )
 
     def area(self, points: Iterable[Point], colour: str, opacity: float = 1) -> None:
         """A filled shape."""

@@ -12,8 +12,8 @@ from pathlib import PurePath
 from types import FrameType
 from typing import TypeVar
 
-from app.plugins import PluginError
 from app.pool import Stuck
+from app.student_code import PluginError
 
 T = TypeVar("T")
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from algorithms.api import InputError
 from app import catalog
-from app.labs import lab, labs
-from app.plugins import KINDS, Plugin, PluginError
+from app.catalog.labs import lab, labs
+from app.catalog.setting_files import read_text
 from app.plugins.reading import read as read
-from app.replaced import keep_copy, same_file
-from app.setting_files import read_text
+from app.pool.worker import Worker, WorkerDied
 from app.spec import Spec, make_spec, rival_spec
-from app.validation import unknown
-from app.worker import Worker, WorkerDied
+from app.storage.replaced import keep_copy, same_file
+from app.student_code import KINDS, Plugin, PluginError
+from app.text.validation import unknown
 from resources import FOLDER
 
 PATIENCE = 15.0

@@ -7,12 +7,12 @@ from typing import Any
 
 from algorithms.api import Declaration, Optimiser, Settings, declarations
 from app import catalog
-from app.labs import labs
-from app.plugins import Plugin, PluginError
-from app.plugins.algorithms import starts_again
+from app.catalog.labs import labs
 from app.plugins.repeating import why_unrepeatable
-from app.plugins.student import Student
-from app.validation import validate
+from app.student_code import Plugin, PluginError
+from app.student_code.algorithms import starts_again
+from app.student_code.student import Student
+from app.text.validation import validate
 
 PLAIN = (bool, int, float, str)
 NO_RESCORE = "It has no `rescore` method, so it starts again whenever the world changes."

@@ -59,9 +59,16 @@ class Tally:
         return [self._done[function, task] for task in tasks]
 
     def runs(
-        self, world, algorithm, seeds, settings=None, *,
-        evaluations=None, steps=None, until_solved=False,
-    ):  # fmt: skip
+        self,
+        world,
+        algorithm,
+        seeds,
+        settings=None,
+        *,
+        evaluations=None,
+        steps=None,
+        until_solved=False,
+    ):
         """A summary for each seed, as `twoclocks run --json` gives it."""
         if evaluations is None and steps is None:
             evaluations = make_spec(world, algorithm, 0, settings).tuning().evaluations

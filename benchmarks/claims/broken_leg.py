@@ -3,9 +3,9 @@
 from itertools import product
 from statistics import median
 
-from app.repertoire import repertoire_of
 from app.run import Budget, Run, run_to
 from app.spec import make_spec
+from app.storage.repertoire import repertoire_of
 from benchmarks.claims import Verdict
 from sim.broken_leg.world import BrokenLegSettings, Gaits
 from sim.records.broken_leg import LEGS

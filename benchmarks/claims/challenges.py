@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from app.lessons.challenges import Attempt, challenges, mark
 from app.opening import run_out
-from app.tour.challenges import Attempt, challenges, mark
 from benchmarks.claims import Verdict
 from sim.records.maze_file import write_maze
 from sim.records.maze_maps import MAPS

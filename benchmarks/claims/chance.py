@@ -18,8 +18,8 @@ import numpy as np
 from scipy.stats import fisher_exact
 
 from app.catalog import ALGORITHMS, algorithm_type
+from app.catalog.labs import lab, pairings
 from app.experiments.statistics import LEVEL, rank_test, win_share
-from app.labs import lab, pairings
 from app.run import Budget, Run, run_to
 from app.spec import make_spec
 from benchmarks.claims import Verdict

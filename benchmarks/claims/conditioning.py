@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.labs import preset
+from app.catalog.labs import preset
 from benchmarks.claims import Verdict, at_least
 
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from algorithms.api import Scores, declarations
 from app.catalog import make_optimiser
+from app.lessons.scenes import tour
 from app.run import Budget, Run, run_to
 from app.spec import make_spec
-from app.tour.scenes import tour
 from benchmarks.claims import Verdict, at_least
 from sim.walker.settings import WalkerSettings
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.labs import preset
+from app.catalog.labs import preset
 from app.run import Budget, Run
 from app.spec import make_spec
 from benchmarks.claims import Verdict, at_least

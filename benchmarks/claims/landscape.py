@@ -2,7 +2,7 @@
 
 import math
 
-from app.labs import preset
+from app.catalog.labs import preset
 from benchmarks.claims import Verdict, at_least, at_most
 
 LISTING_RATE = 0.77

@@ -1,10 +1,10 @@
 """No default run is said to have stalled, if it then goes on to succeed."""
 
-from app.frames import frame_of
-from app.labs import pairings
+from app.catalog.labs import pairings
 from app.run import Budget, Run
+from app.run.frames import frame_of
+from app.run.stalls import stall
 from app.spec import make_spec
-from app.stalls import stall
 from benchmarks.claims import Verdict
 
 CHEAP = ("landscape", "xor", "grid", "puzzle-box")

@@ -2,9 +2,9 @@
 
 from scipy.stats import binom
 
+from app.lessons import conditions
+from app.lessons.scenes import tour
 from app.opening import run_out
-from app.tour import conditions
-from app.tour.scenes import tour
 from benchmarks.claims import Verdict
 
 

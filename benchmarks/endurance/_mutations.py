@@ -12,30 +12,95 @@ import numpy as np
 import tomli_w
 
 from app import storage
-from app.packing import Packer, Unpacker
-from app.tour.conditions import FUNCTIONS
+from app.lessons.conditions import FUNCTIONS
+from app.storage.packing import Packer, Unpacker
 
 NUMBERS = (
-    0, 1, -1, 2, 3, 7, 99, 2000, -10_000, 10**6, 2**31, 2**63, 10**30, 10**400,
-    0.5, -0.0, 1e-320, 1e30, -1e308, math.nan, math.inf, -math.inf,
-)  # fmt: skip
+    0,
+    1,
+    -1,
+    2,
+    3,
+    7,
+    99,
+    2000,
+    -10_000,
+    10**6,
+    2**31,
+    2**63,
+    10**30,
+    10**400,
+    0.5,
+    -0.0,
+    1e-320,
+    1e30,
+    -1e308,
+    math.nan,
+    math.inf,
+    -math.inf,
+)
 OTHERS = (
-    True, False, "", " ", "x", "0.5", "2", "a\nb", "\0", "<b>&{0}%s", "w" * 500, "\u202e😀",
-    [], [0], [[]], [0, 0, 1], ["a", "b"], {}, {"a": {"b": 1}},
-)  # fmt: skip
+    True,
+    False,
+    "",
+    " ",
+    "x",
+    "0.5",
+    "2",
+    "a\nb",
+    "\0",
+    "<b>&{0}%s",
+    "w" * 500,
+    "\u202e😀",
+    [],
+    [0],
+    [[]],
+    [0, 0, 1],
+    ["a", "b"],
+    {},
+    {"a": {"b": 1}},
+)
 MARKS = (*" \t\r\n,;#.\"'[]{}=-\\SGHC0", "\ufeff", "\0", "\xa0", "\u2028", "−", "٣", "²", "ß")
 KINDS = ("bool", "int8", "uint8", "int64", "uint64", "float16", "float32", "float64")
 NOTES = ("layer", "plain", "numbers", "cell", "action", "scene", "walker", "q_table")
 COMMANDS = ("move", "adopt", "set_value", "withhold", "restore")
 TERMS = (
-    "metrics", "history", "history.steps", "history['return']", "insight", "insight.values", "step",
-    "settings.world", "rival", "solved_at", "world", "None", "...", "'a'", "b'a'", "1j", "1e999",
-    "0", "-1", "9" * 400,
-)  # fmt: skip
+    "metrics",
+    "history",
+    "history.steps",
+    "history['return']",
+    "insight",
+    "insight.values",
+    "step",
+    "settings.world",
+    "rival",
+    "solved_at",
+    "world",
+    "None",
+    "...",
+    "'a'",
+    "b'a'",
+    "1j",
+    "1e999",
+    "0",
+    "-1",
+    "9" * 400,
+)
 FORMS = (
-    "{} + {}", "{} * {}", "{} / {}", "{} < {}", "{} == {}", "{} and {}", "{} or {}", "not {}",
-    "-{}", "({})[{}]", "({})[{}:]", "({})[::{}]", *(f"{name}({{}})" for name in FUNCTIONS),
-)  # fmt: skip
+    "{} + {}",
+    "{} * {}",
+    "{} / {}",
+    "{} < {}",
+    "{} == {}",
+    "{} and {}",
+    "{} or {}",
+    "not {}",
+    "-{}",
+    "({})[{}]",
+    "({})[{}:]",
+    "({})[::{}]",
+    *(f"{name}({{}})" for name in FUNCTIONS),
+)
 
 
 def some(rng):
@@ -76,10 +141,21 @@ def of_array(rng, array):
     if way == 3:
         return array.astype(rng.choice(KINDS))
     rows = np.atleast_1d(array)
-    return rng.choice((
-        rows[:0], rows[:1], rows[1:], rows[..., 1:], rows[None], rows.T, rows.ravel(), rows[::-1],
-        np.concatenate([rows, rows]), np.zeros(()), np.zeros((10**9, 0)),
-    ))  # fmt: skip
+    return rng.choice(
+        (
+            rows[:0],
+            rows[:1],
+            rows[1:],
+            rows[..., 1:],
+            rows[None],
+            rows.T,
+            rows.ravel(),
+            rows[::-1],
+            np.concatenate([rows, rows]),
+            np.zeros(()),
+            np.zeros((10**9, 0)),
+        )
+    )
 
 
 def places(tree):

@@ -7,9 +7,9 @@ import warnings
 import numpy as np
 
 from algorithms.api import InputError, declarations
-from app import frames, labs
+from app.catalog import labs
 from app.pool import cores, make_pool
-from app.run import Budget, Run
+from app.run import Budget, Run, frames
 from app.spec import SECTIONS, make_spec
 from benchmarks.claims import Verdict
 
@@ -42,7 +42,7 @@ def fault(world, algorithm, settings):
             run.advance(Budget(rounds=1 if huge else 2))
             frame = frames.frame_of(run)
             if not huge:
-                frames.replay(world, frame.cast)
+                frames.replay(world, frame.request)
     except InputError:
         return None
     except Exception:

@@ -17,21 +17,22 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from algorithms.api import InputError, declarations
-from app import frames, labs, storage
+from app import storage
+from app.catalog import labs
+from app.catalog.setting_files import parse_assignments
 from app.experiments.design import Question
 from app.experiments.findings import analyse
 from app.experiments.report import write_report
 from app.experiments.running import JOURNAL, Experiment
 from app.folders import home
+from app.lessons import conditions
+from app.lessons.capture import table_of
+from app.lessons.scenes import read_lesson, tour
 from app.opening import fresh, from_file
 from app.pool import Pool
-from app.record import Moment
-from app.run import Budget, Run
-from app.setting_files import parse_assignments
+from app.run import Budget, Run, frames
+from app.run.record import Moment
 from app.spec import make_spec
-from app.tour import conditions
-from app.tour.capture import table_of
-from app.tour.scenes import read_lesson, tour
 from benchmarks.claims import Verdict
 from benchmarks.endurance import _mutations as mutate
 from benchmarks.endurance._capped import capped, describe
@@ -39,7 +40,7 @@ from benchmarks.windows import real_window, until
 from sim.grid.maps import BUILT_IN, map_of
 from sim.records.maze_file import write_maze
 from sim.records.maze_maps import MAPS
-from ui.render import hold_still
+from ui.shell.render import hold_still
 
 SECONDS, MEGABYTES = 10, 500
 """The caps on a case."""
@@ -79,8 +80,8 @@ def exercise(opening):
 
 
 def look(run):
-    if cast := frames.frame_of(run).cast:
-        frames.replay(run.record.spec.world, cast)
+    if request := frames.frame_of(run).request:
+        frames.replay(run.record.spec.world, request)
 
 
 class Maps:
@@ -295,7 +296,7 @@ def draw(cases):
     faults, errors = {}, []
     sys.excepthook = lambda _, error, __: errors.append(error)
     with real_window(1280, 720) as window:
-        window.desk.failed.connect(errors.append)
+        window.workspace.failed.connect(errors.append)
         window.begin(None)
         window.show()
         for kind, path in cases:
@@ -310,17 +311,17 @@ def draw(cases):
 
 
 def _draw(window, kind, path):
-    desk, insight = window.desk, window.page.insight
+    workspace, insight = window.workspace, window.page.insight
     if isinstance(kind, Lessons):
         window.guide.start(read_lesson(path))
         window.guide.reveal(skip=False)
     else:
-        desk.open(kind.read(path), playing=False)
-    for act in (desk.step, QApplication.processEvents):
-        assert until(lambda: desk.settled), "the window does not settle"
+        workspace.open(kind.read(path), playing=False)
+    for act in (workspace.step, QApplication.processEvents):
+        assert until(lambda: workspace.settled), "the window does not settle"
         hold_still(window)
         window.grab()
-        desk.timer.start()
+        workspace.timer.start()
         act()
     for _ in insight.options:
         insight.next_option()

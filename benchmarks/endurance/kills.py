@@ -5,10 +5,11 @@ import random
 import time
 
 from algorithms.api import InputError
-from app import shelf, storage
+from app import storage
 from app.folders import home
 from app.run import Budget, Run
 from app.spec import make_spec
+from app.storage import autosaves
 from benchmarks.claims import Verdict
 
 
@@ -19,14 +20,14 @@ def save_for_ever(path, autosaved, ready):
     storage.save(path, [run.record])
     ready.send(True)
     while True:
-        shelf.put(autosaved, [run.record])
+        autosaves.put(autosaved, [run.record])
         storage.save(path, [run.record])
 
 
 def check_kills(scale, seed):
     rng, context = random.Random(seed), multiprocessing.get_context("spawn")
     path, count, whole = home("saved.twoclocks"), max(1, round(50 * scale)), 0
-    autosaved = shelf.new_path([make_spec("landscape", "ga")])
+    autosaved = autosaves.new_path([make_spec("landscape", "ga")])
     for _ in range(count):
         ours, theirs = context.Pipe()
         process = context.Process(target=save_for_ever, args=(path, autosaved, theirs))

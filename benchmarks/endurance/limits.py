@@ -8,13 +8,13 @@ import numpy as np
 
 from algorithms.api import InputError
 from app import storage
+from app.catalog.setting_files import MAX_TEXT_FILE
 from app.folders import home
-from app.record import Change, Moment
+from app.lessons.scenes import MAX_CHANGES, MAX_SCENES, read_lesson
 from app.run import MAX_ROUNDS, Run
-from app.setting_files import MAX_TEXT_FILE
+from app.run.record import Change, Moment
 from app.spec import make_spec
-from app.tour.scenes import MAX_CHANGES, MAX_SCENES, read_lesson
-from app.zipped import MAX_BYTES, MAX_JSON_BYTES
+from app.storage.zipped import MAX_BYTES, MAX_JSON_BYTES
 from benchmarks.claims import Verdict
 from benchmarks.endurance import fuzz
 from benchmarks.endurance._capped import capped
@@ -126,7 +126,7 @@ BEYOND = {
     "an overstated array": (storage.load, overstated),
     "a million bad changes": (storage.load, lambda: edited(changes=[0] * 10**6)),
     "many bad checkpoints": (storage.load, lambda: edited(checkpoints=dict.fromkeys(range(10**5)))),
-}  # fmt: skip
+}
 
 
 def cost(read, make, *args, tries=1):

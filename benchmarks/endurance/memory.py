@@ -3,7 +3,7 @@
 import itertools
 import time
 
-from app import labs
+from app.catalog import labs
 from app.opening import fresh
 from app.spec import make_spec
 from benchmarks.claims import Verdict
@@ -19,12 +19,12 @@ def _watch(claim, seconds, pairings, seed):
         pairings, runs = iter(pairings), 0
         while (share := (time.monotonic() - started) / seconds) < 1:
             if pairing := next(pairings, None):
-                window.desk.open(fresh([make_spec(*pairing, seed)], "flat"))
+                window.workspace.open(fresh([make_spec(*pairing, seed)], "flat"))
                 window.show()
                 runs += 1
             pass_time(2)
             peaks[int(share * 3)] = max(peaks[int(share * 3)], megabytes())
-        rounds = len(window.desk.leader.record.history)
+        rounds = len(window.workspace.leader.record.history)
     measured = " then ".join(f"{peak:.0f}" for peak in peaks)
     extent = f"{runs} runs" if runs > 1 else f"{rounds:,} rounds"
     return Verdict(

@@ -19,15 +19,15 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QSlider,
-)  # fmt: skip
+)
 from shiboken6 import isValid
 
 from algorithms.api import InputError
-from app import labs
+from app.catalog import labs
 from app.folders import home
 from benchmarks.claims import Verdict
 from benchmarks.windows import pass_time, real_window, until
-from ui.theme import look
+from ui.kit.theme import look
 
 KEYS = (
     "Space S S B R D Shift+R + - P C I T ] [ Ctrl+Down Ctrl+Up F11 Esc Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4"
@@ -47,11 +47,23 @@ class Monkey:
         self.window, self.rng = window, rng
         self.file = home("monkey.twoclocks")
         self.acts = {
-            self.key: 22, self.stage_key: 8, self.button: 12, self.slider: 12, self.choice: 8,
-            self.typing: 3, self.canvas: 16, self.lab: 2, self.preset: 2, self.scene: 1,
-            self.race: 1, self.resize: 1, self.save: 1, self.open: 1, self.wait: 6,
+            self.key: 22,
+            self.stage_key: 8,
+            self.button: 12,
+            self.slider: 12,
+            self.choice: 8,
+            self.typing: 3,
+            self.canvas: 16,
+            self.lab: 2,
+            self.preset: 2,
+            self.scene: 1,
+            self.race: 1,
+            self.resize: 1,
+            self.save: 1,
+            self.open: 1,
+            self.wait: 6,
             self.edit_map: 1,
-        }  # fmt: skip
+        }
 
     def act(self):
         (action,) = self.rng.choices(list(self.acts), list(self.acts.values()))
@@ -126,7 +138,9 @@ class Monkey:
     def edit_map(self):
         self.window.go(name := self.rng.choice(("grid", "maze")))
         self.wait()
-        if self.window.desk.specs[0].world != name:  # a file opened earlier has only now arrived
+        if (
+            self.window.workspace.specs[0].world != name
+        ):  # a file opened earlier has only now arrived
             return None
         self.window.page.bring_forward("tools")
         tools = self.window.page.panel.tools.content.findChildren(QAbstractButton)
@@ -149,7 +163,9 @@ class Monkey:
         return guide.scene.name
 
     def race(self):
-        self.window.desk.race(name := self.rng.choice(self.window.desk.leader.lab.offered()))
+        self.window.workspace.race(
+            name := self.rng.choice(self.window.workspace.leader.lab.offered())
+        )
         return name
 
     def resize(self):
@@ -163,7 +179,7 @@ class Monkey:
         self.window.files.open(self.file)
 
     def wait(self):
-        until(lambda: self.window.desk.leader.replay, patience=0.5)
+        until(lambda: self.window.workspace.leader.replay, patience=0.5)
 
 
 def check_monkey(scale, seed):
@@ -180,15 +196,18 @@ def check_monkey(scale, seed):
 
     qInstallMessageHandler(lambda _, __, words: note(words))
     no_file = patch.multiple(
-        QFileDialog, exec=lambda _: 0, getOpenFileName=lambda *_, **__: ("", ""),
-        getSaveFileName=lambda *_, **__: ("", ""), getExistingDirectory=lambda *_, **__: "",
-    )  # fmt: skip
+        QFileDialog,
+        exec=lambda _: 0,
+        getOpenFileName=lambda *_, **__: ("", ""),
+        getSaveFileName=lambda *_, **__: ("", ""),
+        getExistingDirectory=lambda *_, **__: "",
+    )
     with (
         no_file,
         patch.object(sys, "excepthook", lambda _, e, __: failed(e)),
         real_window(1280, 720) as window,
     ):
-        window.desk.failed.connect(failed)
+        window.workspace.failed.connect(failed)
         window.begin(None)
         window.show()
         monkey = Monkey(window, random.Random(seed))
@@ -199,7 +218,7 @@ def check_monkey(scale, seed):
             except Exception as error:
                 failed(error)
         window.open_preset("ga-listing")
-        if not until(lambda: window.desk.leader.replay, patience=60):
+        if not until(lambda: window.workspace.leader.replay, patience=60):
             note("The window no longer starts a run.")
     faulthandler.cancel_dump_traceback_later()
     qInstallMessageHandler(None)

@@ -15,11 +15,22 @@ from benchmarks.peers.cart_pole_watch import STEPS, Watch
 def main():
     torch.set_num_threads(1)
     model = DQN(
-        "MlpPolicy", "CartPole-v1", learning_rate=2.3e-3, batch_size=64, buffer_size=100_000,
-        learning_starts=1000, gamma=0.99, target_update_interval=10, train_freq=256,
-        gradient_steps=128, exploration_fraction=0.16, exploration_final_eps=0.04,
-        policy_kwargs={"net_arch": [256, 256]}, seed=int(sys.argv[1]), device="cpu",
-    )  # fmt: skip
+        "MlpPolicy",
+        "CartPole-v1",
+        learning_rate=2.3e-3,
+        batch_size=64,
+        buffer_size=100_000,
+        learning_starts=1000,
+        gamma=0.99,
+        target_update_interval=10,
+        train_freq=256,
+        gradient_steps=128,
+        exploration_fraction=0.16,
+        exploration_final_eps=0.04,
+        policy_kwargs={"net_arch": [256, 256]},
+        seed=int(sys.argv[1]),
+        device="cpu",
+    )
     watch = Watch(lambda seen: int(model.predict(seen, deterministic=True)[0]))
 
     def go_on(*_):

@@ -13,12 +13,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
-from app import labs
+from app.catalog import labs
 from app.opening import fresh
 from app.spec import make_spec
 from benchmarks.speed import Figure
 from benchmarks.windows import pass_time, real_window, until
-from ui.preload import preload
+from ui.shell.preload import preload
 
 SEED = 5151
 NOISE = 1.25
@@ -94,8 +94,16 @@ CASES = (
     population("landscape", "cma-es", 1000, 30),
     population("landscape", "map-elites", 1000, 50),
     Case("landscape", "cma-es", "genes", "world.dimensions", 10, 100, 200),
-    Case("broken-leg", "trial-and-error", "trials", "algorithm.trials", 10, 100, 100,
-         {"algorithm.strategy": "random"}),
+    Case(
+        "broken-leg",
+        "trial-and-error",
+        "trials",
+        "algorithm.trials",
+        10,
+        100,
+        100,
+        {"algorithm.strategy": "random"},
+    ),
     population("xor", "neat", 100, 20),
     Case("bandit", "ucb", "runs", "world.runs", 500, 5000, 500),
     Case("grid", "q-learning", "cells", "world.map", grid(32), grid(100), 300),
@@ -105,7 +113,7 @@ CASES = (
     Case("cart-pole", "dqn", "memory", "algorithm.memory", 10_000, 100_000, 100),
     population("cart-pole", "es", 1000, 2),
     Case("market", "q-learning", "steps", "world.years", 2, 20, 100),
-)  # fmt: skip
+)
 
 
 MOST = {"algorithm.population": 10_000, "world.dimensions": 100}
@@ -113,11 +121,19 @@ LARGEST = (
     ("landscape", "ga", MOST),
     ("landscape", "es", MOST),
     ("landscape", "map-elites", {"algorithm.population": 10_000, "algorithm.bins": 200}),
-    ("landscape", "novelty", {"algorithm.population": 1000, "algorithm.admission": "threshold",
-                              "algorithm.threshold": 0, "algorithm.archive_limit": 100_000}),
+    (
+        "landscape",
+        "novelty",
+        {
+            "algorithm.population": 1000,
+            "algorithm.admission": "threshold",
+            "algorithm.threshold": 0,
+            "algorithm.archive_limit": 100_000,
+        },
+    ),
     ("maze", "map-elites", {"algorithm.population": 10_000, "algorithm.bins": 200}),
     ("xor", "ga", {"algorithm.population": 10_000, "world.hidden": 8}),
-)  # fmt: skip
+)
 """Several settings at their limits at once, for the window."""
 
 
@@ -164,9 +180,16 @@ def measure_command_line():
 def measure_histories():
     """Each lab's first pairing that does not end by itself, for ten times as many rounds."""
     budgets = {
-        "walker": 240, "maze": 3000, "landscape": 30_000, "xor": 3000, "bandit": 3000,
-        "grid": 10_000, "puzzle-box": 10_000, "conditioning": 3000, "market": 100,
-    }  # fmt: skip
+        "walker": 240,
+        "maze": 3000,
+        "landscape": 30_000,
+        "xor": 3000,
+        "bandit": 3000,
+        "grid": 10_000,
+        "puzzle-box": 10_000,
+        "conditioning": 3000,
+        "market": 100,
+    }
     pairings = [(world, labs.lab(world).offered()[0], count) for world, count in budgets.items()]
     for world, algorithm, count in (*pairings, ("cart-pole", "q-learning", 500)):
         runs = [_command(world, algorithm, {}, times * count) for times in (1, 10)]
@@ -183,8 +206,8 @@ def longest_wait(window, opening, clock=time.perf_counter):
         for key in ("open", "run", *KEYS.split()):
             ticks[:] = [clock()]
             if key == "open":
-                window.desk.open(opening)
-                until(lambda: window.desk.leader.replay)
+                window.workspace.open(opening)
+                until(lambda: window.workspace.leader.replay)
             elif key == "run":
                 pass_time(2)
             elif key == "click":
@@ -226,10 +249,10 @@ def large_specs():
 
 def warm(window):
     """As a window is a few seconds after its start."""
-    window.desk.switch_lab("walker")
+    window.workspace.switch_lab("walker")
     window.show()
     window.activateWindow()
-    until(lambda: window.desk.leader.replay)
+    until(lambda: window.workspace.leader.replay)
     loading = preload()
     until(lambda: not loading.is_alive())
 

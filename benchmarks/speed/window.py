@@ -14,12 +14,13 @@ import numpy as np
 import psutil
 from PySide6.QtCore import QEvent, QObject
 
-from app import labs, storage
+from app import storage
+from app.catalog import labs
+from app.lessons.scenes import tour
 from app.opening import fresh, from_preset
-from app.record import Record
 from app.run import Budget, Run
+from app.run.record import Record
 from app.spec import make_spec
-from app.tour.scenes import tour
 from benchmarks.speed import Figure
 from benchmarks.speed.sizes import SEED, longest_wait, wait_figure, warm
 from benchmarks.windows import megabytes, pass_time, real_window, until
@@ -42,27 +43,29 @@ class Paints(QObject):
         super().__init__(window)
         self.times, self.replays, self.ticks = [], [], []
         window.page.stages[0].installEventFilter(self)
-        window.desk.timer.timeout.connect(self.tick)
+        window.workspace.timer.timeout.connect(self.tick)
 
     def tick(self):
         self.ticks.append(time.perf_counter())
 
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint:
-            link = watched.link
+            handle = watched.handle
             self.times.append(time.perf_counter())
-            self.replays.append(id(link.replay) if link.time < link.replay.duration else np.nan)
+            self.replays.append(
+                id(handle.replay) if handle.time < handle.replay.duration else np.nan
+            )
         return False
 
 
 def _play(window, opening, seconds):
-    window.desk.open(opening)
+    window.workspace.open(opening)
     window.show()
-    until(lambda: all(session.replay for session in window.desk.sessions))
+    until(lambda: all(session.replay for session in window.workspace.sessions))
     pass_time(0.5)
     paints = Paints(window)
     pass_time(seconds)
-    window.desk.timer.timeout.disconnect(paints.tick)
+    window.workspace.timer.timeout.disconnect(paints.tick)
     return paints
 
 
@@ -123,12 +126,12 @@ def measure_better_gait():
         started = time.perf_counter()
         window.begin(None)
         window.show()
-        link = window.desk.leader
-        until(lambda: link.shown)
-        first = link.shown.row["best"]
-        until(lambda: link.shown.row["best"] > 2 * first, patience=40)
+        handle = window.workspace.leader
+        until(lambda: handle.shown)
+        first = handle.shown.row["best"]
+        until(lambda: handle.shown.row["best"] > 2 * first, patience=40)
         taken = time.perf_counter() - started
-        measured = f"{first:.1f} m, then {link.shown.row['best']:.1f} m after {taken:.0f} s"
+        measured = f"{first:.1f} m, then {handle.shown.row['best']:.1f} m after {taken:.0f} s"
     yield Figure("a gait twice as good is on stage", measured, "20 s", taken < 20)
 
 
@@ -138,10 +141,10 @@ def measure_scenes():
         window.guide.start(tour())
         window.show()
         for place, scene in list(enumerate(tour().scenes))[1:]:
-            until(lambda: window.desk.settled and window.guide.next_is_ready)
+            until(lambda: window.workspace.settled and window.guide.next_is_ready)
             started = time.perf_counter()
             window.guide.start(tour(), place)
-            until(lambda: all(session.replay for session in window.desk.sessions))
+            until(lambda: all(session.replay for session in window.workspace.sessions))
             window.repaint()
             taken[scene.name] = 1000 * (time.perf_counter() - started)
     slowest = max(taken, key=taken.get)
@@ -157,11 +160,11 @@ def measure_scene_lengths():
         for place, scene in enumerate(tour().scenes):
             window.guide.start(tour(), place)
             window.show()
-            until(lambda: window.desk.settled)
+            until(lambda: window.workspace.settled)
             started = time.perf_counter()
             window.guide.forward()
-            if window.desk.leader.playing:
-                until(lambda: window.desk.at_limit)
+            if window.workspace.leader.playing:
+                until(lambda: window.workspace.at_limit)
             taken[scene.name] = time.perf_counter() - started
     slowest = max(taken, key=taken.get)
     measured = (

@@ -9,7 +9,7 @@ from pydantic import field_validator
 from algorithms.api import Array, Problem, Scores, Settings, setting
 from algorithms.api.repertoire import Repertoire, RepertoireSpace
 from sim.api import World
-from sim.records import Cast, Generation
+from sim.records import Generation, ReplayRequest
 from sim.records.broken_leg import (
     BASELINE_TRIALS,
     GENES,
@@ -36,9 +36,12 @@ PAUSE = 1.0
 
 def _leg(number: int) -> str:
     return setting(
-        "intact", f"{LEG_NAMES[6][number]} leg", "Or click the leg on the stage.",
-        choices={damage: damage.capitalize() for damage in DAMAGES}, live=True,
-    )  # fmt: skip
+        "intact",
+        f"{LEG_NAMES[6][number]} leg",
+        "Or click the leg on the stage.",
+        choices={damage: damage.capitalize() for damage in DAMAGES},
+        live=True,
+    )
 
 
 @lru_cache(maxsize=4)
@@ -57,9 +60,12 @@ class BrokenLegSettings(Settings):
     back_left: str = _leg(0)
     back_right: str = _leg(1)
     repertoire: str = setting(
-        "shipped", "Repertoire", "The gaits that trial and error tries. MAP-Elites grows them.",
-        choices={"shipped": "Ready-made"}, from_file=True,
-    )  # fmt: skip
+        "shipped",
+        "Repertoire",
+        "The gaits that trial and error tries. MAP-Elites grows them.",
+        choices={"shipped": "Ready-made"},
+        from_file=True,
+    )
 
     @field_validator("repertoire")
     @classmethod
@@ -142,11 +148,13 @@ class BrokenLeg(World[BrokenLegSettings]):
     def problem(self) -> Gaits:
         return Gaits(self.settings)
 
-    def replay(self, cast: Cast) -> Recovery:
-        assert isinstance(cast, Generation)
+    def replay(self, request: ReplayRequest) -> Recovery:
+        assert isinstance(request, Generation)
         gaits = self.problem()
-        shown = 0 if cast.size == 1 else cast.champion  # a lone trial is the news, however it went
-        walk = gaits.walk(cast.genomes[shown])
+        shown = (
+            0 if request.size == 1 else request.champion
+        )  # a lone trial is the news, however it went
+        walk = gaits.walk(request.genomes[shown])
         champion = gaits.walk(gaits.repertoire.genomes[0])
         return Recovery(walk.seconds + PAUSE, walk, champion, baselines(self.settings))
 

@@ -15,7 +15,7 @@ from sim.cart_pole.environment import Balance
 from sim.cart_pole.physics import START, advance, failed
 from sim.cart_pole.problem import STARTS, Balancers
 from sim.cart_pole.settings import CartPoleSettings
-from sim.records import Cast, Episodes, Generation
+from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.cart_pole import SOLVED, SPANS, TICK, Balancing, sensed
 from sim.testing import Effort, Returns
 
@@ -67,11 +67,11 @@ class CartPole(World[CartPoleSettings]):
         visited = np.count_nonzero(insight.visits.any(axis=1))
         return {"states": len(insight.visits), "states_visited": int(visited)}
 
-    def replay(self, cast: Cast) -> Balancing:
-        if isinstance(cast, Generation):
-            return self._replay_generation(cast)
-        assert isinstance(cast, Episodes)
-        tapes = [cast.tapes[name] for name in ("greedy", "current") if name in cast.tapes]
+    def replay(self, request: ReplayRequest) -> Balancing:
+        if isinstance(request, Generation):
+            return self._replay_generation(request)
+        assert isinstance(request, Episodes)
+        tapes = [request.tapes[name] for name in ("greedy", "current") if name in request.tapes]
         pushes = np.zeros((1 + max(len(tape["actions"]) for tape in tapes), len(tapes)), np.int8)
         states = np.empty((*pushes.shape, 4))
         for cart, tape in enumerate(tapes):
@@ -80,7 +80,7 @@ class CartPole(World[CartPoleSettings]):
             for moment, push in enumerate(pushes[:, cart].tolist()):
                 state = advance(state, push, self.settings.pole_length) if push else state
                 states[moment, cart] = state
-        return self._record(states, pushes, 0, lambda grid: self._prefers(cast.insight, grid))
+        return self._record(states, pushes, 0, lambda grid: self._prefers(request.insight, grid))
 
     def _prefers(self, insight: Insight, states: Floats) -> Array:
         """The greedy push in each state; 0 where both are valued alike."""
@@ -94,18 +94,18 @@ class CartPole(World[CartPoleSettings]):
         preference: Array = np.sign(values[:, 1] - values[:, 0])
         return preference
 
-    def _replay_generation(self, cast: Generation) -> Balancing:
+    def _replay_generation(self, request: Generation) -> Balancing:
         """Everyone from the first of the starts."""
-        problem, champion = self.problem(), cast.genomes[cast.champion]
-        start = np.tile(STARTS[0], (len(cast.genomes), 1))
-        ticks = [(start, np.zeros(len(start), int)), *problem.play(cast.genomes, start)]
+        problem, champion = self.problem(), request.genomes[request.champion]
+        start = np.tile(STARTS[0], (len(request.genomes), 1))
+        ticks = [(start, np.zeros(len(start), int)), *problem.play(request.genomes, start)]
         states, pushes = (np.array(column) for column in zip(*ticks, strict=True))
 
         def prefers(grid: Floats) -> Array:
             copies = np.repeat(champion[None], len(grid), axis=0)
             return problem.decide(problem.brain.population(copies), grid)
 
-        record = self._record(states, pushes.astype(np.int8), cast.champion, prefers)
+        record = self._record(states, pushes.astype(np.int8), request.champion, prefers)
         return replace(record, diagram=problem.brain.diagram(champion, record.seen))
 
     def _record(

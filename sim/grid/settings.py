@@ -10,44 +10,78 @@ from sim.grid.maps import BUILT_IN, map_of
 
 class GridSettings(Settings):
     map: str = setting(
-        "pits", "Map", "A built-in map, which brings its own rewards, or one of your own.",
-        choices={name: found.title for name, found in BUILT_IN.items()}, from_file=True, live=True,
-    )  # fmt: skip
+        "pits",
+        "Map",
+        "A built-in map, which brings its own rewards, or one of your own.",
+        choices={name: found.title for name, found in BUILT_IN.items()},
+        from_file=True,
+        live=True,
+    )
     slip: float = setting(
-        0.0, "Chance of slipping", "The chance of moving sideways, half to each side.",
-        low=0, high=1, live=True,
-    )  # fmt: skip
+        0.0,
+        "Chance of slipping",
+        "The chance of moving sideways, half to each side.",
+        low=0,
+        high=1,
+        live=True,
+    )
     step_reward: float = setting(
-        0.0, "Step reward", "Paid for each ordinary move, and for bumping into a wall.",
-        low=-100, high=100, live=True,
-    )  # fmt: skip
+        0.0,
+        "Step reward",
+        "Paid for each ordinary move, and for bumping into a wall.",
+        low=-100,
+        high=100,
+        live=True,
+    )
     goal_reward: float = setting(
-        1.0, "Goal reward", "Paid at a goal that has no reward of its own.",
-        low=-1000, high=1000, live=True,
-    )  # fmt: skip
+        1.0,
+        "Goal reward",
+        "Paid at a goal that has no reward of its own.",
+        low=-1000,
+        high=1000,
+        live=True,
+    )
     pit_reward: float = setting(
-        -1.0, "Pit reward", "Paid at a pit that has no reward of its own.",
-        low=-1000, high=1000, live=True,
-    )  # fmt: skip
+        -1.0,
+        "Pit reward",
+        "Paid at a pit that has no reward of its own.",
+        low=-1000,
+        high=1000,
+        live=True,
+    )
     cliff_reward: float = setting(
-        -100.0, "Cliff reward", "Paid for stepping off a cliff, which leads back to the start.",
-        low=-1000, high=0, live=True,
-    )  # fmt: skip
+        -100.0,
+        "Cliff reward",
+        "Paid for stepping off a cliff, which leads back to the start.",
+        low=-1000,
+        high=0,
+        live=True,
+    )
     exits_pay: Literal["entering", "leaving"] = setting(
-        "entering", "Goals and pits pay",
+        "entering",
+        "Goals and pits pay",
         "On entering, the reward replaces the step's and the cell itself is worth 0. On leaving, "
         "the cell is worth its reward, which comes one step later.",
         choices={"entering": "On entering", "leaving": "On leaving"},
-    )  # fmt: skip
+    )
     max_steps: int = setting(
-        10_000, "Time limit", "An episode is cut off here, which is not learned as an end.",
-        low=1, high=50_000, unit="steps", log=True, live=True,
-    )  # fmt: skip
+        10_000,
+        "Time limit",
+        "An episode is cut off here, which is not learned as an end.",
+        low=1,
+        high=50_000,
+        unit="steps",
+        log=True,
+        live=True,
+    )
     guided_episodes: int = setting(
-        0, "Guided episodes", "At first a learner is led along a set route, learning as it goes.",
-        low=0, high=100,
+        0,
+        "Guided episodes",
+        "At first a learner is led along a set route, learning as it goes.",
+        low=0,
+        high=100,
         only_if={"map": tuple(name for name, found in BUILT_IN.items() if found.route)},
-    )  # fmt: skip
+    )
 
     @field_validator("map")
     @classmethod

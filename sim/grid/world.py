@@ -14,7 +14,7 @@ from sim.grid.environment import GridEnvironment, walk_of
 from sim.grid.measures import Measures, measure
 from sim.grid.rules import rules_for
 from sim.grid.settings import GridSettings
-from sim.records import Cast, Episodes
+from sim.records import Episodes, ReplayRequest
 from sim.records.grid import CLIFF, GOAL, PIT, WALL, GridReplay, Solution
 from sim.testing import Effort
 
@@ -90,10 +90,10 @@ class GridWorld(World[GridSettings]):
         shown = np.where(undefined, np.array(None), values).reshape(rules.grid.shape)
         return {"values": shown.tolist(), "error": exact.error(rules, insight)}
 
-    def replay(self, cast: Cast) -> GridReplay:
-        assert isinstance(cast, Episodes) and isinstance(cast.insight, QTable)
-        rules, table, settings = self.rules, cast.insight, self.settings
-        tape = cast.tapes.get("greedy" if isinstance(table, Plan) else "current")
+    def replay(self, request: ReplayRequest) -> GridReplay:
+        assert isinstance(request, Episodes) and isinstance(request.insight, QTable)
+        rules, table, settings = self.rules, request.insight, self.settings
+        tape = request.tapes.get("greedy" if isinstance(table, Plan) else "current")
         walk = walk_of(rules, tape["taken"] if tape else np.empty(0))
         return GridReplay(
             min(LONGEST_REPLAY, STEP_SECONDS * (len(walk.actions) + 2)),

@@ -12,7 +12,7 @@ from sim.api import Trial, World, play
 from sim.gym.environment import Guest
 from sim.gym.problem import Policies, names
 from sim.gym.settings import GymSettings, settings_for
-from sim.records import Cast, Episodes, Generation
+from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.gym import Trace
 from sim.testing import CAREFUL, Effort
 
@@ -53,14 +53,14 @@ class GymWorld(World[GymSettings]):
         guest.rng = rng
         return _with_mean(play(guest, lambda _: guest.random_action(), CAREFUL))
 
-    def replay(self, cast: Cast) -> Trace:
-        if isinstance(cast, Generation):
+    def replay(self, request: ReplayRequest) -> Trace:
+        if isinstance(request, Generation):
             problem = self.problem()
-            problem.play(problem.policy(cast.genomes[cast.champion]), seed=0)
+            problem.play(problem.policy(request.genomes[request.champion]), seed=0)
             tape = problem.guest.tape()
         else:
-            assert isinstance(cast, Episodes)
-            tape = cast.tapes["greedy"]
+            assert isinstance(request, Episodes)
+            tape = request.tapes["greedy"]
         guest = Guest(self.settings, random.Random(0), features=False)
         guest.start(tape["seed"])
         steps = [guest.step(action) for action in tape["actions"]]

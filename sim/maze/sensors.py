@@ -17,9 +17,17 @@ ACCELERATION = 0.5
 LIMIT = 3.0
 """Of both."""
 INPUTS = (
-    "left", "front left", "front", "front right", "right", "back",
-    "goal ahead", "goal right", "goal behind", "goal left",
-)  # fmt: skip
+    "left",
+    "front left",
+    "front",
+    "front right",
+    "right",
+    "back",
+    "goal ahead",
+    "goal right",
+    "goal behind",
+    "goal left",
+)
 OUTPUTS = ("turn", "speed")
 
 _PER_LINE = RANGE * np.array([[1], [0.5**0.5], [1], [0.5**0.5], [-1], [-1]], np.float32)

@@ -15,65 +15,116 @@ class MazeSettings(Settings):
     """The last four are for learners, which drive by compass whatever the controller."""
 
     map: str = setting(
-        "hook", "Maze", "A built-in maze, or one from a file or the editor.",
-        live=True, from_file=True,
+        "hook",
+        "Maze",
+        "A built-in maze, or one from a file or the editor.",
+        live=True,
+        from_file=True,
         choices={
-            "hook": "The hook", "open": "Open room", "wall": "One wall",
-            "medium": "Medium maze", "hard": "Hard maze",
+            "hook": "The hook",
+            "open": "Open room",
+            "wall": "One wall",
+            "medium": "Medium maze",
+            "hard": "Hard maze",
         },
-    )  # fmt: skip
+    )
     controller: Literal["steering", "sensors"] = setting(
-        "steering", "Controller",
+        "steering",
+        "Controller",
         "What the genes are: a list of turns, or a network that reads rangefinders.",
         choices={"steering": "List of turns", "sensors": "Sensors and network"},
-    )  # fmt: skip
+    )
     sliding: bool = setting(
-        True, "Slippery walls",
+        True,
+        "Slippery walls",
         "A robot that meets a wall slides along it. Otherwise it sticks until it steers away.",
         live=True,
-    )  # fmt: skip
+    )
     goal_radius: float = setting(
-        5.0, "Goal radius", "A robot stops once it is this near to the goal, and can see it.",
-        low=2, high=40, unit="cm", live=True,
-    )  # fmt: skip
+        5.0,
+        "Goal radius",
+        "A robot stops once it is this near to the goal, and can see it.",
+        low=2,
+        high=40,
+        unit="cm",
+        live=True,
+    )
     moves: int = setting(
-        56, "Moves", "Each move is a turn, set by one gene, and then 16 cm straight on.",
-        low=2, high=200, only_if=_STEERING,
-    )  # fmt: skip
+        56,
+        "Moves",
+        "Each move is a turn, set by one gene, and then 16 cm straight on.",
+        low=2,
+        high=200,
+        only_if=_STEERING,
+    )
     max_turn: float = setting(
-        45.0, "Sharpest turn", "The turn to the left or right that a gene of 0 or 1 stands for.",
-        low=5, high=180, unit="°", live=True, only_if=_STEERING,
-    )  # fmt: skip
+        45.0,
+        "Sharpest turn",
+        "The turn to the left or right that a gene of 0 or 1 stands for.",
+        low=5,
+        high=180,
+        unit="°",
+        live=True,
+        only_if=_STEERING,
+    )
     first_spread: float = setting(
-        1.0, "Spread of first genes",
+        1.0,
+        "Spread of first genes",
         "The share of each gene's range, around its middle, that the first robots are drawn from.",
-        low=0.01, high=1,
-    )  # fmt: skip
+        low=0.01,
+        high=1,
+    )
     hidden: int = setting(
-        0, "Hidden neurons", "Between the sensors and the motors. NEAT grows its own instead.",
-        low=0, high=16, only_if=_SENSORS,
-    )  # fmt: skip
+        0,
+        "Hidden neurons",
+        "Between the sensors and the motors. NEAT grows its own instead.",
+        low=0,
+        high=16,
+        only_if=_SENSORS,
+    )
     time_allowed: float = setting(
-        1.0, "Time allowed",
+        1.0,
+        "Time allowed",
         "A multiple of the maze's own limit, which is 400 ticks unless its file gives another.",
-        low=0.25, high=4, unit="×", live=True, log=True, only_if=_SENSORS,
-    )  # fmt: skip
+        low=0.25,
+        high=4,
+        unit="×",
+        live=True,
+        log=True,
+        only_if=_SENSORS,
+    )
     squares: int = setting(
-        12, "Squares a side", "A learner knows only which square of the floor it is in.",
-        low=4, high=30,
-    )  # fmt: skip
+        12,
+        "Squares a side",
+        "A learner knows only which square of the floor it is in.",
+        low=4,
+        high=30,
+    )
     max_moves: int = setting(
-        200, "Moves an episode", "A learner that has not arrived by then starts again.",
-        low=10, high=2000, live=True, log=True,
-    )  # fmt: skip
+        200,
+        "Moves an episode",
+        "A learner that has not arrived by then starts again.",
+        low=10,
+        high=2000,
+        live=True,
+        log=True,
+    )
     step_reward: float = setting(
-        -1.0, "Reward for a move", "The same for every move, so it gives no hint of the route.",
-        low=-10, high=0, live=True,
-    )  # fmt: skip
+        -1.0,
+        "Reward for a move",
+        "The same for every move, so it gives no hint of the route.",
+        low=-10,
+        high=0,
+        live=True,
+    )
     goal_reward: float = setting(
-        100.0, "Reward at the goal", "Paid in place of the reward for that move.",
-        low=0, high=1000, live=True,
-    )  # fmt: skip
+        100.0,
+        "Reward at the goal",
+        "Paid in place of the reward for that move.",
+        low=0,
+        high=1000,
+        live=True,
+    )
 
     @field_validator("map")
     @classmethod
@@ -85,7 +136,7 @@ class MazeSettings(Settings):
 
     @classmethod
     def brought_by_file(cls, text: str) -> dict[str, Any]:
-        """The settings that opening a maze file stands for. See `app.setting_files`."""
+        """The settings that opening a maze file stands for. See `app.catalog.setting_files`."""
         maze = find_maze(text)
         if name := name_of(maze):
             return {"map": name}

@@ -13,7 +13,7 @@ from sim.maze.sensors import NEAR, Sensors
 from sim.maze.settings import MazeSettings
 from sim.maze.steering import Steering
 from sim.maze.survey import cut_off, survey
-from sim.records import Cast, Episodes, Generation
+from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.maze import (
     RADIUS,
     RANGEFINDERS,
@@ -86,25 +86,25 @@ class MazeWorld(World[MazeSettings]):
             return f"The goal is cut off: there is no way to it {2 * RADIUS:g} cm wide."
         return ""
 
-    def replay(self, cast: Cast) -> MazeReplay:
-        if isinstance(cast, Episodes):
-            return self._episodes(cast)
-        assert isinstance(cast, Generation)
+    def replay(self, request: ReplayRequest) -> MazeReplay:
+        if isinstance(request, Episodes):
+            return self._episodes(request)
+        assert isinstance(request, Generation)
         problem = self.problem()
-        journeys, controller = problem.journeys(cast.genomes), problem.controller
+        journeys, controller = problem.journeys(request.genomes), problem.controller
         ranges = brain = None
         if isinstance(controller, Sensors):
-            champion = cast.champion
+            champion = request.champion
             seen = controller.seen(journeys.track[:, champion], journeys.headings[:, champion])
             ranges = NEAR * (seen[:, : len(RANGEFINDERS)] + 1)
-            brain = controller.brain.diagram(cast.genomes[champion], seen)
+            brain = controller.brain.diagram(request.genomes[champion], seen)
         duration, rate = _timing(int(journeys.ticks.max()), controller.ticks_per_second)
         return GenerationReplay(duration, *self._arena(), rate, journeys, ranges, brain)
 
-    def _episodes(self, cast: Episodes) -> EpisodesReplay:
+    def _episodes(self, request: Episodes) -> EpisodesReplay:
         compass, settings = Compass(find_maze(self.settings.map), self.settings), self.settings
-        episodes = {name: compass.journey(tape) for name, tape in cast.tapes.items()}
-        moves = {name: len(tape["actions"]) for name, tape in cast.tapes.items()}
+        episodes = {name: compass.journey(tape) for name, tape in request.tapes.items()}
+        moves = {name: len(tape["actions"]) for name, tape in request.tapes.items()}
         longest = max((int(np.max(journey.ticks)) for journey in episodes.values()), default=0)
         duration, rate = _timing(longest, COMPASS_TICKS_PER_SECOND)
         return EpisodesReplay(duration, *self._arena(), rate, episodes, moves, settings.squares)

@@ -6,7 +6,7 @@ from algorithms.api import Array, Insight, Scores, SearchSpace, State
 
 
 @dataclass(frozen=True)
-class Cast:
+class ReplayRequest:
     """Who is to be shown. A world simulates it again, and that equals what was scored."""
 
     settings: State
@@ -14,7 +14,7 @@ class Cast:
 
 
 @dataclass(frozen=True)
-class Generation(Cast):
+class Generation(ReplayRequest):
     """A population, or a sample of a large one."""
 
     space: SearchSpace
@@ -31,7 +31,7 @@ class Generation(Cast):
 
 
 @dataclass(frozen=True)
-class Episodes(Cast):
+class Episodes(ReplayRequest):
     """A learner's newest episode and its greedy policy, each as its environment's tape."""
 
     tapes: dict[str, State] = field(default_factory=dict)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from algorithms.api import Array, Floats
 from algorithms.api.bandit import Choice
-from sim.records import Cast
+from sim.records import ReplayRequest
 
 SPIN_SECONDS = 0.35
 
@@ -21,7 +21,7 @@ class Pull(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Casino(Cast):
+class Casino(ReplayRequest):
     """The first run in full, and how every run's last pull went."""
 
     choice: Choice

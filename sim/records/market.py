@@ -8,8 +8,14 @@ from sim.records import Replay
 YEAR = 250  # trading days
 FUTURES = 40
 """One year is a small sample, so a policy is tested on this many futures. The first is shown."""
-ZONES = ("Below the bands", "Low", "Just below average", "Just above average", "High",
-         "Above the bands")  # fmt: skip
+ZONES = (
+    "Below the bands",
+    "Low",
+    "Just below average",
+    "Just above average",
+    "High",
+    "Above the bands",
+)
 """Where the price stands in its Bollinger bands. A state is `2 * zone + holding`."""
 ACTIONS = ("cash", "shares")
 """What to hold until tomorrow."""

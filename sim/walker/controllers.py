@@ -148,9 +148,14 @@ class Neural(Controller):
         torso, beat = body.torso, 2 * pi * self.CLOCK * FRAME * body.frame
         speed, climb = torso.velocity
         senses = [
-            sin(beat), cos(beat), 2 * body.tilt, torso.angular_velocity / 2, speed / 2, climb,
+            sin(beat),
+            cos(beat),
+            2 * body.tilt,
+            torso.angular_velocity / 2,
+            speed / 2,
+            climb,
             2 * (torso.position.y / self.leg_length - 1),
-        ]  # fmt: skip
+        ]
         senses += map(sub, body.angles(), self._rest)
         return np.array(senses)
 

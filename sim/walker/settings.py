@@ -20,29 +20,57 @@ class Conditions(Settings):
     """The ground, the forces and the length of a trial: all that the physics needs to know."""
 
     rock_height: float = setting(
-        0.12, "Rock height", "The height of the tallest rocks. 0 gives flat ground.",
-        low=0.0, high=0.4, unit="m", live=True,
-    )  # fmt: skip
+        0.12,
+        "Rock height",
+        "The height of the tallest rocks. 0 gives flat ground.",
+        low=0.0,
+        high=0.4,
+        unit="m",
+        live=True,
+    )
     slope: float = setting(
-        0.0, "Slope", "Uphill if positive, downhill if negative.",
-        low=-20.0, high=20.0, unit="°", live=True,
-    )  # fmt: skip
+        0.0,
+        "Slope",
+        "Uphill if positive, downhill if negative.",
+        low=-20.0,
+        high=20.0,
+        unit="°",
+        live=True,
+    )
     gravity: float = setting(
-        9.8, "Gravity", "The Moon's is 1.6, that of Mars 3.7 and Jupiter's 24.8.",
-        low=1.0, high=25.0, unit="m/s²", live=True,
-    )  # fmt: skip
+        9.8,
+        "Gravity",
+        "The Moon's is 1.6, that of Mars 3.7 and Jupiter's 24.8.",
+        low=1.0,
+        high=25.0,
+        unit="m/s²",
+        live=True,
+    )
     friction: float = setting(
-        1.0, "Friction", "How well feet grip: about 0.1 on ice and 1 for rubber on stone.",
-        low=0.05, high=2.0, live=True,
-    )  # fmt: skip
+        1.0,
+        "Friction",
+        "How well feet grip: about 0.1 on ice and 1 for rubber on stone.",
+        low=0.05,
+        high=2.0,
+        live=True,
+    )
     terrain_seed: int = setting(
-        0, "Ground seed", "Each number gives other rocks. The run's own seed leaves them alone.",
-        low=0, high=9999, live=True,
-    )  # fmt: skip
+        0,
+        "Ground seed",
+        "Each number gives other rocks. The run's own seed leaves them alone.",
+        low=0,
+        high=9999,
+        live=True,
+    )
     torque: float = setting(
-        40.0, "Motor strength", "The most torque that a hip or a knee can give.",
-        low=0.0, high=80.0, unit="N·m", live=True,
-    )  # fmt: skip
+        40.0,
+        "Motor strength",
+        "The most torque that a hip or a knee can give.",
+        low=0.0,
+        high=80.0,
+        unit="N·m",
+        live=True,
+    )
     seconds: float = setting(
         10.0, "Trial length", "How long each walker has.", low=2.0, high=30.0, unit="s", live=True
     )
@@ -62,43 +90,69 @@ class Design(Settings):
     """The creature, and what moves it."""
 
     legs: int = setting(
-        4, "Legs", "Two legs need the neural network: a fixed rhythm cannot keep its balance.",
+        4,
+        "Legs",
+        "Two legs need the neural network: a fixed rhythm cannot keep its balance.",
         choices={2: "Two", 4: "Four", 6: "Six"},
-    )  # fmt: skip
+    )
     controller: str = setting(
-        "oscillators", "Controller", "What the genes describe. A learner picks poses instead.",
+        "oscillators",
+        "Controller",
+        "What the genes describe. A learner picks poses instead.",
         choices={
             "oscillators": "A rhythm for each joint",
             "four-gene": "Four genes",
             "neural": "Neural network",
         },
-    )  # fmt: skip
+    )
     leg_length: float = setting(
-        0.85, "Leg length", "For a network or a learner. The other controllers have a gene for it.",
-        low=0.4, high=0.9, unit="m", live=True,
-    )  # fmt: skip
+        0.85,
+        "Leg length",
+        "For a network or a learner. The other controllers have a gene for it.",
+        low=0.4,
+        high=0.9,
+        unit="m",
+        live=True,
+    )
     stride: float = setting(
-        18.0, "Stride angle", "How far a learner's poses swing each hip, forward and back.",
-        low=0.0, high=45.0, unit="°", live=True,
-    )  # fmt: skip
+        18.0,
+        "Stride angle",
+        "How far a learner's poses swing each hip, forward and back.",
+        low=0.0,
+        high=45.0,
+        unit="°",
+        live=True,
+    )
 
 
 class WalkerSettings(Conditions, Design):
     """The creature, its conditions, and how it is judged."""
 
     fitness: str = setting(
-        "distance", "Fitness", "What evolution is paid for. It will take you at your word.",
-        choices={"distance": "Distance, upright", "pace": "Speed × time (careless)"}, live=True,
-    )  # fmt: skip
+        "distance",
+        "Fitness",
+        "What evolution is paid for. It will take you at your word.",
+        choices={"distance": "Distance, upright", "pace": "Speed × time (careless)"},
+        live=True,
+    )
     tilt_cost: float = setting(
-        0.5, "Cost of tilting", "The share of its distance that a walker loses at full tilt.",
-        low=0.0, high=1.0, live=True, only_if={"fitness": ("distance",)},
-    )  # fmt: skip
+        0.5,
+        "Cost of tilting",
+        "The share of its distance that a walker loses at full tilt.",
+        low=0.0,
+        high=1.0,
+        live=True,
+        only_if={"fitness": ("distance",)},
+    )
     behaviour_x: str = setting(
-        "height", "First behaviour", "Across the map of elites, and half of what novelty compares.",
+        "height",
+        "First behaviour",
+        "Across the map of elites, and half of what novelty compares.",
         choices=BEHAVIOURS,
-    )  # fmt: skip
+    )
     behaviour_y: str = setting(
-        "contact", "Second behaviour", "Up the map of elites, and the other half.",
+        "contact",
+        "Second behaviour",
+        "Up the map of elites, and the other half.",
         choices=BEHAVIOURS,
-    )  # fmt: skip
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.api import Array, Policy, Problem, Scores, SearchSpace, State
 from sim.api import Trial, World, play
-from sim.records import Cast, Episodes, Generation
+from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.walker import Entrant, Walks
 from sim.testing import exactly
 from sim.walker.controllers import Controller, FourGenes, Neural, Oscillators
@@ -74,12 +74,12 @@ class Walker(World[WalkerSettings]):
         trial = play(poses, policy, exactly(1))
         return replace(trial, metrics=trial.metrics | {"fell": poses.fell, "solved": poses.solved})
 
-    def replay(self, cast: Cast) -> Walks:
-        if isinstance(cast, Generation):
-            return self._generation(cast.genomes, cast.champion)
-        assert isinstance(cast, Episodes)
-        poses, names = Poses(self.settings), tuple(cast.tapes)
-        walks = [poses.walk(tape["actions"]) for tape in cast.tapes.values()]
+    def replay(self, request: ReplayRequest) -> Walks:
+        if isinstance(request, Generation):
+            return self._generation(request.genomes, request.champion)
+        assert isinstance(request, Episodes)
+        poses, names = Poses(self.settings), tuple(request.tapes)
+        walks = [poses.walk(tape["actions"]) for tape in request.tapes.values()]
         entrants = tuple(
             Entrant(walk, {"Distance": walk.distance, "Falling": -FALL_COST * bool(walk.fall)})
             for walk in walks

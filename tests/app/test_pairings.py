@@ -9,10 +9,11 @@ import pytest
 from algorithms.api import declarations
 from algorithms.api.populations import GenePool
 from algorithms.api.tables import QTable
-from app import catalog, labs, reference, storage
+from app import catalog, reference, storage
+from app.catalog import labs
 from app.opening import from_preset
-from app.record import Moment
 from app.run import Budget, Run
+from app.run.record import Moment
 from app.spec import SECTIONS, make_spec
 
 PAIRINGS = labs.pairings()

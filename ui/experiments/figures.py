@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from app.experiments.figures import Figure, figures
 from app.experiments.findings import Findings
 from app.experiments.svg import Drawing, Style
-from ui import paint
-from ui.layouts import Column, Row, clear, holding
-from ui.theme import SERIES, look
-from ui.widgets import card, label, show_hand
+from ui.kit import paint
+from ui.kit.layouts import Column, Row, clear, holding
+from ui.kit.theme import SERIES, look
+from ui.kit.widgets import card, label, show_hand
 
 GAP = 10
 TWO_COLUMNS = 860
@@ -26,10 +26,16 @@ def themed(height: float) -> Style:
     """The window's colours and type."""
     theme, size = look.theme, look.font_size("small") + 1
     return Style(
-        theme.text, theme.muted, theme.grid, theme.card,
-        tuple(getattr(theme, role) for role in SERIES), look.font().family(), size, height,
+        theme.text,
+        theme.muted,
+        theme.grid,
+        theme.card,
+        tuple(getattr(theme, role) for role in SERIES),
+        look.font().family(),
+        size,
+        height,
         lambda words: paint.text_width(words, "body") / look.font_size("body"),
-    )  # fmt: skip
+    )
 
 
 class FigureView(QWidget):

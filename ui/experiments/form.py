@@ -7,18 +7,18 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from algorithms.api import Declaration
 from app.catalog import algorithm_entry
+from app.catalog.labs import lab, labs
 from app.experiments.budgets import usual_evaluations
 from app.experiments.design import MAX_RUNS, Question
 from app.experiments.plan import BASELINE
 from app.experiments.settings import settings_of
-from app.labels import show_value
-from app.labs import lab, labs
 from app.run import MAX_ROUNDS
 from app.spec import Spec, make_spec
+from app.text.labels import show_value
 from ui.experiments.sweep_field import SweepField, list_text
-from ui.form import Field
-from ui.layouts import Column, clear
-from ui.widgets import Choice, heading, label
+from ui.kit.form import Field
+from ui.kit.layouts import Column, clear
+from ui.kit.widgets import Choice, heading, label
 
 SEEDS = Declaration(10, "Seeds", "How many runs of each.", 1, MAX_RUNS, log=True)
 BUDGET = Declaration(
@@ -50,12 +50,22 @@ class QuestionForm(QWidget):
             sweep.edited.connect(self._changed)
         self.setLayout(
             Column(
-                heading("World"), self.world, self.borrow, self.borrowed,
-                heading("Algorithms"), self._algorithms,
-                heading("Runs"), self.seeds, self.budget,
-                heading("Sweep a setting"), *self.sweeps, None, margin=12, gap=7,
+                heading("World"),
+                self.world,
+                self.borrow,
+                self.borrowed,
+                heading("Algorithms"),
+                self._algorithms,
+                heading("Runs"),
+                self.seeds,
+                self.budget,
+                heading("Sweep a setting"),
+                *self.sweeps,
+                None,
+                margin=12,
+                gap=7,
             )
-        )  # fmt: skip
+        )
         self.show_world(next(iter(labs())))
 
     def question(self) -> Question:

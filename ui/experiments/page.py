@@ -11,7 +11,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
 from algorithms.api import InputError
-from app.experiments import held, kept
+from app.experiments import kept, worker_calls
 from app.experiments.design import Question
 from app.experiments.findings import Findings
 from app.experiments.outcomes import Outcome
@@ -19,28 +19,34 @@ from app.experiments.plan import AXIS_TITLES
 from app.experiments.report import write_report
 from app.pool import MAX_WORKERS, cores
 from app.spec import Spec
-from ui.channel import SEARCH_NICENESS, Channel, Job
-from ui.dialogs import ask_folder, ask_what
 from ui.experiments.figures import GAP, Evidence
 from ui.experiments.form import QuestionForm
 from ui.experiments.runs import RunTable
-from ui.layouts import Column, Row, holding
-from ui.preferences import preferences
-from ui.theme import look
-from ui.unsaved import Unsaved
-from ui.widgets import Choice, Scroller, Segments, button, card, label
+from ui.kit.dialogs import ask_folder, ask_what
+from ui.kit.layouts import Column, Row, holding
+from ui.kit.preferences import preferences
+from ui.kit.theme import look
+from ui.kit.unsaved import Unsaved
+from ui.kit.widgets import Choice, Scroller, Segments, button, card, label
+from ui.run.channel import SEARCH_NICENESS, Channel, Job
 
 SAVE, DISCARD = "Save report…", "Discard them"
 UNFINISHED = "experiment"
 """The preference that holds a question until its last run is made."""
 WELCOME = (
     ("One run proves nothing", "title"),
-    ("A run depends on its luck. To learn which algorithm is better, give each the same budget "
-     "on many seeds, and look at the whole spread.", ""),
-    ("Choose a world and tick some algorithms, then press Run. Keep random search among them "
-     "where you can: an algorithm that cannot beat it has learned nothing.", ""),
+    (
+        "A run depends on its luck. To learn which algorithm is better, give each the same budget "
+        "on many seeds, and look at the whole spread.",
+        "",
+    ),
+    (
+        "Choose a world and tick some algorithms, then press Run. Keep random search among them "
+        "where you can: an algorithm that cannot beat it has learned nothing.",
+        "",
+    ),
     ("Results appear here as they finish. Click any run to watch it in its lab.", ""),
-)  # fmt: skip
+)
 
 
 def duration(seconds: float) -> str:
@@ -84,11 +90,14 @@ class ExperimentsPage(QWidget):
         title = Row(label("Experiments", "title"), None, button("‹ Lab", self.left.emit, "plain"))
         self.panel = holding(
             Column(
-                Column(title, self.earlier, margin=12), (Scroller(self.form), 1),
-                Column(self.cost, self.refusal, self.run, margin=12), margin=1, gap=0,
+                Column(title, self.earlier, margin=12),
+                (Scroller(self.form), 1),
+                Column(self.cost, self.refusal, self.run, margin=12),
+                margin=1,
+                gap=0,
             ),
             card(),
-        )  # fmt: skip
+        )
 
         self.evidence, self.table = Evidence(), RunTable()
         for part in (self.evidence, self.table):
@@ -142,7 +151,7 @@ class ExperimentsPage(QWidget):
         self.shut_down()
         self.findings, self.outcomes, self._due, self._running = None, {}, None, True
         self.trouble = ""
-        self._ask(held.begin, (question, self.workers), self._arrived)
+        self._ask(worker_calls.begin, (question, self.workers), self._arrived)
         self._timer.start()
         self._show_results()
 
@@ -150,7 +159,7 @@ class ExperimentsPage(QWidget):
         """Show the results of an experiment that was kept."""
         self.earlier.select(None)
         if folder and self._may_replace_results():
-            self._ask(held.recall, (folder,), self._recalled)
+            self._ask(worker_calls.recall, (folder,), self._recalled)
             self._show_state()
 
     def unsaved(self) -> list[Unsaved]:
@@ -201,7 +210,7 @@ class ExperimentsPage(QWidget):
         self.channel = self.channel or Channel(SEARCH_NICENESS)
         self.channel.submit(Job(function, args, done, self._fail))
 
-    def _arrived(self, progress: held.Progress) -> None:
+    def _arrived(self, progress: worker_calls.Progress) -> None:
         self.outcomes |= progress.outcomes
         self.findings, self._stale = progress.findings, True
         self.trouble = progress.trouble
@@ -212,9 +221,9 @@ class ExperimentsPage(QWidget):
             preferences().remove(UNFINISHED)
             self.shut_down()
         else:
-            self._ask(held.more, (), self._arrived)
+            self._ask(worker_calls.more, (), self._arrived)
 
-    def _recalled(self, answer: tuple[Question, held.Progress]) -> None:
+    def _recalled(self, answer: tuple[Question, worker_calls.Progress]) -> None:
         question, progress = answer
         self.outcomes, self.findings = progress.outcomes, progress.findings
         self._stale, self.trouble = True, ""

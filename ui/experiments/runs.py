@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.experiments.findings import Findings
 from app.experiments.outcomes import Outcome
-from app.numbers import number
-from ui.theme import look
+from app.text.numbers import number
+from ui.kit.theme import look
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.api import Declaration, InputError
 from app.experiments.lists import items, sweep_values
-from app.validation import valid_values
-from ui.form import slider_stops
-from ui.layouts import Column
-from ui.typed_numbers import box_text, prose_text, read_number
-from ui.widgets import Choice, label
+from app.text.validation import valid_values
+from ui.kit.form import slider_stops
+from ui.kit.layouts import Column
+from ui.kit.typed_numbers import box_text, prose_text, read_number
+from ui.kit.widgets import Choice, label
 
 
 def read_numbers(typed: str, whole: bool = False) -> tuple[float, ...]:

@@ -5,8 +5,8 @@ from typing import ClassVar
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QMouseEvent
 
-from ui.canvas import Canvas
-from ui.link import Link
+from ui.run.canvas import Canvas
+from ui.run.handle import RunHandle
 
 
 class InsightView(Canvas):
@@ -20,12 +20,12 @@ class InsightView(Canvas):
     animated: ClassVar[bool] = False
     """Whether it follows the stage's replay, and so is repainted at every tick."""
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__(run)
         self.setAccessibleName(self.title)
 
     def ready(self) -> bool:
-        return super().ready() and (self.link.replay is not None or not self.animated)
+        return super().ready() and (self.run.replay is not None or not self.animated)
 
     def caption(self) -> str:
         """A few words beside the title, such as `one dot a walker`. Asked only when ready."""
@@ -35,8 +35,8 @@ class InsightView(Canvas):
 class PointedView(InsightView):
     """A view that tells more about whatever is under `pointer`."""
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__(run)
         self.setMouseTracking(True)
         self.pointer: QPointF | None = None
 

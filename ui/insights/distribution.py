@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.populations import Distribution
-from ui import paint
 from ui.insights.optimiser import OptimiserView
-from ui.plane import Plane, key, segments, some, with_axes
-from ui.theme import look
+from ui.kit import paint
+from ui.kit.plane import Plane, key, segments, some, with_axes
+from ui.kit.theme import look
 
 
 class DistributionView(OptimiserView[Distribution]):
@@ -50,9 +50,15 @@ class DistributionView(OptimiserView[Distribution]):
     def _draw_genes(self, painter: QPainter, area: QRectF) -> None:
         seen = self.seen
         label = paint.text(
-            painter, area.center().x(), area.bottom(), f"{seen.space.genes} genes ± σ", "small",
-            "muted", anchor=(0.5, 1), room=area.width(),
-        )  # fmt: skip
+            painter,
+            area.center().x(),
+            area.bottom(),
+            f"{seen.space.genes} genes ± σ",
+            "small",
+            "muted",
+            anchor=(0.5, 1),
+            room=area.width(),
+        )
         box = area.adjusted(0, 0, 0, -label.height() - look.px(2))
         paint.panel(painter, box, radius=4)
         pitch = box.width() / seen.space.genes

@@ -6,12 +6,12 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from algorithms.api import Array
 from algorithms.api.populations import EliteMap
-from ui import paint
 from ui.insights.optimiser import OptimiserView
-from ui.link import Link
-from ui.plane import Plane, with_axes
-from ui.theme import look
-from ui.widgets import show_hand
+from ui.kit import paint
+from ui.kit.plane import Plane, with_axes
+from ui.kit.theme import look
+from ui.kit.widgets import show_hand
+from ui.run.handle import RunHandle
 
 Cell = tuple[int, int]
 
@@ -32,15 +32,15 @@ def best_in_each_cell(seen: EliteMap) -> Array:
 class EliteMapView(OptimiserView[EliteMap]):
     title = "Map of elites"
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__(run)
         self.box = QRectF()
         self.chosen: Cell | None = None
         self.pinned = False
         """Whether the chosen cell was clicked, and so stays on stage when the pointer leaves."""
         self.setMouseTracking(True)
         self.setAccessibleDescription("Point at a cell to see its elite. Click to keep it there.")
-        link.recast.connect(self._follow_the_stage)
+        run.replay_changed.connect(self._follow_the_stage)
 
     def caption(self) -> str:
         return f"{paint.number(self.seen.coverage, '%', digits=2)} filled"
@@ -60,11 +60,11 @@ class EliteMapView(OptimiserView[EliteMap]):
             return
         self.chosen = cell
         if cell is None:
-            self.link.spotlight(None)
+            self.run.spotlight(None)
         else:
             row = best_in_each_cell(self.seen)[cell]
-            fitness = paint.number(self.seen.elite_fitness[row], self.link.lab.unit)
-            self.link.spotlight(self.seen.elite_genomes[[row]], f"Elite: {fitness}")
+            fitness = paint.number(self.seen.elite_fitness[row], self.run.lab.unit)
+            self.run.spotlight(self.seen.elite_genomes[[row]], f"Elite: {fitness}")
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -83,24 +83,35 @@ class EliteMapView(OptimiserView[EliteMap]):
             self.choose(None)
 
     def _follow_the_stage(self) -> None:
-        if self.pinned and not self.link.label:  # Esc or Play has ended the spotlight
+        if self.pinned and not self.run.label:  # Esc or Play has ended the spotlight
             self.chosen, self.pinned = None, False
             self.update()
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        seen, unit, line = self.seen, self.link.lab.unit, paint.text_height("small")
+        seen, unit, line = self.seen, self.run.lab.unit, paint.text_height("small")
         floor = paint.number(seen.space.fitness_floor, unit)
         score = paint.text(
-            painter, area.left(), area.top(), f"QD score {paint.number(seen.qd_score)}", "small",
-            bold=True, anchor=(0, 0),
-        )  # fmt: skip
+            painter,
+            area.left(),
+            area.top(),
+            f"QD score {paint.number(seen.qd_score)}",
+            "small",
+            bold=True,
+            anchor=(0, 0),
+        )
         offset = f"  from fitness above {floor}"
         if paint.text_width(offset, "small") > area.right() - score.right():
             offset = f"  from {floor}"
         paint.text(
-            painter, score.right(), area.top(), offset, "small", "muted",
-            anchor=(0, 0), room=area.right() - score.right(),
-        )  # fmt: skip
+            painter,
+            score.right(),
+            area.top(),
+            offset,
+            "small",
+            "muted",
+            anchor=(0, 0),
+            room=area.right() - score.right(),
+        )
         fitness = seen.elite_fitness if len(seen.elite_fitness) else np.zeros(1)
         low, high = float(np.quantile(fitness, 0.05)), float(fitness.max())  # a few dire ones aside
         ends = paint.number(high, unit, 2), paint.number(low, unit, 2)

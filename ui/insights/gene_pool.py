@@ -7,11 +7,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from algorithms.api.populations import GenePool
-from ui import paint
 from ui.insights.base import PointedView
 from ui.insights.optimiser import OptimiserView
-from ui.plane import named, segments, some
-from ui.theme import look
+from ui.kit import paint
+from ui.kit.plane import named, segments, some
+from ui.kit.theme import look
 
 MOST_DOTS = 1500
 """Beyond this many, shading takes the place of dots."""
@@ -76,9 +76,15 @@ class GenePoolView(OptimiserView[GenePool], PointedView):
             strip = QRectF(x[gene] - width / 2, area.top(), width, box.height() + look.px(10))
             painter.fillRect(strip, look.colour("champion", 0.25))
         paint.text(
-            painter, area.center().x(), area.bottom(), words, "small", colour, anchor=(0.5, 1),
+            painter,
+            area.center().x(),
+            area.bottom(),
+            words,
+            "small",
+            colour,
+            anchor=(0.5, 1),
             room=area.width(),
-        )  # fmt: skip
+        )
 
         size = min(7, max(2, pitch / look.scale * 0.6))
         if seen.genomes.size > MOST_DOTS:

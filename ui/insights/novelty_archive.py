@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.populations import NoveltyArchive
-from ui import paint
 from ui.insights.optimiser import OptimiserView
-from ui.plane import Plane, key, some, with_axes
-from ui.theme import look
+from ui.kit import paint
+from ui.kit.plane import Plane, key, some, with_axes
+from ui.kit.theme import look
 
 MOST_RINGS = 12
 """More would hide the archive."""

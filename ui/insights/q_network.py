@@ -8,10 +8,10 @@ from algorithms.api import Array
 from algorithms.api.deep import QNetwork
 from algorithms.api.networks import Diagram
 from sim.records.cart_pole import Balancing
-from ui import paint
 from ui.insights.base import InsightView
-from ui.network import paint_network
-from ui.theme import look
+from ui.kit import paint
+from ui.kit.network import paint_network
+from ui.kit.theme import look
 
 SHOWN = 6
 """Neurons drawn in each hidden layer."""
@@ -24,27 +24,32 @@ class QNetworkView(InsightView):
     @property
     def held(self) -> QNetwork:
         """The network of the moment on stage."""
-        assert self.link.shown and isinstance(self.link.shown.insight, QNetwork)
-        return self.link.shown.insight
+        assert self.run.shown and isinstance(self.run.shown.insight, QNetwork)
+        return self.run.shown.insight
 
     def caption(self) -> str:
         neurons = self.held.sizes[1]
         return f"{min(SHOWN, neurons)} of {neurons} neurons a layer"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        held, replay = self.held, self.link.replay
-        step = self.link.shown.last_step if self.link.shown else None
+        held, replay = self.held, self.run.replay
+        step = self.run.shown.last_step if self.run.shown else None
         if step:
             state = step.state
             old, target, new = map(_spelled, step.update)
             words = f"Q {old} → {new}, target {target}"
             line = paint.text(
-                painter, area.left(), area.bottom(), words, "small", anchor=(0, 1),
+                painter,
+                area.left(),
+                area.bottom(),
+                words,
+                "small",
+                anchor=(0, 1),
                 room=area.width(),
-            )  # fmt: skip
+            )
             area = area.adjusted(0, 0, 0, -line.height())
         elif isinstance(replay, Balancing):
-            state = replay.seen[replay.moment(self.link.time)]
+            state = replay.seen[replay.moment(self.run.time)]
         else:
             state = held.batch[-1] if len(held.batch) else np.zeros(held.sizes[0])
 
@@ -60,9 +65,16 @@ class QNetworkView(InsightView):
                 for words, side in ((name, 1), (_spelled(value), 0)):
                     colour = "text" if best else "muted"
                     paint.text(
-                        painter, x, y, words, "small", colour, bold=best, anchor=(0, side),
+                        painter,
+                        x,
+                        y,
+                        words,
+                        "small",
+                        colour,
+                        bold=best,
+                        anchor=(0, side),
                         room=room,
-                    )  # fmt: skip
+                    )
 
 
 def _spelled(value: float) -> str:

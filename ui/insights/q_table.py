@@ -9,10 +9,10 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import Array
 from algorithms.api.tables import Plan, QTable
-from ui import paint
-from ui.fitted import fitted
 from ui.insights.base import PointedView
-from ui.theme import look
+from ui.kit import paint
+from ui.kit.fitted import fitted
+from ui.kit.theme import look
 
 ALL_STATES = 128
 """A longer table is shown without the states that were never visited."""
@@ -40,7 +40,7 @@ class QTableView(PointedView):
     @property
     def table(self) -> QTable:
         """The learner's table, unless the stage is keeping a result back."""
-        found = self.link.notes.get("q_table") or self.latest.insight
+        found = self.run.notes.get("q_table") or self.latest.insight
         assert isinstance(found, QTable)
         return found
 
@@ -67,9 +67,11 @@ class QTableView(PointedView):
         for band, first in enumerate(range(0, len(states), layout.across)):
             part = slice(first, first + layout.across)
             box = QRectF(
-                layout.left, layout.top + band * layout.pitch + layout.header,
-                layout.width * len(states[part]), layout.height * values.shape[1],
-            )  # fmt: skip
+                layout.left,
+                layout.top + band * layout.pitch + layout.header,
+                layout.width * len(states[part]),
+                layout.height * values.shape[1],
+            )
             painter.fillRect(box, look.colour("grid"))
             painter.drawImage(box, paint.heat_image(shares[part].T))
             _label(painter, box, layout, states[part], table.action_names)
@@ -136,9 +138,15 @@ def _fill(
             share = shares.item(column, row)
             ink = look.colour("muted") if np.isnan(share) else paint.ink_on(paint.viridis(share))
             paint.text(
-                painter, x.item(column), y.item(row), fitted(values.item(column, row), width - 3),
-                "small", ink, bold=best.item(column, row), anchor=(0.5, 0.5),
-            )  # fmt: skip
+                painter,
+                x.item(column),
+                y.item(row),
+                fitted(values.item(column, row), width - 3),
+                "small",
+                ink,
+                bold=best.item(column, row),
+                anchor=(0.5, 0.5),
+            )
     elif (size := min(width, height, look.px(12)) / look.scale) >= 4:
         columns, rows = np.nonzero(best)
         paint.dots(painter, x[columns], y[rows], "#000000", size * 0.62)

@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.deep import QNetwork
-from ui import paint
 from ui.insights.base import InsightView
-from ui.theme import look
+from ui.kit import paint
+from ui.kit.theme import look
 
 
 class ReplayMemory(InsightView):

@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.populations import Breeding, NoveltyArchive
-from ui import paint
 from ui.insights.optimiser import OptimiserView
-from ui.plane import some
-from ui.theme import look
+from ui.kit import paint
+from ui.kit.plane import some
+from ui.kit.theme import look
 
 
 class SelectionView(OptimiserView[Breeding]):

@@ -5,9 +5,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from algorithms.api.species import Speciation
-from ui import paint
 from ui.insights.base import InsightView
-from ui.theme import look
+from ui.kit import paint
+from ui.kit.theme import look
 
 OKABE_ITO = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
 MOST_BANDS = 50

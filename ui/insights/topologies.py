@@ -6,11 +6,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.species import Speciation
-from ui import paint
 from ui.insights.base import InsightView
 from ui.insights.species import species_colour
-from ui.network import paint_network
-from ui.theme import look
+from ui.kit import paint
+from ui.kit.network import paint_network
+from ui.kit.theme import look
 
 
 class Topologies(InsightView):
@@ -43,7 +43,7 @@ class Topologies(InsightView):
             swatch = QRectF(box.left(), y - line * 0.3, line * 0.6, line * 0.6)
             paint.panel(painter, swatch, species_colour(species.number), radius=2)
             paint.text(painter, swatch.right() + gap, y, f"No. {species.number}", "small")
-            fitness = paint.number(species.fitness, self.link.lab.unit)
+            fitness = paint.number(species.fitness, self.run.lab.unit)
             paint.text(painter, box.right(), y, fitness, "small", "muted", anchor=(1, 0.5))
             labels = box.width() > look.px(180)
             paint_network(painter, box.adjusted(0, line, 0, 0), species.leader, labels=labels)

@@ -1,0 +1,119 @@
+"""The open lab as a scene: the least that makes the same runs again."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from algorithms.api import InputError
+from app.lessons.scenes import NOTES, Scene
+from app.run.record import Change, Record
+from app.spec import SECTIONS, Spec, preset_specs, rival_spec
+from app.text.validation import parse
+
+Table = dict[str, Any]
+"""A scene as a lesson file holds it."""
+
+RUN_FIELDS = (
+    "world",
+    "algorithm",
+    "seed",
+    "set",
+    "rival",
+    "rival_set",
+    "changes",
+    "evaluations",
+    "pace",
+    "rate",
+    "chart",
+    "view",
+    "notes",
+    "names",
+    "beside",
+    "cards",
+    "reveal",
+    "check",
+    "odds",
+)
+"""The fields that say what runs, or that are true only of that run."""
+
+
+def table_of(scene: Scene) -> Table:
+    """A scene with whatever it took from a preset written out, and its defaults left out."""
+    table = scene.model_dump(mode="json", exclude_defaults=True, exclude={"about"})
+    return {key: table[key] for key in ("name", "title")} | table
+
+
+def specs_of(table: Table) -> list[Spec]:
+    """How a scene's runs start, even while its words have a mistake."""
+    fields = {key: value for key, value in table.items() if key in RUN_FIELDS and key != "check"}
+    scene = parse(Scene, {"name": "-", "title": "-"} | fields, "This scene")
+    return preset_specs(scene, scene.seed)
+
+
+def capture(records: Sequence[Record], showing: Mapping[str, Any] | None = None) -> Table:
+    """The fields for these runs, up to where they stand. `showing` has the pace, chart and such."""
+    specs = [record.spec for record in records]
+    if any(spec.plugins for spec in specs):
+        raise InputError("A lesson holds no code, so it cannot hold a run that uses your own.")
+    table = _start(specs)
+    table |= {"changes": _cues(records), "evaluations": _stop(records[0])}
+    table |= showing or {}
+    notes = table.get("notes", {}).items()
+    table["notes"] = {key: note for key, note in notes if key in NOTES and note is not None}
+    return {key: value for key, value in table.items() if value}
+
+
+def from_the_start(scene: Scene) -> Table:
+    """The scene with its changed settings in force from the start, and no moves by hand."""
+    specs = [record.spec_after(len(record.changes)) for record in scene.opening().records]
+    outdated = "set", "rival_set", "changes", "check", "odds"
+    kept = {key: value for key, value in table_of(scene).items() if key not in outdated}
+    return kept | {key: value for key, value in _start(specs).items() if value}
+
+
+def _start(specs: Sequence[Spec]) -> Table:
+    first, *rivals = specs
+    table: Table = {"world": first.world, "algorithm": first.algorithm, "seed": first.seed}
+    table["set"] = first.overrides()
+    for rival in rivals:
+        if rival.seed != first.seed:
+            raise InputError("A scene's two runs share one seed. Restart with a new seed first.")
+        table |= {"rival": rival.algorithm, "rival_set": _rival_set(first, rival)}
+    return table
+
+
+def _rival_set(first: Spec, rival: Spec) -> dict[str, Any]:
+    """What the rival has of its own, and what it must not take over from the first run."""
+    shared = {name: value for name, value in first.overrides().items() if name.startswith("world.")}
+    own = {name: value for name, value in rival.overrides().items() if shared.get(name) != value}
+    made = rival_spec(first, rival.algorithm, own)
+    return own | {
+        f"{section}.{key}": value
+        for section in SECTIONS
+        for key, value in rival.settings[section].items()
+        if value != made.settings[section][key]
+    }
+
+
+def _cues(records: Sequence[Record]) -> list[Table]:
+    logs = [record.changes for record in records]
+    if all(log == logs[0] for log in logs):
+        return [_cue(change) for change in logs[0]]
+    return [_cue(change) | {"lane": lane} for lane, log in enumerate(logs) for change in log]
+
+
+def _cue(change: Change) -> Table:
+    cue = {key: count for key, count in change.at._asdict().items() if count}
+    value = {} if change.value is None else {"value": change.value}
+    command = {"command": True} if change.command else {}
+    return {**cue, "target": change.target, "name": change.name, **value, **command}
+
+
+def _stop(record: Record) -> int | None:
+    """The evaluations so far; None, for the lab's usual budget, if the run has hardly begun."""
+    now = record.moment
+    by_hand = any(change.command for change in record.changes)
+    if now.round < 2 and not by_hand:
+        return None
+    spent = int(record.history.row(now.round - 1)["evaluations"]) if now.round else 0
+    unfinished = now.step or any(change.at.round == now.round for change in record.changes)
+    return spent + bool(unfinished)

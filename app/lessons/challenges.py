@@ -1,0 +1,186 @@
+"""Challenges: scenes with something left to the student, marked by running them afresh."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field, PositiveInt
+
+from algorithms.api import InputError, declarations
+from app.catalog.labs import Data
+from app.lessons import conditions
+from app.lessons.scenes import Scene, Sentences, locate
+from app.opening import Opening, run_out
+from app.run import Run
+from app.run.loops.evolution import EvolutionLoop
+from app.run.record import Record
+from app.spec import SECTIONS, Spec
+from app.text.validation import parse
+from resources import FOLDER
+
+MAX_SEARCH = 5000
+"""Steps within which a sum's run must come to one that is worth asking about."""
+
+
+class Test(Data):
+    """One thing that must be true of the result."""
+
+    holds: str
+    otherwise: str
+    """What the student is told if it is not, of the first run where it fails."""
+    on: PositiveInt | None = None
+    """On how many of the seeds it must hold; all of them unless given."""
+
+
+class Challenge(Scene):
+    """Its question is the task, its takeaway the reward, and its controls all that may change."""
+
+    kind: Literal["settings", "sum", "design"] = "settings"
+    """What the student hands in: settings, a number, or a genome."""
+    hint: Sentences
+    seeds: PositiveInt = 1
+    """How many runs mark it, from its own seed up."""
+    when: str = ""
+    """A sum is about the first step after `evaluations` of which this is true."""
+    tests: tuple[Test, ...] = Field(min_length=1)
+
+
+class _File(Data):
+    challenges: tuple[Challenge, ...]
+
+
+class Attempt(NamedTuple):
+    """All that marking is told. Every other setting is the challenge's own."""
+
+    settings: Mapping[str, Any] = {}
+    seed: int = 0
+    """The seed of a sum's numbers."""
+    answer: float | None = None
+    genome: tuple[float, ...] = ()
+
+
+class Mark(NamedTuple):
+    """Whether an attempt passed, and what to tell the student."""
+
+    passed: bool
+    words: str
+
+
+@cache
+def challenges() -> dict[str, Challenge]:
+    """Every challenge by name, in the course's order."""
+    path = FOLDER / "challenges.toml"
+    listed = parse(_File, tomllib.loads(path.read_text(encoding="utf-8")), path.name)
+    return {challenge.name: challenge for challenge in listed.challenges}
+
+
+def titles(challenge: Challenge) -> list[str]:
+    """The plain names of the settings that are left to the student."""
+    specs = [record.spec for record in challenge.opening().records]
+    places = (locate(name, specs) for name in challenge.controls)
+    return [declarations(specs[lane].model(part))[key].title for lane, part, key in places]
+
+
+def own_settings(challenge: Challenge, spec: Spec) -> dict[str, Any]:
+    """The settings that are left to the student, as they are in a run."""
+    places = {name: locate(name, [spec]) for name in challenge.controls}
+    return {name: spec.settings[part][key] for name, (_, part, key) in places.items()}
+
+
+def handed_in(challenge: Challenge, specs: Sequence[Spec]) -> dict[str, Any]:
+    """The student's settings, from the open runs. It refuses if any other has been changed."""
+    settings = own_settings(challenge, specs[0])
+    own = [record.spec for record in challenge.opening(settings=settings).records]
+    changed = [
+        declared.title
+        for spec, wanted in zip(specs, own, strict=True)
+        for part in SECTIONS
+        for key, declared in declarations(spec.model(part)).items()
+        if spec.settings[part][key] != wanted.settings[part][key]
+    ]
+    if challenge.kind == "design" and specs[0].seed != challenge.seed:
+        changed.append("Seed")
+    if changed:
+        raise InputError(f"“{changed[0]}” is not yours to change here. Press Start again.")
+    return settings
+
+
+def pose(challenge: Challenge, seed: int) -> tuple[Record, str]:
+    """A sum: its run, stopped just short of the step that it asks about, and its question."""
+    run, known = _step_to_ask(challenge, seed)
+    question = fill_in(challenge.question, known)
+    run.step_back()
+    record = run.record
+    record.fork([])
+    return record, question
+
+
+def mark(challenge: Challenge, attempt: Attempt) -> Mark:
+    """Run an attempt from the start, and put the tests to it in order."""
+    if foreign := attempt.settings.keys() - set(challenge.controls):
+        raise InputError(f"{min(foreign)} is not yours to change here.")
+    if challenge.kind == "sum":
+        results = [_step_to_ask(challenge, attempt.seed)[1] | {"answer": attempt.answer}]
+    else:
+        seeds = range(challenge.seed, challenge.seed + challenge.seeds)
+        openings = [challenge.opening(seed, attempt.settings) for seed in seeds]
+        if borrowed := _borrowed(challenge, openings[0]):
+            return Mark(False, f"“{borrowed}” comes with the lab. Change it into one of your own.")
+        results = [_result(opening, attempt.genome) for opening in openings]
+    for test in challenge.tests:
+        failed = [known for known in results if not conditions.holds(test.holds, known)]
+        needed, held = test.on or len(results), len(results) - len(failed)
+        if held < needed:
+            tally = f" That is so in {len(failed)} of {len(results)} runs." * (len(results) > 1)
+            return Mark(False, fill_in(test.otherwise, failed[0]) + tally)
+    return Mark(True, fill_in(challenge.takeaway, results[0]))
+
+
+def fill_in(words: str, known: Mapping[str, Any]) -> str:
+    """Words with each `{expression}` replaced by its value, to two decimal places.
+
+    Thousands have no comma, which half the world would read as a decimal mark.
+    """
+
+    def spelled(match: re.Match[str]) -> str:
+        value = conditions.evaluate(match[1], known)
+        if isinstance(value, str):
+            return value
+        return f"{round(float(value), 2) + 0.0:.10g}".replace("-", "−")
+
+    return re.sub(r"\{(.+?)\}", spelled, words)
+
+
+def _borrowed(challenge: Challenge, opening: Opening) -> str:
+    """The name of a built-in map that stands where the student's own should."""
+    spec = opening.records[0].spec
+    for key, declared in declarations(spec.model("world")).items():
+        if declared.from_file and f"world.{key}" in challenge.controls:
+            return declared.choices.get(spec.settings["world"][key], "")
+    return ""
+
+
+def _result(opening: Opening, genome: Sequence[float]) -> dict[str, Any]:
+    runs = run_out(opening)
+    known = conditions.facts(runs)
+    if len(genome) and isinstance(loop := runs[0].loop, EvolutionLoop):
+        scores = loop.problem.evaluate(np.array([genome]))
+        details = {name: column[0] for name, column in scores.details.items()}
+        known["design"] = details | {"fitness": scores.fitness[0]}
+    return known
+
+
+def _step_to_ask(challenge: Challenge, seed: int) -> tuple[Run, dict[str, Any]]:
+    """The run just after the step, and its facts, with what the learner held `before` it."""
+    (run,) = run_out(challenge.opening(seed))
+    for _ in range(MAX_SEARCH):
+        before = run.loop.algorithm.insight()
+        run.step()
+        known = {"before": before, "step": run.loop.last_step}
+        known["settings"] = run.loop.spec.settings
+        if conditions.holds(challenge.when, known):
+            return run, known
+    raise InputError("These numbers give nothing to work out. Press Start again.")

@@ -1,0 +1,205 @@
+"""Scenes and lessons: TOML with Markdown text. `docs/lessons.md` describes the format."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints, field_validator
+
+from algorithms.api import InputError, declarations
+from app.catalog.labs import Cue, Data, Preset, preset
+from app.catalog.setting_files import read_text
+from app.lessons import conditions
+from app.lessons.toml import read_toml
+from app.opening import Opening, from_plan
+from app.run import change_log
+from app.spec import MAX_SEED, SECTIONS, Section, Spec, preset_specs
+from app.text.validation import parse, unknown
+from resources import FOLDER
+
+MAX_SCENES = 200
+MAX_CONTROLS = 3
+MAX_CHANGES = 5000
+MAX_RATE = 1_000_000
+NOTES = {"plain": bool, "numbers": bool, "layer": str, "cell": int, "action": int}
+"""The notes that a scene may give its stage. The others are the stages' own."""
+CHAPTERS = ("learning", "evolution")
+"""The files of the built-in tour, in its order."""
+
+Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Sentences = Annotated[str, StringConstraints(strip_whitespace=True, max_length=400)]
+
+
+class Odds(Data):
+    """How often a claim held, where that is a matter of chance."""
+
+    held: NonNegativeInt
+    of: PositiveInt
+
+
+class Scene(Preset):
+    """A live lab with a question for the room, and a takeaway for afterwards."""
+
+    name: Line
+    title: Line
+    about: str = ""
+    chapter: str = Field("", max_length=100)
+    question: Sentences = ""
+    takeaway: Sentences = ""
+    explain: str = Field("", max_length=10_000)
+    """Markdown for the top of the Explain tab."""
+    seed: int = Field(0, ge=0, le=MAX_SEED)
+    controls: tuple[str, ...] = Field((), max_length=MAX_CONTROLS)
+    """Settings to show: `world.KEY`, `algorithm.KEY`, or `rival.KEY` of the rival's algorithm."""
+    cards: bool = True
+    """False leaves out the chart and the insight, and gives the stage their room."""
+    reveal: dict[str, Any] = Field(default_factory=dict)
+    """Live settings to change with the takeaway, such as one that shows what was hidden."""
+    check: str = ""
+    """The takeaway as a condition on the result."""
+    odds: Odds | None = None
+    changes: tuple[Cue, ...] = Field((), max_length=MAX_CHANGES)
+    rate: float | None = Field(None, gt=0, le=MAX_RATE)
+    names: tuple[Line, Line] | None = None
+
+    @field_validator("notes")
+    @classmethod
+    def _are_notes(cls, notes: dict[str, Any]) -> dict[str, Any]:
+        kinds = {bool: "true or false", str: "text", int: "a whole number"}
+        for name, note in notes.items():
+            if name not in NOTES:
+                raise unknown("note", name, NOTES)
+            if type(note) is not NOTES[name]:
+                raise ValueError(f"{name} must be {kinds[NOTES[name]]}")
+        return notes
+
+    @field_validator("check")
+    @classmethod
+    def _is_a_condition(cls, check: str) -> str:
+        if check:
+            conditions.parse(check)
+        return check
+
+    def opening(
+        self, seed: int | None = None, settings: Mapping[str, Any] | None = None
+    ) -> Opening:
+        """Its runs, at their start."""
+        return from_plan(self, self.seed if seed is None else seed, settings)
+
+
+class _Titled(Data):
+    title: Line
+
+
+class Lesson(Data):
+    """Scenes in order."""
+
+    title: Line
+    scenes: tuple[Scene, ...] = Field(min_length=1, max_length=MAX_SCENES)
+
+    def place(self, name: str) -> int:
+        """Where a scene comes, from 0."""
+        names = [scene.name for scene in self.scenes]
+        if name not in names:
+            raise unknown("scene", name, names)
+        return names.index(name)
+
+
+def locate(name: str, specs: list[Spec]) -> tuple[int, Section, str]:
+    """The lane, section and key of a setting that a scene names."""
+    places: dict[str, tuple[int, Section]] = {section: (0, section) for section in SECTIONS}
+    if len(specs) > 1:
+        places["rival"] = 1, "algorithm"
+    valid = {
+        f"{word}.{key}": (lane, section, key)
+        for word, (lane, section) in places.items()
+        for key in declarations(specs[lane].model(section))
+    }
+    if name not in valid:
+        raise unknown("setting", name, valid)
+    return valid[name]
+
+
+@cache
+def tour() -> Lesson:
+    """The lecture tour. Its scenes are checked by the tests, not at every start."""
+    paths = [FOLDER / "lessons" / f"{name}.toml" for name in CHAPTERS]
+    parts = [parse_lesson(path.read_text(encoding="utf-8"), path.name) for path in paths]
+    scenes = [s.model_copy(update={"chapter": part.title}) for part in parts for s in part.scenes]
+    return Lesson(title="Lecture tour", scenes=tuple(scenes))
+
+
+def read_lesson(path: Path) -> Lesson:
+    """A teacher's lesson, with every scene checked. It loads and runs nothing else."""
+    try:
+        lesson = parse_lesson(read_text(path), str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    for number, scene in enumerate(lesson.scenes, 1):
+        check_scene(scene, f"{path}: scene {number}")
+    return lesson
+
+
+def check_scene(scene: Scene, origin: str) -> None:
+    """Refuse a scene whose names or values are wrong, saying in which field."""
+    field = "world, algorithm or set"
+    try:
+        specs = preset_specs(scene, scene.seed)
+        field = "changes"
+        for record in scene.opening().records if scene.changes else ():
+            change_log.rehearse(record.spec, record.changes)
+        field = "controls"
+        for name in scene.controls:
+            locate(name, specs)
+        field = "reveal"
+        for name, value in scene.reveal.items():
+            lane, section, key = locate(name, specs)
+            specs[lane].live_changed(section, {key: value})
+    except InputError as error:
+        raise InputError(f"{origin}: {field}: {error}") from None
+
+
+def parse_lesson(text: str, origin: str) -> Lesson:
+    """A lesson from its text. `origin` names it in refusals."""
+    data = read_toml(text, origin)
+    listed = data.get("scenes")
+    if not isinstance(listed, list) or not 1 <= len(listed) <= MAX_SCENES:
+        raise InputError(f"{origin} must have 1 to {MAX_SCENES} scenes, each under [[scenes]].")
+    places = [f"{origin}: scene {number + 1}" for number in range(len(listed))]
+    data["scenes"] = [parse_scene(*pair) for pair in zip(listed, places, strict=True)]
+    names = [scene.name for scene in data["scenes"]]
+    for number, name in enumerate(names):
+        if name in names[:number]:
+            raise InputError(f"{places[number]}: name: {name!r} is taken by an earlier scene.")
+    return parse(Lesson, data, origin)
+
+
+def parse_scene(given: Any, origin: str) -> Scene:
+    """A scene from its table in a file, which may start from a preset."""
+    if not isinstance(given, dict):
+        raise InputError(f"{origin} must be a table: begin it with [[scenes]].")
+    fields: dict[str, Any] = dict(given)
+    for key in ("set", "rival_set", "reveal"):
+        if isinstance(fields.get(key), dict):
+            fields[key] = _dotted(fields[key])
+    if "preset" in fields:
+        try:
+            base = preset(str(fields.pop("preset"))).model_dump(exclude_unset=True)
+        except InputError as error:
+            raise InputError(f"{origin}: preset: {error}") from None
+        both = [
+            key for key in ("set", "rival_set") if key in base and type(fields.get(key)) is dict
+        ]
+        fields = base | fields | {key: base[key] | fields[key] for key in both}
+    if "name" not in fields:  # any mistake in the title is then reported as the title's
+        fields["name"] = parse(_Titled, {"title": fields.get("title", "")}, origin).title
+    return parse(Scene, fields, origin)
+
+
+def _dotted(table: dict[str, Any]) -> dict[str, Any]:
+    """`world.legs = 6` means the same with or without quotes around its name."""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        flat |= {f"{key}.{k}": v for k, v in value.items()} if type(value) is dict else {key: value}
+    return flat

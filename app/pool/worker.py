@@ -1,0 +1,130 @@
+"""A warm process that carries out one call at a time, and never outlives its parent."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+from algorithms.api import InputError
+from app import catalog
+from app.pool import pipes
+from app.student_code import Plugin
+from app.threads import limit_threads
+
+T = TypeVar("T")
+
+_parent: "Connection[Any, Any] | None" = None
+
+
+class Cancelled(BaseException):
+    """The call was no longer wanted."""
+
+
+class WorkerDied(RuntimeError):
+    """The process ended before it answered."""
+
+
+class WorkerError(RuntimeError):
+    """The call raised an unexpected error. The message is its traceback."""
+
+
+def heed_cancel() -> None:
+    """Call between pieces of work. Only one call is in flight, so any message means stop."""
+    if _parent is not None and _parent.poll():
+        raise Cancelled
+
+
+class Worker:
+    """The parent's end. Functions and their arguments travel by pipe, within this program only."""
+
+    def __init__(self, warm_up: Callable[[], object] | None = None, niceness: int = 0) -> None:
+        limit_threads()
+        context = multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs, warm_up), name="twoclocks")
+        self.process.start()
+        theirs.close()
+        if niceness and sys.platform != "win32":  # Windows favours the window by itself
+            with contextlib.suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self.process.pid or 0, os.nice(0) + niceness)
+        self._sending = threading.Lock()
+        self._plugins: list[Plugin] = []
+
+    def send(self, function: Callable[..., Any], *args: Any) -> None:
+        """Start a call. Its answer must be received before the next."""
+        try:
+            with self._sending:
+                if (plugins := list(catalog.PLUGINS.values())) != self._plugins:
+                    pipes.send(self.connection, plugins)  # first: the call may name their classes
+                    self._plugins = plugins
+                pipes.send(self.connection, (function, args))
+        except OSError:
+            raise WorkerDied("A worker process ended unexpectedly.") from None
+
+    def receive(self) -> Any:
+        """Wait for the answer, and raise what the call raised."""
+        try:
+            succeeded, answer = pipes.receive(self.connection)
+        except (EOFError, OSError):
+            raise WorkerDied("A worker process ended unexpectedly.") from None
+        if not succeeded:
+            raise answer
+        return answer
+
+    def call(self, function: Callable[..., T], *args: Any) -> T:
+        """Call a function there and wait."""
+        self.send(function, *args)
+        answer: T = self.receive()
+        return answer
+
+    def cancel(self) -> None:
+        """Ask the call in flight to stop at its next chance. Safe from any thread."""
+        if self._sending.acquire(blocking=False):
+            with contextlib.suppress(OSError):
+                pipes.send(self.connection, None)
+            self._sending.release()
+
+    def kill(self) -> None:
+        """End the process now. Safe from any thread."""
+        self.process.kill()
+        self.process.join()
+
+
+def _serve(connection: "Connection[Any, Any]", warm_up: Callable[[], object] | None) -> None:
+    global _parent
+    _parent = connection
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # and so is a terminal that closes
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if warm_up:
+        warm_up()
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            if isinstance(request := pipes.receive(connection), list):
+                catalog.set_plugins(request)
+            elif request:
+                pipes.send(connection, attempt(*request))
+    os._exit(0)  # without waiting for this worker's own workers, which follow it
+
+
+def attempt(function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[bool, Any]:
+    """Whether a call succeeded, and its answer or an error that any process can read."""
+    try:
+        return True, function(*args)
+    except (InputError, Cancelled, WorkerDied, WorkerError) as error:
+        return False, error
+    except Exception:
+        return False, WorkerError(traceback.format_exc())
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,145 @@
+"""The calls that the window makes of its workers, and the frames that come back."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from algorithms.api import Array, Insight, State
+from app import catalog
+from app.catalog.labs import labs
+from app.lessons import conditions
+from app.pool import make_pool
+from app.run import Run
+from app.run.record import Delta, Moment, Record
+from app.spec import Spec
+from app.text.validation import validate
+from sim.records import Generation, Replay, ReplayRequest
+
+Call = tuple[Any, ...]
+"""A method of `Run` and its arguments."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One moment of a run, as plain records."""
+
+    spec: Spec
+    """With the settings in force at this moment."""
+    moment: Moment
+    evaluations: int
+    steps: int
+    best_so_far: float
+    solved_at: int | None
+    row: dict[str, float]
+    """The history's row for the last finished round; empty before the first."""
+    request: ReplayRequest | None
+    insight: Insight
+    last_step: Any
+    """What the latest single step did: see the run's loop."""
+    finished: bool
+
+
+class FirstLook(NamedTuple):
+    """A new run with its first picture made in advance."""
+
+    record: Record
+    frame: Frame
+    replay: Replay
+
+
+def frame_of(run: Run) -> Frame:
+    """The run's present moment."""
+    loop = run.loop
+    return Frame(
+        loop.spec,
+        run.record.moment,
+        loop.evaluations,
+        loop.steps,
+        loop.best_so_far,
+        loop.solved_at,
+        run.record.history.row(run.round - 1) if run.round else {},
+        *loop.view(),
+        loop.last_step,
+        run.finished,
+    )
+
+
+def replay(world: str, request: ReplayRequest) -> Replay:
+    """Simulate a cast again for the stage."""
+    found: Replay = probe(world, request.settings, "replay", request)
+    return found
+
+
+def probe(world: str, settings: State, method: str, *args: Any) -> Any:
+    """Put a question to a world that leaves the run alone."""
+    kind = catalog.world_type(world)
+    return getattr(kind(validate(kind.settings_type, settings, "world")), method)(*args)
+
+
+def audition(world: str, settings: State, genomes: Array) -> tuple[Generation, Replay]:
+    """Score and replay genomes that are no part of a run."""
+    problem = probe(world, settings, "problem")
+    scores, count = problem.evaluate(genomes), len(genomes)
+    best = int(scores.comparable.argmax())
+    visitors = np.full(count, -1)
+    request = Generation(settings, problem.space, genomes, scores, visitors, best, count, scores)
+    return request, replay(world, request)
+
+
+def first_looks(records: list[Record]) -> list[FirstLook]:
+    """What each of some new runs first puts on stage."""
+    looks = []
+    for record in records:
+        run = Run(record)
+        ensure_something_to_show(run)
+        frame = frame_of(run)
+        assert frame.request is not None
+        looks.append(FirstLook(record, frame, replay(record.spec.world, frame.request)))
+    return looks
+
+
+def ensure_something_to_show(run: Run) -> None:
+    """Before its first generation, evolution has nobody to show: run that one."""
+    if run.record.moment == Moment() and run.loop.view()[0] is None:
+        run.next_round()
+
+
+def warm_up() -> None:
+    """Import what the first lab needs while the window is still starting."""
+    catalog.world_type(next(iter(labs())))
+
+
+_pool = cache(make_pool)
+_held: dict[int, tuple[Run, dict[int, State]]] = {}
+"""This worker's runs by lane, each with the checkpoints that the window has of it."""
+
+
+def load(lane: int, record: Record, workers: int) -> tuple[Frame, Delta]:
+    """Hold a run in this worker from now on."""
+    known = dict(record.checkpoints)
+    _held[lane] = Run(record, _pool(workers)), known
+    return work(lane, [])
+
+
+def work(lane: int, calls: list[Call]) -> tuple[Frame, Delta]:
+    """Call methods of a held run, then report what has changed."""
+    run, known = _held[lane]
+    for method, *args in calls:
+        method(run, *args)
+    run.checkpoint()
+    answer = frame_of(run), run.record.delta(run.first_changed_row, known)
+    run.first_changed_row = len(run.record.history)
+    _held[lane] = run, dict(run.record.checkpoints)
+    return answer
+
+
+def reproduces(lane: int) -> bool:
+    """Whether a held run's champion scores here as it did where it was saved."""
+    return _held[lane][0].loop.reproduces()
+
+
+def holds(lanes: int, condition: str) -> bool:
+    """Whether a condition is true of the held runs."""
+    return conditions.holds(condition, conditions.facts([_held[lane][0] for lane in range(lanes)]))

@@ -1,0 +1,123 @@
+"""A run's history: a table of numbers with a row a round, which only grows or is cut back."""
+
+import math
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from algorithms.api import Floats
+
+COUNTS = ("evaluations", "steps")
+BLOCK = 4096  # rows
+
+
+class History:
+    """Full blocks of rows never change, so copies share them and no length makes a copy slow."""
+
+    def __init__(self) -> None:
+        self.columns: tuple[str, ...] = ()
+        self._blocks: list[Floats] = []
+        self._tail = array("d")
+        """The rows after the last full block, end to end."""
+
+    def __len__(self) -> int:
+        return len(self._blocks) * BLOCK + len(self._tail) // max(1, len(self.columns))
+
+    def append(self, row: Mapping[str, float]) -> None:
+        """Add a row. Where a row lacks a column, before or after it appears, it holds NaN."""
+        if tuple(row) != self.columns:
+            self._widen(row)
+            row = {name: row.get(name, math.nan) for name in self.columns}
+        self._tail.fromlist([*row.values()])
+        if len(self._tail) >= BLOCK * len(self.columns):
+            self._blocks.append(self._tail_rows())
+            self._tail = array("d")
+
+    def replace_from(self, start: int, columns: Sequence[str], rows: Floats) -> None:
+        """Keep the first `start` rows and put these after them."""
+        self.cut(start)
+        if not start:
+            self.columns = ()
+        self._widen(columns)
+        self._extend(rows)
+
+    def copy(self) -> "History":
+        """A history that later rows leave alone."""
+        twin = History()
+        twin.columns, twin._blocks, twin._tail = self.columns, self._blocks[:], self._tail[:]
+        return twin
+
+    def cut(self, rows: int) -> None:
+        """Keep only the first rows."""
+        full = rows // BLOCK
+        if full < len(self._blocks):
+            self._tail = array("d", self._blocks[full].tobytes())
+            del self._blocks[full:]
+        del self._tail[(rows - len(self._blocks) * BLOCK) * len(self.columns) :]
+
+    def table(self, start: int = 0) -> Floats:
+        """A copy of the rows from `start` on."""
+        return np.concatenate(self._pieces(start))
+
+    def column(self, name: str, start: int = 0) -> Floats:
+        """A copy of one column from `start` on; empty before the first row."""
+        if not self.columns:
+            return np.empty(0)
+        place = self.columns.index(name)
+        return np.concatenate([piece[:, place] for piece in self._pieces(start)])
+
+    def sample(self, most: int) -> dict[str, Floats]:
+        """Evenly spaced rows, ending with the last, by column; `round` says which, from 1."""
+        if not len(self):
+            return {}
+        gap, last = 1 << ((len(self) - 1) // most).bit_length(), len(self) - 1
+        picked = [piece[-n * BLOCK % gap :: gap] for n, piece in enumerate(self._pieces(0))]
+        rows = np.concatenate([*picked, self.table(last if last % gap else last + 1)])
+        rounds = np.append(np.arange(0, last, gap), last) + 1.0
+        return dict(zip(self.columns, rows.T, strict=True)) | {"round": rounds}
+
+    def row(self, index: int) -> dict[str, float]:
+        """One row by column."""
+        numbers = self._pieces(range(len(self))[index])[0][0]
+        return dict(zip(self.columns, numbers.tolist(), strict=True))
+
+    def as_lists(self) -> dict[str, list[float | int | None]]:
+        """Every column for JSON: counts are whole, and a missing number is None."""
+        return dict(zip(self.columns, self._lists(self.table()), strict=True))
+
+    def rows(self) -> Iterator[tuple[float | int | None, ...]]:
+        """Every row for a CSV file: counts are whole, and a missing number is None."""
+        for piece in self._pieces(0):
+            yield from zip(*self._lists(piece), strict=True)
+
+    def _widen(self, names: Iterable[str]) -> None:
+        """Add those of these columns that are new, after the others."""
+        if new := [name for name in names if name not in self.columns]:
+            rows = np.pad(self.table(), [(0, 0), (0, len(new))], constant_values=math.nan)
+            self.columns, self._blocks, self._tail = (*self.columns, *new), [], array("d")
+            self._extend(rows)
+
+    def _extend(self, rows: Floats) -> None:
+        if len(rows):
+            rows = np.concatenate([self._tail_rows(), rows])
+            *full, rest = np.split(rows, range(BLOCK, len(rows) + 1, BLOCK))
+            self._blocks += [block.copy() for block in full]
+            self._tail = array("d", rest.tobytes())
+
+    def _lists(self, rows: Floats) -> Iterator[list[float | int | None]]:
+        for name, values in zip(self.columns, rows.T, strict=True):
+            if name in COUNTS:
+                yield values.astype(np.int64).tolist()
+            else:
+                yield np.where(np.isfinite(values), values, np.array(None)).tolist()
+
+    def _pieces(self, start: int) -> list[Floats]:
+        """The rows from `start` on, a block at a time."""
+        skipped = min(start // BLOCK, len(self._blocks))
+        first, *others = *self._blocks[skipped:], self._tail_rows()
+        return [first[start - skipped * BLOCK :], *others]
+
+    def _tail_rows(self) -> Floats:
+        rows = len(self) - len(self._blocks) * BLOCK
+        return np.frombuffer(self._tail).reshape(rows, len(self.columns))

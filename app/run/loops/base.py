@@ -1,0 +1,132 @@
+"""What a run asks of its loop."""
+
+import math
+import random
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from algorithms.api import Algorithm, Insight, Stateful
+from app import catalog
+from app.catalog.labs import Chart, lab
+from app.pool import Pool
+from app.spec import Spec
+from sim.api import World
+from sim.records import ReplayRequest
+
+Row = dict[str, float]
+"""A round's line of the history: `evaluations`, `steps`, `best_so_far`, `measure` and more."""
+
+FAIR_TRY = 50
+"""Evaluations after which a run that has learned nothing is told so."""
+ALL_ALIKE = (
+    "Nothing has been learned: every try has scored the same, so nothing tells good from bad. "
+    "Try longer episodes, more exploring or an easier task."
+)
+NOT_A_NUMBER = "There is no result, because the environment gave a reward that is not a number."
+NO_BETTER = (
+    "Nothing seems to have been learned: the result is not clearly better than acting at random. "
+    "Try a longer run or other settings."
+)
+
+
+class Loop(Stateful, ABC):
+    """Brings an algorithm and a world together, a round at a time."""
+
+    STATE: ClassVar[tuple[str, ...]] = (
+        "algorithm",
+        "evaluations",
+        "steps",
+        "best_so_far",
+        "solved_at",
+    )
+    round_name: ClassVar[str]
+    """Generation, episode or sweep."""
+    by_hand: ClassVar[bool] = False
+    """Whether `step` is finer than a round."""
+
+    algorithm: Algorithm[Any]
+
+    def __init__(self, spec: Spec, pool: Pool) -> None:
+        self.spec = spec
+        self.pool = pool
+        self.world = catalog.world_type(spec.world)(spec.checked("world"))
+        self.measure = lab(spec.world).measure.key
+        self.evaluations = 0
+        self.steps = 0
+        self.best_so_far = -math.inf
+        self.solved_at: int | None = None
+        self.all_alike = False
+        """Whether every score so far has been the same."""
+        self.substep = 0
+        """Steps taken into the round under way."""
+        self.last_step: Any = None
+        """What the latest `step` did, for the window; None after a whole round."""
+
+    @classmethod
+    @abstractmethod
+    def charts(cls, unit: str) -> tuple[Chart, ...]:
+        """The usual charts. The window leaves out any whose columns a run lacks."""
+
+    @abstractmethod
+    def advance(self) -> Row:
+        """Finish a round."""
+
+    def step(self) -> Row | None:
+        """Take the smallest step there is. If that finishes a round, return its row."""
+        return self.advance()
+
+    @property
+    def finished(self) -> bool:
+        """Whether further rounds would change nothing."""
+        return False
+
+    def change_algorithm(self, spec: Spec) -> None:
+        """Take up changed settings of the algorithm."""
+        self.spec = spec
+        self.algorithm.settings = spec.checked("algorithm")
+
+    def change_world(self, spec: Spec) -> None:
+        """Take up changed settings of the world."""
+        self.world = type(self.world)(spec.checked("world"))
+        self.spec = spec
+
+    def score_afresh(self) -> None:
+        """The code that scores or searches has changed, so earlier scores no longer count."""
+        self.best_so_far, self.solved_at = -math.inf, None
+
+    def order(self, target: str, name: str, value: Any) -> None:
+        """Pass a command to the algorithm, or carry out one of the loop's own."""
+        (self.algorithm if target == "algorithm" else self).command(name, value)
+
+    @abstractmethod
+    def view(self) -> tuple[ReplayRequest | None, Insight]:
+        """Who is on stage, and what the algorithm holds. It changes nothing."""
+
+    @abstractmethod
+    def metrics(self) -> dict[str, Any]:
+        """How good the champion or the greedy policy is. It changes nothing.
+
+        If the run has learned nothing, `warning` says so in a sentence.
+        """
+
+    def _with_warning(self, metrics: dict[str, Any], world: World[Any]) -> dict[str, Any]:
+        """The metrics, and a `warning` if they show that the run has learned nothing."""
+        if self.solved_at is None and (reason := world.why_hopeless()):
+            return metrics | {"warning": reason}
+        if math.isnan(metrics.get("mean_return", 0.0)):
+            return metrics | {"warning": NOT_A_NUMBER}
+        if self.evaluations < FAIR_TRY or metrics.get("solved"):
+            return metrics
+        earned = metrics.get("greedy_return", metrics.get("mean_return", self.best_so_far))
+        if self.all_alike and self.solved_at is None and math.isclose(earned, self.best_so_far):
+            return metrics | {"warning": ALL_ALIKE}
+        own_fitness = self.spec.world in catalog.PLUGINS  # it may aim at anything
+        if world.random_episodes and not own_fitness:
+            chance = world.by_chance(random.Random(f"chance {self.spec.seed}")).returns
+            if earned <= chance.mean + 2 * math.hypot(chance.error, metrics["standard_error"]):
+                return metrics | {"warning": NO_BETTER}
+        return metrics
+
+    def reproduces(self) -> bool:
+        """Whether the champion scores here as the state says it did."""
+        return True

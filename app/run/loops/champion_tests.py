@@ -1,0 +1,63 @@
+"""Where episodes are random, a champion is measured on others than those that chose it."""
+
+import random
+from typing import Any
+
+import numpy as np
+
+from algorithms.api import Array, Scores
+from app import catalog
+from app.catalog.labs import lab
+from app.spec import Spec
+from sim.testing import CAREFUL, THOROUGH, Effort
+
+REMEMBERED = 8
+"""Results are kept for this many tests, so that a champion that lasts is tested once."""
+
+
+class ChampionTests:
+    """A test depends only on the spec and the genome, so none needs saving.
+
+    Each purpose has episodes of its own. Those that break ties are never reported.
+    """
+
+    def __init__(self, spec: Spec) -> None:
+        plugin = catalog.PLUGINS.get(spec.world)  # an own fitness leaves the measure the world's
+        self.world = catalog.world_type(plugin.world if plugin else spec.world)(
+            spec.checked("world")
+        )
+        self.needed = self.world.random_episodes
+        self.seed, self.measure = spec.seed, lab(spec.world).measure.key
+        self._results: dict[tuple[str, bytes], dict[str, Any]] = {}
+
+    def for_curve(self, genome: Array) -> dict[str, Any]:
+        """A genome's metrics, well enough for the history."""
+        return self._test(genome, "curve", CAREFUL)
+
+    def final(self, genome: Array) -> dict[str, Any]:
+        """A genome's metrics, as the result of a run."""
+        return self._test(genome, "result", THOROUGH)
+
+    def solves(self, genome: Array) -> bool:
+        """Whether a genome succeeds in both tests."""
+        return bool(self.for_curve(genome).get("solved") and self.final(genome)["solved"])
+
+    def wins_tie(self, rival: Array, champion: Array, its_scores: Scores) -> bool:
+        """Whether a rival of equal fitness does better than a champion whose score was lucky."""
+        if np.array_equal(rival, champion):
+            return False
+        to_beat = self._test(champion, "tie", CAREFUL)[self.measure]
+        if to_beat >= its_scores.details[self.measure][0]:
+            return False
+        return bool(self._test(rival, "tie", CAREFUL)[self.measure] > to_beat)
+
+    def _test(self, genome: Array, purpose: str, effort: Effort) -> dict[str, Any]:
+        key = purpose, genome.tobytes()
+        result = self._results.pop(key, None)
+        if result is None:
+            rng = random.Random(f"{purpose} {self.seed}")
+            result = self.world.examine_genome(genome, rng, effort)
+        self._results[key] = result  # the most lately used come last
+        if len(self._results) > REMEMBERED:
+            del self._results[next(iter(self._results))]
+        return result

@@ -1,0 +1,50 @@
+"""Students' own code. Only workers run it: the window holds a `Plugin`, which is plain data."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from algorithms.api import Declaration, InputError
+
+Kind = Literal["optimiser", "learner", "fitness"]
+KINDS: dict[Kind, str] = {
+    "optimiser": "Optimiser",
+    "learner": "Tabular learner",
+    "fitness": "Fitness function",
+}
+
+
+class PluginError(InputError):
+    """Something is wrong in a student's file."""
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A student's file as it was when loaded, and what a worker found in it."""
+
+    name: str
+    """The file's name without `.py`: an algorithm's name or, for a fitness function, a world's.
+
+    A second file of the same name is known as `NAME-2`.
+    """
+    path: str
+    source: str
+    kind: Kind
+    title: str
+    about: str
+    settings: dict[str, Declaration] = field(hash=False)
+    world: str = ""
+    """The world that a fitness function judges."""
+    commands: tuple[str, ...] = ()
+    unrepeatable: str = ""
+    """A sentence on why a seed may not repeat its runs; empty if no reason is known."""
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells one version of the file from another."""
+        return self.digest_as(self.name)
+
+    def digest_as(self, name: str) -> str:
+        """The digest that it would have had, loaded under another name."""
+        return hashlib.sha256(f"{name}\n{self.source}".encode()).hexdigest()[:16]

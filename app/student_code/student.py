@@ -1,0 +1,105 @@
+"""Runs a student's file, and turns what goes wrong in it into a message about their own line."""
+
+import builtins
+import inspect
+import linecache
+import sys
+import traceback
+from collections.abc import Callable
+from functools import lru_cache, partial
+from pathlib import PurePath
+from types import ModuleType
+from typing import Any, TypeVar
+
+from algorithms.api import InputError, Learner, Optimiser, Settings
+from app.student_code import PluginError
+from app.student_code.dice import Dice, Imports
+from app.student_code.sorted_set import SortedSet
+from app.text.validation import validate
+
+T = TypeVar("T")
+
+_compiled = lru_cache(maxsize=32)(compile)
+
+
+class Student:
+    """A file, imported anew, so that no two runs share its global variables.
+
+    Make one only where student code may run.
+    """
+
+    def __init__(self, path: str, source: str, seed: int | None = None) -> None:
+        """`seed` is the run's. A fitness function has none: it is the same in every run."""
+        self.path, self.source = path, source
+        self.file = PurePath(path).name
+        self.module = ModuleType(f"twoclocks_plugin_{PurePath(path).stem}")
+        self.imports = Imports(Dice(lambda: seed or 0), "" if seed is None else source)
+        given = {
+            "__import__": self.imports,
+            "print": partial(print, file=sys.stderr),
+            "set": SortedSet,
+        }
+        vars(self.module).update(__file__=path, __builtins__=vars(builtins) | given)
+        sys.modules[self.module.__name__] = self.module
+        linecache.cache[path] = len(source), None, source.splitlines(keepends=True), path
+        self.code = self.call(_compiled, source, path, "exec")
+        self.call(exec, self.code, vars(self.module))
+
+    def call(self, function: Callable[..., T], *args: Any) -> T:
+        """Call into the student's code."""
+        try:
+            return function(*args)
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise self._blame(error) from None
+
+    def wrong(self, function: Any, message: str) -> PluginError:
+        """The error for a function that ran, but gave the wrong thing."""
+        code = getattr(function, "__code__", None)
+        line = f", line {code.co_firstlineno}" if code and code.co_filename == self.path else ""
+        return PluginError(f"{self.file}{line}: {message}")
+
+    def classes(self, *bases: type) -> list[Any]:
+        """The file's own subclasses of these, bar those that it only builds on."""
+        found = [
+            value
+            for value in dict.fromkeys(filter(inspect.isclass, vars(self.module).values()))
+            if value.__module__ == self.module.__name__ and issubclass(value, bases)
+        ]
+        return [kind for kind in found if not any(kind in other.__mro__[1:] for other in found)]
+
+    @property
+    def algorithm(self) -> Any:
+        """Its optimiser or learner; None if it has neither."""
+        found = self.classes(Optimiser, Learner)
+        if len(found) > 1:
+            names = " and ".join(kind.__name__ for kind in found)
+            raise PluginError(f"{self.file} defines {names}. Keep one algorithm to a file.")
+        return found[0] if found else None
+
+    @property
+    def settings_type(self) -> type[Settings]:
+        """The class that declares its settings."""
+        own = next(iter(self.classes(Settings)), Settings)
+        found = getattr(self.algorithm, "settings_type", own)
+        if not (inspect.isclass(found) and issubclass(found, Settings)):
+            raise PluginError(f"{self.file}: settings_type must be a subclass of Settings.")
+        return found
+
+    def settings(self, values: dict[str, Any], section: str) -> Settings:
+        """Settings in the student's own class, whose validators have their say."""
+        return self.call(lambda: validate(self.settings_type, values, section))
+
+    def _blame(self, error: BaseException) -> PluginError:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if frame.filename == self.path]
+        where, line, said = "", None, f"{type(error).__name__}: {error}".removesuffix(": ")
+        if own:
+            line, where = own[-1].lineno, f", in {own[-1].name}".replace(", in <module>", "")
+        elif isinstance(error, SyntaxError):
+            line, said = error.lineno, f"{type(error).__name__}: {error.msg}"
+        if line is None:
+            return PluginError(f"{self.file}: {said[:500]}")
+        text = "".join(self.source.split("\n")[line - 1 : line]).strip()
+        return PluginError(f"{self.file}, line {line}{where}:\n    {text}\n{said[:500]}")

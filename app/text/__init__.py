@@ -1,0 +1,1 @@
+"""Between people and the program: checking what they type, and wording what they read."""

@@ -1,0 +1,59 @@
+"""Asks what to do, or for a file or a folder, starting where the last file was written."""
+
+from pathlib import Path
+
+from platformdirs import user_documents_path
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from ui.kit.preferences import preferences
+
+
+def ask_where(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+    """Ask where to write a file. One typed without an ending gets that of `name`."""
+    dialog = QFileDialog(parent, title, _last_folder(), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.selectFile(name)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    if chosen:
+        preferences().setValue("folder", str(chosen.parent))
+    return chosen
+
+
+def ask_which(parent: QWidget, title: str, kinds: str, folder: str = "") -> Path | None:
+    """Ask which file to read."""
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, folder or _last_folder(), kinds)
+    return Path(chosen) if chosen else None
+
+
+def ask_folder(parent: QWidget, title: str) -> Path | None:
+    """Ask for a folder that exists."""
+    chosen = QFileDialog.getExistingDirectory(parent, title, _last_folder())
+    return Path(chosen) if chosen else None
+
+
+def ask_what(parent: QWidget, words: str, *answers: str) -> str | None:
+    """Put a question. The first answer is the usual one; None is for Cancel."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "Two Clocks", words, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = {
+        answer: box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers
+    }
+    box.setDefaultButton(buttons[answers[0]])
+    box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    box.exec()
+    chosen = next((answer for answer in answers if buttons[answer] is box.clickedButton()), None)
+    box.deleteLater()
+    return chosen
+
+
+def saved_words(path: Path, copy: Path | None) -> str:
+    """What to say after a save. `copy` is of the file that it replaced."""
+    return f"Saved {path.name}" + (f". What it replaced is kept as {copy}" if copy else "")
+
+
+def _last_folder() -> str:
+    documents = user_documents_path()
+    return str(preferences().value("folder", str(documents if documents.is_dir() else Path.home())))

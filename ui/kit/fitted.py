@@ -1,0 +1,27 @@
+"""Numbers for the cells of a table, with as many digits as there is room for."""
+
+from functools import lru_cache
+
+from ui.kit import paint
+from ui.kit.theme import Role, look
+
+
+def fitted(value: float, room: float, role: Role = "small", digits: int = 4) -> str:
+    """The fullest spelling, up to so many digits, that fits in bold; nothing if none does."""
+    digit = _digit_width(role, look.font_size(role))
+    spellings = [paint.number(value, digits=count) for count in range(digits, 1, -1)]
+    if abs(value) < 1:  # small values keep their place after the point, not their digits
+        three, two, one = (
+            paint.number(round(value, places)) if round(value, places) else "≈0"
+            for places in (3, 2, 1)
+        )
+        spellings = [three, two, two.replace("0.", "."), one, one.replace("0.", ".")]
+    for words in spellings if value else ["0"]:
+        if digit * (len(words) - 0.5 * words.count(".") + 0.3 * (words[0] in "−≈")) <= room:
+            return words
+    return ""
+
+
+@lru_cache(maxsize=32)
+def _digit_width(role: Role, size: int) -> float:
+    return paint.text_width("0", role, bold=True)

@@ -1,0 +1,82 @@
+"""Markdown in a label, where sums and code that only look like Markdown stay as typed."""
+
+import html
+import re
+import unicodedata
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QLabel
+
+from ui.kit.widgets import label
+
+_STAND_INS = {mark: chr(0xFDD2 + number) for number, mark in enumerate("*_\\<>&[#+-.)=~")}
+"""Code points that Unicode leaves to a program's own use. Qt has taken the two before them."""
+_BEFORE_EMPHASIS = "([{“‘„«\"'—–-/*_"
+_AFTER_EMPHASIS = ")]}”’“»\"'—–-/*_.,;:!?…"
+_INLINE = re.compile(
+    r"""
+      (?P<escape>   \\[*_`] )
+    | (?P<start>    (?<![^\s(]) (?P<stars>\*\*?) [^\W\d_]+ (?P=stars) (?!\*) )  # *Q*(s), *n*th
+    | (?P<middle>   (?<=[^\W\d_]) \*\* [^\W\d_]{3,} \*\* (?=[^\W\d_]) )  # un**believ**able
+    | (?P<link>     (?<!!) \[ (?=[^][]*\]\(https?://) )
+    | (?P<name>     \b __[a-z]+__ \b )
+    | (?P<emphasis> \*+ | _+ )
+    | [\\<&[]
+    """,
+    re.VERBOSE,
+)
+_ITEM = re.compile(r"^ {0,3}(?:[-+]|\d+[.)])(?= |$)", re.MULTILINE)
+_NUMBERED_ITEM = re.compile(r"^ {0,3}\d+[.)](?= |$)", re.MULTILINE)
+_BLOCK = re.compile(r"^ {0,3}[>#=~]|^-(?=-)", re.MULTILINE)
+
+
+def prose(markdown: str, kind: str = "", brief: bool = False) -> QLabel:
+    """Markdown as a label. It has no HTML, pictures or live links, so it loads nothing.
+
+    A `brief` text, such as a question, has no headings or quotations either.
+    """
+    document = QTextDocument()
+    features = QTextDocument.MarkdownFeature
+    dialect = features.MarkdownDialectCommonMark | features.MarkdownNoHTML
+    document.setMarkdown(_protected(markdown.strip(), brief), dialect)
+    body = document.toHtml().partition("<body")[2].partition(">")[2]
+    as_typed = {stand_in: html.escape(mark) for mark, stand_in in _STAND_INS.items()}
+    body = body.removesuffix("</body></html>").translate(str.maketrans(as_typed))
+    made = label(body, kind, wrap=True)
+    made.setTextFormat(Qt.TextFormat.RichText)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+    return made
+
+
+def _protected(text: str, brief: bool) -> str:
+    """The text with a stand-in for each mark that is meant as itself."""
+    item = _ITEM if brief else _NUMBERED_ITEM
+    if len(item.findall(text)) == 1:  # one item is no list: "1998. What then?", "- 5 is less"
+        text = item.sub(lambda found: _literal(found[0]), text)
+    if brief:
+        text = _BLOCK.sub(lambda found: _literal(found[0]), text)
+    return _INLINE.sub(_inline, text)
+
+
+def _inline(found: re.Match[str]) -> str:
+    if found["escape"] or found["start"] or found["middle"] or found["link"]:
+        return found[0]
+    before = found.string[found.start() - 1] if found.start() else " "
+    after = found.string[found.end() : found.end() + 1] or " "
+    if found["emphasis"]:
+        opens = _is_edge(before, _BEFORE_EMPHASIS)
+        closes = _is_edge(after, _AFTER_EMPHASIS)
+        if opens or closes:
+            return found[0]
+    return _literal(found[0])
+
+
+def _is_edge(neighbour: str, punctuation: str) -> bool:
+    """Whether a word ends here. Chinese and Japanese put no spaces between words."""
+    unspaced = unicodedata.east_asian_width(neighbour) in ("W", "F")
+    return neighbour.isspace() or neighbour in punctuation or unspaced
+
+
+def _literal(marks: str) -> str:
+    return marks.translate(str.maketrans(_STAND_INS))

@@ -1,0 +1,81 @@
+"""Shapes for drawing animals and furniture in a scene's own units."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+Point = Sequence[float]
+Colour = str | QColor
+
+
+@contextmanager
+def placed(
+    painter: QPainter, x: float, y: float, scale: float = 1.0, degrees: float = 0.0
+) -> Iterator[None]:
+    """Draw with the origin moved, turned and scaled."""
+    painter.save()
+    painter.translate(x, y)
+    painter.rotate(degrees)
+    painter.scale(scale, scale)
+    yield
+    painter.restore()
+
+
+def _pen(colour: Colour, width: float) -> QPen:
+    round_ends = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    return QPen(QColor(colour), width, Qt.PenStyle.SolidLine, *round_ends)
+
+
+def _fill(painter: QPainter, colour: Colour, edge: Colour | None) -> None:
+    painter.setPen(_pen(edge, 1.6) if edge else Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+
+
+def oval(
+    painter: QPainter,
+    colour: Colour,
+    x: float,
+    y: float,
+    across: float,
+    down: float = 0.0,
+    edge: Colour | None = None,
+) -> None:
+    """An ellipse by its centre and radii; a circle if `down` is left out."""
+    _fill(painter, colour, edge)
+    painter.drawEllipse(QPointF(x, y), across, down or across)
+
+
+def slab(
+    painter: QPainter,
+    colour: Colour,
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+    radius: float = 2.0,
+    edge: Colour | None = None,
+) -> None:
+    """A box with round corners, by its top left."""
+    _fill(painter, colour, edge)
+    painter.drawRoundedRect(QRectF(x, y, width, height), radius, radius)
+
+
+def shape(painter: QPainter, colour: Colour, *corners: Point, edge: Colour | None = None) -> None:
+    """A polygon."""
+    _fill(painter, colour, edge)
+    painter.drawPolygon([QPointF(*corner) for corner in corners])
+
+
+def stroke(painter: QPainter, colour: Colour, width: float, *points: Point) -> None:
+    """A line between two points, or a Bézier curve with one or two more between them."""
+    start, *rest = (QPointF(*point) for point in points)
+    path = QPainterPath(start)
+    if len(rest) == 1:
+        path.lineTo(rest[0])
+    elif len(rest) == 2:
+        path.quadTo(rest[0], rest[1])
+    else:
+        path.cubicTo(rest[0], rest[1], rest[2])
+    painter.strokePath(path, _pen(colour, width))

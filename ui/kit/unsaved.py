@@ -1,0 +1,100 @@
+"""Work that could not be written: the line that says so, and the question on quitting."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from algorithms.api import InputError
+from app.storage.atomic import explained
+from ui.kit.dialogs import ask_what, ask_where
+from ui.kit.layouts import Row
+from ui.kit.theme import look
+from ui.kit.widgets import button, label, styled
+
+SAVE, DISCARD = "Save as…", "Quit anyway"
+
+
+class Unsaved(NamedTuple):
+    """A run, an export or a lesson that is in no safe place."""
+
+    what: str
+    """A few words, for a list."""
+    words: str
+    """What it is, and what went wrong."""
+    name: str
+    """A name for its file."""
+    kinds: str
+    write: Callable[[Path], object]
+    """Writes it to another file. After that it is no longer listed."""
+
+
+class UnsavedLine(QFrame):
+    """Stays above every page for as long as any work is unsaved."""
+
+    def __init__(self, listed: Callable[[], list[Unsaved]]) -> None:
+        super().__init__()
+        styled(self, "tip")
+        self._listed = listed
+        self.words = label(wrap=True)
+        self.save = button(SAVE, self._save_first, "primary")
+        self.setLayout(
+            Row(label("Not saved", "warm"), (self.words, 1), self.save, margin=7, gap=10)
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.hide()
+        look.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        """Show the first piece of unsaved work, or go away if there is none.
+
+        In present mode it is one thin line, with no button.
+        """
+        unsaved = self._listed()
+        if unsaved and look.presenting:
+            self.words.setText("Leave present mode to save your work.")
+        elif unsaved:
+            more = f" ({len(unsaved) - 1} more to save)" * (len(unsaved) > 1)
+            self.words.setText(unsaved[0].words + more)
+        self.save.setVisible(not look.presenting)
+        self.setVisible(bool(unsaved))
+
+    def _save_first(self) -> None:
+        for work in self._listed()[:1]:
+            _save_elsewhere(self.window(), work)
+        self.refresh()
+
+
+def may_quit(window: QWidget, unsaved: list[Unsaved]) -> bool:
+    """Ask about each piece of work. Whether the user has saved it or given it up."""
+    for number, work in enumerate(unsaved):
+        answer = ask_what(window, _question(unsaved[number:]), SAVE, DISCARD)
+        if answer == DISCARD:
+            return True
+        if answer != SAVE or not _save_elsewhere(window, work):
+            return False
+    return True
+
+
+def _question(unsaved: list[Unsaved]) -> str:
+    question = f"{unsaved[0].words}\n\nSave it somewhere else first?"
+    if len(unsaved) == 1:
+        return question
+    counts = Counter(work.what for work in unsaved)
+    lines = [f"• {what}" + f" ({count} of them)" * (count > 1) for what, count in counts.items()]
+    return "\n".join(["These are not saved:", *lines, "", question])
+
+
+def _save_elsewhere(window: QWidget, work: Unsaved) -> bool:
+    while path := ask_where(window, "Save somewhere else", work.name, work.kinds):
+        try:
+            with explained(path):
+                work.write(path)
+        except InputError as error:
+            if not ask_what(window, str(error), SAVE):
+                return False
+        else:
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""The broken-leg lab in the window."""

@@ -1,0 +1,76 @@
+"""Grow a repertoire, keep it, and put it to use."""
+
+from PySide6.QtWidgets import QWidget
+
+from algorithms.api import InputError
+from app.storage.repertoire import repertoire_text, save_repertoire
+from app.storage.replaced import keep_copy
+from sim.records.broken_leg import LEGS
+from ui.kit.dialogs import ask_where, saved_words
+from ui.kit.layouts import Column
+from ui.kit.widgets import button, heading, label
+from ui.run.handle import RunHandle
+
+SOUND = dict.fromkeys(LEGS, "intact")
+
+
+class GaitTools(QWidget):
+    """Under MAP-Elites it takes up the growing map; under trial and error it offers to grow one."""
+
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__()
+        self.run = run
+        self.setLayout(layout := Column(gap=10))
+        layout.addWidget(heading("Your own repertoire"))
+        if run.record.spec.algorithm == "map-elites":
+            words = "Let the map fill: 10,000 evaluations make a fair one. Then break a leg."
+            actions = {"Use this repertoire": self.use, "Save it as a file…": self.save}
+        else:
+            words = (
+                "MAP-Elites grows a new map on sound legs in a minute or two. "
+                "To load a saved one, choose Repertoire under Settings."
+            )
+            actions = {"Grow your own": self.grow}
+        layout.addWidget(label(words, "muted", wrap=True))
+        for title, action in actions.items():
+            layout.addWidget(button(title, action))
+        layout.addWidget(heading("Damage"))
+        layout.addWidget(label("Click a leg, or press a key from 1 to 6.", "muted", wrap=True))
+        layout.addWidget(button("Mend every leg", lambda: change_legs(run, SOUND)))
+        layout.addStretch()
+
+    def grow(self) -> None:
+        """Start MAP-Elites on a sound body."""
+        self.run.switch("map-elites", SOUND)
+
+    def use(self) -> None:
+        """Hand the map to trial and error."""
+        if text := self._grown():
+            self.run.switch("trial-and-error", {"repertoire": text})
+
+    def save(self) -> None:
+        """Ask where, and write the map there."""
+        if not (text := self._grown()):
+            return
+        try:
+            if path := ask_where(self, "Save the repertoire", "repertoire.csv", "CSV (*.csv)"):
+                copy = keep_copy(path)
+                save_repertoire(path, text)
+                self.run.said.emit(saved_words(path, copy))
+        except InputError as error:
+            self.run.said.emit(str(error))
+
+    def _grown(self) -> str:
+        try:
+            return repertoire_text(self.run.latest.insight if self.run.latest else None)
+        except InputError as error:
+            self.run.said.emit(str(error))
+            return ""
+
+
+def change_legs(run: RunHandle, legs: dict[str, str]) -> None:
+    """Change the body, and try it at once."""
+    if any(run.record.current.settings["world"][leg] != state for leg, state in legs.items()):
+        run.set("world", legs)
+        run.step()
+        run.play()

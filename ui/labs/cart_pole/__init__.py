@@ -1,0 +1,1 @@
+"""The cart-pole lab in the window."""

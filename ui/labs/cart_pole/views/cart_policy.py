@@ -1,0 +1,76 @@
+"""Which way the greedy policy or the champion pushes, over two of its senses."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainter, QPen
+
+from algorithms.api import Array
+from sim.records.cart_pole import SENSES, SPANS, Balancing
+from ui.insights.base import InsightView
+from ui.kit import paint
+from ui.kit.theme import look
+
+TRAIL = 40  # ticks
+ENDS = (
+    f"{SPANS[0]:g} m",
+    f"{SPANS[1]:g} m/s",
+    f"{math.degrees(SPANS[2]):.0f}°",
+    f"{math.degrees(SPANS[3]):.0f}°/s",
+)
+
+
+class CartPolicy(InsightView):
+    title = "Policy"
+    animated = True
+
+    def caption(self) -> str:
+        sliced = self.latest.spec.settings["world"]["velocities"]
+        return "for a cart at rest mid-track" if sliced else "arrows show the push"
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        replay = self.run.replay
+        assert isinstance(replay, Balancing)
+        across, up = replay.senses[-2:]
+        left = paint.text_width(f"−{ENDS[up]}", "small") + look.px(6)
+        box = area.adjusted(left, 0, 0, -paint.text_height("small") - look.px(2))
+        choices = replay.choices[::-1].astype(int)
+        tints = look.colour("crowd", 0.3), look.colour("well"), look.colour("gold", 0.2)
+        pixels = np.array([tint.getRgb() for tint in tints], np.uint8)[choices + 1].tobytes()
+        size = len(choices)
+        painter.drawImage(box, QImage(pixels, size, size, QImage.Format.Format_RGBA8888))
+        self._draw_arrows(painter, box, choices)
+
+        edge, bottom = box.left() - look.px(5), box.bottom() + look.px(2)
+        for x, y, words, anchor in (
+            (edge, box.top(), ENDS[up], (1, 0)),
+            (edge, box.center().y(), SENSES[up], (1, 0.5)),
+            (edge, box.bottom(), f"−{ENDS[up]}", (1, 1)),
+            (box.left(), bottom, f"−{ENDS[across]}", (0, 0)),
+            (box.center().x(), bottom, SENSES[across], (0.5, 0)),
+            (box.right(), bottom, ENDS[across], (1, 0)),
+        ):
+            paint.text(painter, x, y, words, "small", "muted", anchor=anchor)
+
+        moment = min(replay.moment(self.run.time), replay.lasted[replay.star])
+        trail = replay.seen[max(0, moment - TRAIL) : moment + 1, -2:].clip(-1, 1)
+        xs = box.center().x() + trail[:, 0] * box.width() / 2
+        ys = box.center().y() - trail[:, 1] * box.height() / 2
+        painter.setPen(QPen(look.colour("champion"), 1))
+        painter.drawPolyline(paint.polygon(xs, ys))
+        for colour, width in (("card", 14), ("champion", 10)):
+            paint.mark(painter, QPointF(xs[-1], ys[-1]), "dot", colour, look.px(width))
+
+    def _draw_arrows(self, painter: QPainter, box: QRectF, choices: Array) -> None:
+        rows = 6 if box.height() > look.px(110) else 4
+        reach = QPointF(min(look.px(8), box.width() / 18), 0)
+        for down in ((np.arange(rows) + 0.5) / rows).tolist():
+            for along in ((np.arange(6) + 0.5) / 6).tolist():
+                push = int(choices[int(down * len(choices)), int(along * len(choices))])
+                at = box.topLeft() + QPointF(along * box.width(), down * box.height())
+                colour = "gold" if push > 0 else "crowd"
+                paint.arrow(painter, at - reach * push, at + reach * push, colour, 1.5)
+
+
+VIEW = CartPolicy

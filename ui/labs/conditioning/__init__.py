@@ -1,0 +1,1 @@
+"""The conditioning lab in the window."""

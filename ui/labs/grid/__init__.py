@@ -1,0 +1,1 @@
+"""The grid lab in the window."""

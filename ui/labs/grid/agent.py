@@ -1,0 +1,88 @@
+"""Paints the agent part of the way through a walk, with a tail while it moves."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from sim.records.grid import CLIFF, MOVES, GridMap, Walk
+from ui.kit import paint
+from ui.kit.motion import ease
+from ui.kit.theme import look
+from ui.labs.grid.geometry import AGENT, HEADINGS, INK, PAPER, Board
+
+TAIL = 0.3
+"""The length of its tail, as a share of the map's longer side."""
+
+
+def paint_agent(painter: QPainter, board: Board, grid: GridMap, walk: Walk, done: float) -> None:
+    """`done` is how many steps lie behind it, fractions included."""
+    steps = len(walk.actions)
+    done = min(max(done, 0.0), steps)
+    step = min(int(done), steps - 1)
+    radius = min(
+        look.px(20), max(look.px(6), board.size * 0.17, min(look.px(11), board.size * 0.36))
+    )
+    at, facing = board.cell(walk.states[0]).center(), 1
+    if steps:
+        part, facing = done - step, walk.actions[step]
+        at, scale = _position(board, grid, walk, step, ease(part))
+        if done < steps:
+            _tail(painter, board, walk, step, at, radius)
+        radius *= scale
+        if walk.ended and done == steps and board.size > 4 * radius:  # beside the exit's emblem
+            at += QPointF(0.29, -0.29) * board.size
+    painter.setBrush(look.colour(AGENT))
+    for edge, width in ((PAPER, 4), (INK, 1.2)):
+        painter.setPen(look.pen(edge, width))
+        painter.drawEllipse(at, radius, radius)
+    if radius >= look.px(7):
+        _eyes(painter, at, HEADINGS[facing], radius)
+    if steps and walk.moves[step] != facing and board.size > look.px(30) and steps < 60:
+        side = 1 if at.y() < board.top + board.size else -1  # below it, in the top row
+        y = at.y() + side * (radius + look.px(3))
+        paint.pill(painter, at.x(), y, "slip", anchor=(0.5, side < 0))
+
+
+def _position(
+    board: Board, grid: GridMap, walk: Walk, step: int, part: float
+) -> tuple[QPointF, float]:
+    """Where it is within a step, and its size: it bumps off walls and shrinks off cliffs."""
+    here, there, move = walk.states[step], walk.states[step + 1], walk.moves[step]
+    start, ahead = board.cell(here).center(), HEADINGS[move] * board.size
+    row, column = np.add(divmod(here, board.columns), MOVES[move])
+    inside = 0 <= row < board.rows and 0 <= column < board.columns
+    if inside and grid.rows[row][column] == CLIFF and part < 1:
+        return start + ahead * min(1, 1.5 * part), min(1, 2.2 - 2 * part)
+    if here == there:
+        return start + ahead * (0.28 * math.sin(math.pi * part)), 1
+    return start + (board.cell(there).center() - start) * part, 1
+
+
+def _tail(
+    painter: QPainter, board: Board, walk: Walk, step: int, at: QPointF, radius: float
+) -> None:
+    """Dots that shrink behind it."""
+    length = max(1.0, TAIL * max(board.rows, board.columns))
+    states = walk.states[max(0, step - math.ceil(length)) : step + 1]
+    x, y = (np.append(a, b)[::-1] for a, b in zip(board.centres(states), at.toTuple(), strict=True))
+    gaps = np.hypot(np.diff(x), np.diff(y)) / board.size
+    behind = np.r_[0, np.cumsum(np.where(gaps > 1.01, 0, gaps))]
+    leap = np.flatnonzero(gaps > 1.01)  # back from a cliff
+    spots = np.linspace(0, length, 12)[1:-1]
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(look.colour(AGENT, 0.75))
+    for spot in spots[spots < behind[leap[0] if len(leap) else -1]].tolist():
+        size = radius * 0.5 * (1 - spot / length)
+        where = QPointF(np.interp(spot, behind, x), np.interp(spot, behind, y))
+        painter.drawEllipse(where, size, size)
+
+
+def _eyes(painter: QPainter, at: QPointF, heading: QPointF, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    for side in (-1, 1):
+        eye = at + (QPointF(0.36 * side, -0.12) + heading * 0.2) * radius
+        for colour, size, gaze in ((PAPER, 0.29, 0.0), (INK, 0.15, 0.12)):
+            painter.setBrush(look.colour(colour))
+            painter.drawEllipse(eye + heading * radius * gaze, radius * size, radius * size)

@@ -1,0 +1,101 @@
+"""Beside the map: a button for each layer, and the colour bar."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from ui.kit import paint
+from ui.kit.theme import look
+from ui.labs.grid.geometry import Board
+from ui.labs.grid.scene import LAYERS, Layer
+
+
+class LayerKey:
+    """Goes beside the map or beneath it, whichever leaves the map's cells larger.
+
+    Given no layers to offer, it leaves the map all the room, and names the colour bar instead.
+    """
+
+    def __init__(self, area: QRectF, shape: tuple[int, int], names: list[str]) -> None:
+        self.buttons: dict[str, QRectF] = {}
+        if names:
+            self._lay_out(area, shape, names)
+            return
+        self.board, self.box, self.upright = Board.within(area, shape), QRectF(), True
+        self.line, box = paint.text_height("small"), self.board.box
+        width = min(look.px(110), area.right() - box.right() - look.px(10))
+        self.bar = QRectF(box.right() + look.px(10), box.top() + self.line, width, 2 * self.line)
+
+    def _lay_out(self, area: QRectF, shape: tuple[int, int], names: list[str]) -> None:
+        gap, count = look.px(10), len(names)
+        width = max(paint.text_width(LAYERS[name], "small", True) for name in names) + look.px(12)
+        self.line = height = paint.text_height("small") + look.px(5)
+        rows = math.ceil(count / max(1, area.width() // width))
+        beside = Board.within(area.adjusted(0, 0, -width - gap, 0), shape)
+        above = Board.within(area.adjusted(0, 0, 0, -rows * height - gap), shape)
+        self.upright = count * height <= area.height() and beside.size >= above.size
+        self.board = beside if self.upright else above
+        box = self.board.box
+        if self.upright:
+            height = min(height + look.px(6), max(height, area.height() / (count + 2)))
+            top = area.top() + max(0.0, area.height() - count * height - 2 * self.line) / 2
+            across, self.box = 1, QRectF(box.right() + gap, top, width, count * height)
+            corner = QPointF(self.box.right(), area.bottom())
+            self.bar = QRectF(self.box.bottomLeft() + QPointF(0, gap), corner)
+        else:
+            across = math.ceil(count / rows)
+            self.box = QRectF(0, box.bottom() + gap, across * width, rows * height)
+            self.box.moveLeft(min(box.left(), box.center().x() - self.box.width() / 2))
+            corner = QPointF(box.right(), self.box.bottom())
+            self.bar = QRectF(self.box.topRight() + QPointF(gap, 0), corner)
+        self.buttons = {
+            name: QRectF(
+                number % across * width, number // across * height, width, height
+            ).translated(self.box.topLeft())
+            for number, name in enumerate(names)
+        }
+
+    def clicked(self, point: QPointF) -> str | None:
+        """The layer whose button is at a point."""
+        return next((name for name, box in self.buttons.items() if box.contains(point)), None)
+
+    def draw(self, painter: QPainter, showing: str, layer: Layer) -> None:
+        """Paint the buttons, and the colour bar if there is room."""
+        if self.buttons:
+            paint.panel(painter, self.box, radius=7)
+        elif paint.text_width(LAYERS[showing], "small") <= self.bar.width():
+            x, y = self.bar.left(), self.bar.top()
+            paint.text(painter, x, y, LAYERS[showing], "small", "muted", anchor=(0, 1))
+        else:
+            return
+        for name, box in self.buttons.items():
+            if name == showing:
+                paint.panel(painter, box, "accent", radius=7)
+            paint.text(
+                painter,
+                box.center().x(),
+                box.center().y(),
+                LAYERS[name],
+                "small",
+                "on_accent" if name == showing else "text",
+                bold=name == showing,
+                anchor=(0.5, 0.5),
+            )
+        if layer.high > layer.low:
+            self._draw_bar(painter, paint.number(layer.low, digits=2), paint.number(layer.high))
+
+    def _draw_bar(self, painter: QPainter, low: str, high: str) -> None:
+        box, thick, gap = self.bar, look.px(8), look.px(5)
+        room = paint.text_width(low + high, "small") + gap
+        if self.upright and box.height() >= thick + self.line - gap and room <= box.width():
+            paint.colour_bar(painter, QRectF(box.left(), box.top(), box.width(), thick))
+            y = box.top() + thick + 1
+            paint.text(painter, box.left(), y, low, "small", "muted", anchor=(0, 0))
+            paint.text(painter, box.right(), y, high, "small", "muted", anchor=(1, 0))
+        elif not self.upright and box.width() >= room + look.px(30):
+            y, length = box.center().y(), min(look.px(110), box.width() - room - gap)
+            end = paint.text(painter, box.right(), y, high, "small", "muted", anchor=(1, 0.5))
+            bar = QRectF(end.left() - gap - length, y - thick / 2, length, thick)
+            paint.colour_bar(painter, bar)
+            paint.text(painter, bar.left() - gap, y, low, "small", "muted", anchor=(1, 0.5))

@@ -1,0 +1,143 @@
+"""What the grid's stage and views all draw from, and the layers that a map can show."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.api import Array, Floats
+from algorithms.api.tables import Plan, QTable
+from app.run.loops.learning import Step
+from sim.records.grid import GridReplay, Solution
+from ui.run.handle import RunHandle
+
+ARROWS = "↑→↓←"
+LAYERS = {
+    "q": "Q-values",
+    "values": "Values",
+    "exact": "Exact",
+    "error": "Error",
+    "rewards": "Rewards",
+    "visits": "Visits",
+}
+
+
+class Layer(NamedTuple):
+    """Numbers to lay over the map. Exactly 0 is left blank, so that value is seen to spread."""
+
+    numbers: Floats
+    """By state, or by state and action."""
+    low: float
+    high: float
+    arrows: Array | None
+    """By state and action."""
+    log: bool = False
+
+    def shares(self) -> Floats:
+        """Each number's place on the colour bar; NaN if it is blank."""
+        scale = np.log1p if self.log else np.asarray
+        shares = (scale(self.numbers) - scale(self.low)) / (scale(self.high) - scale(self.low) or 1)
+        return np.where(self.numbers == 0, np.nan, shares.clip(0, 1))
+
+
+class Outcome(NamedTuple):
+    """One thing that may follow an action."""
+
+    chance: float
+    next_state: int
+    reward: float
+    ends: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """The replay's map and episode, with the newest table and exact values."""
+
+    replay: GridReplay
+    table: QTable
+    exact: Solution
+    secret: Step | None = None
+    """An update whose result is not yet revealed. `table` is from before it."""
+
+    @classmethod
+    def of(cls, replay: GridReplay, table: QTable, exact: Solution, secret: Step | None) -> "Scene":
+        """A scene from the table as it really is."""
+        if secret:
+            values = table.values.copy()
+            values[secret.state, secret.action] = secret.update[0]
+            table = replace(table, values=values)
+        return cls(replay, table, exact, secret)
+
+    @property
+    def planned(self) -> bool:
+        """Whether the table is a planner's."""
+        return isinstance(self.table, Plan)
+
+    @cached_property
+    def values(self) -> Floats:
+        """What the table makes of each state."""
+        return self.table.state_values()
+
+    @cached_property
+    def error(self) -> float:
+        """The table's distance from the exact values; 0 where only rounding is left."""
+        error = self.exact.error(self.table, self.replay.reachable)
+        return error if error > 1e-8 * np.abs(self.exact.values).max() else 0.0
+
+    def layer(self, name: str) -> Layer:
+        """One of `LAYERS`."""
+        table, exact, model = self.table, self.exact, self.replay.model
+        truth = exact.values[self.replay.valued]
+        low, high = min(0.0, truth.min()), max(0.0, truth.max())
+        if name == "exact":
+            return Layer(exact.values, low, high, exact.policy)
+        if name == "error":
+            gaps = np.abs(self.values - exact.values)
+            gaps[gaps <= 1e-8 * (high - low)] = 0
+            return Layer(gaps, 0, gaps[self.replay.valued].max(), table.chosen())
+        if name == "visits":
+            visits = table.visits.sum(axis=1).astype(float)
+            return Layer(visits, 0, visits.max(), table.chosen(), log=True)
+        if name == "rewards":
+            rewards = (model.chance @ model.reward).T
+            return Layer(rewards, rewards.min(), rewards.max(), None)
+        held = self.values[self.replay.valued]
+        low, high = min(low, held.min()), max(high, held.max())
+        if name == "q":  # leave some of the scale for poor actions, but not for disasters
+            low = max(min(low, exact.q[self.replay.valued].min()), low - (high - low) / 2)
+        return Layer(table.values if name == "q" else self.values, low, high, table.chosen())
+
+    def route(self, arrows: Array) -> list[int]:
+        """Where the arrows lead from the start if nothing slips, for as long as they say."""
+        model, state = self.replay.model, self.replay.grid.start
+        route, seen = [state], {state}
+        firsts, undecided = arrows.argmax(axis=1), arrows.sum(axis=1) == len(ARROWS)
+        while not undecided[state]:
+            ends, state = model.ends[firsts[state], state], model.next_state[firsts[state], state]
+            if state in seen:
+                break
+            route.append(int(state))
+            seen.add(state)
+            if ends:
+                break
+        return route
+
+    def outcomes(self, state: int, action: int) -> list[Outcome]:
+        """What may follow an action, the likeliest first. Moves that end alike are merged."""
+        model = self.replay.model
+        chances: dict[tuple[int, float, bool], float] = {}
+        for move, chance in enumerate(model.chance[action].tolist()):
+            if chance:
+                at = move, state
+                result = int(model.next_state[at]), float(model.reward[at]), bool(model.ends[at])
+                chances[result] = chances.get(result, 0.0) + chance
+        found = [Outcome(chance, *result) for result, chance in chances.items()]
+        return sorted(found, key=lambda outcome: -round(outcome.chance, 9))
+
+
+def chosen_cell(run: RunHandle) -> int:
+    """The state that was clicked, or else the start."""
+    replay: GridReplay = run.notes["scene"].replay
+    state: int | None = run.notes.get("cell")
+    return state if state is not None and replay.valued[state] else replay.grid.start

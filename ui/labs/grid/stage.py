@@ -1,0 +1,294 @@
+"""Lays out the map, keeps the scene up to date, and answers the mouse and the keys."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QWidget
+
+from algorithms.api.tables import Plan, QTable
+from app.run.frames import Frame
+from app.run.loops import loop_type
+from app.run.loops.learning import Step
+from sim.records.grid import ACTIONS, GridReplay, Solution
+from ui.kit import paint
+from ui.kit.layer import Layer
+from ui.kit.theme import look
+from ui.labs.grid.agent import paint_agent
+from ui.labs.grid.board import MapPainter
+from ui.labs.grid.editor import Editor
+from ui.labs.grid.geometry import AGENT, CHOSEN, HEADINGS, PAPER, Board
+from ui.labs.grid.key import LayerKey
+from ui.labs.grid.scene import LAYERS, Scene
+from ui.labs.grid.tools import GridTools, ValueField
+from ui.labs.grid.update import paint_update
+from ui.labs.stage import Key, Stage
+from ui.run.handle import RunHandle
+
+HOP = 0.3
+"""Seconds that a step by hand takes."""
+NOTICEABLE = 1e-4
+"""A correction of this share of the largest value shows in the numbers on the map."""
+
+
+class GridStage(Stage):
+    """The table is always the newest. The agent plays the episode that is on stage.
+
+    The note `plain` leaves out the layers' buttons and the error; `numbers = false`, the numbers.
+    """
+
+    wide = False
+
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__(run)
+        self.learns = loop_type(run.record.spec.algorithm).by_hand
+        self.layers = [name for name in LAYERS if self.learns or name != "visits"]
+        run.notes.setdefault("layer", "q" if self.learns else "values")
+        self.editor = Editor(run, self)
+        self.editor.changed.connect(self._editor_changed)
+        self.field = ValueField(run, self)
+        self.field.hide()
+        self.field.editingFinished.connect(self.field.hide)
+        self.key: LayerKey | None = None
+        self.panel = QRectF()
+        self._cells_numbered = False
+        self._revealed: Frame | None = None
+        self._gamma: float | None = run.record.current.settings["algorithm"].get("gamma")
+        self._solved: tuple[Any, Solution] | None = None
+        """Exact values that came ahead of their replay, with the world that they are for."""
+        self._still = Layer()
+        run.advanced.connect(self._advanced)
+
+    @property
+    def scene(self) -> Scene:
+        found: Scene = self.run.notes["scene"]
+        return found
+
+    @property
+    def layer(self) -> str:
+        """The name of the layer that is showing."""
+        name: str = self.run.notes["layer"]
+        return name if name in self.layers else self.layers[0]
+
+    @property
+    def step(self) -> Step | None:
+        """The single step that is on stage, if it is one."""
+        step: Step | None = self.shown.last_step
+        return step if self.run.pace == "hand" else None
+
+    def prepare(self) -> None:
+        assert isinstance(self.run.replay, GridReplay)
+        if self.run.playing:
+            self._revealed = self.shown
+        self.editor.follow(self.run.replay.grid)
+        self._compose_scene()
+
+    def _advanced(self) -> None:
+        spec = self.latest.spec
+        if (gamma := spec.settings["algorithm"].get("gamma")) != self._gamma:
+            self._gamma = gamma
+            self.run.probe("solution", gamma, then=partial(self._take, spec.settings["world"]))
+            self.run.view_wanted.emit("horizon")
+        if self.ready() and self.run.pace != "hand":
+            self._compose_scene()
+
+    def _take(self, world: Any, solution: Solution) -> None:
+        self._solved = world, solution
+        if self.ready():
+            self._compose_scene()
+
+    def _compose_scene(self) -> None:
+        replay, world = self.run.replay, self.shown.spec.settings["world"]
+        assert isinstance(replay, GridReplay)
+        table, exact, newest = replay.table, replay.exact, self.latest.insight
+        if self.run.pace != "hand" and self.latest.spec.settings["world"] == world:
+            assert isinstance(newest, QTable)
+            table = newest
+        if self._solved and self._solved[0] == world and exact.gamma != table.gamma:
+            exact = self._solved[1]
+        scene = Scene.of(replay, table, exact, None if self._revealed is self.shown else self.step)
+        for name, count in zip(("cell", "action"), table.values.shape, strict=True):
+            if not 0 <= (self.run.notes.get(name) or 0) < count:  # a lesson's, for another map
+                self.run.notes[name] = None
+        self.run.note(scene=scene, q_table=scene.table)
+
+    def show_layer(self, name: str) -> None:
+        """Show one of the layers: on both stages, in a race."""
+        for stage in self.window().findChildren(GridStage) or [self]:
+            stage.run.note(layer=name)
+
+    def reveal(self) -> None:
+        """Show the result of the step by hand."""
+        if self.ready():
+            self._revealed = self.shown
+            self._compose_scene()
+
+    def headline(self) -> list[tuple[str, str]]:
+        scene, moment = self.scene, self.shown.moment
+        error = [] if self.run.notes.get("plain") else [("Error", paint.number(scene.error))]
+        if not self.learns:
+            start = paint.number(scene.values[scene.replay.grid.start], digits=4)
+            return [("Sweep", f"{self.latest.moment.round:,}"), ("Start's value", start), *error]
+        done = int(self._steps_done() + 0.999)
+        episode = moment.round + bool(moment.step)
+        return [("Episode", f"{episode:,}"), ("Steps", f"{done:,}"), *error]
+
+    def _steps_done(self) -> float:
+        run, replay = self.run, self.scene.replay
+        steps = len(replay.walk.actions)
+        if self.step and (self.scene.secret or run.playing):
+            return steps - 1 + min(1.0, max(run.age, 0.002) / HOP)
+        return min(steps, (steps + 1) * run.time / replay.duration)
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        scene, free = self.scene, self.below_headline(area)
+        free = self._make_room_for_panel(area, free)
+        status = free.adjusted(look.px(4), -look.px(3), 0, 0)
+        if scene.planned:
+            free.setTop(free.top() + paint.text_height() + look.px(2))
+        offered = [] if self.run.notes.get("plain") else self.layers
+        self.key = LayerKey(free, scene.replay.grid.shape, offered)
+        board = self.key.board
+        self._draw_still(painter, self.key)
+        self._draw_marks(painter, board)
+        if isinstance(scene.table, Plan):
+            self._draw_doing(painter, status, scene.table)
+        if self.learns or len(scene.replay.walk.actions):
+            paint_agent(painter, board, scene.replay.grid, scene.replay.walk, self._steps_done())
+
+    def _make_room_for_panel(self, area: QRectF, free: QRectF) -> QRectF:
+        self.panel = QRectF()
+        if self.run.pace != "hand" or not self.learns:
+            return free
+        self.panel, gap = QRectF(free), look.px(12)
+        if free.width() < look.px(470) and free.height() > look.px(240):
+            self.panel.setTop(free.bottom() - look.px(150))
+            return free.adjusted(0, 0, 0, -self.panel.height() - gap)
+        self.panel.setLeft(free.right() - min(look.px(520), max(look.px(250), free.width() * 0.44)))
+        spare = max(0.0, self.panel.height() - look.px(330)) / 2
+        self.panel.adjust(0, spare, 0, -spare)
+        return free.adjusted(0, 0, -self.panel.width() - gap, 0)
+
+    def _draw_doing(self, painter: QPainter, box: QRectF, plan: Plan) -> None:
+        words = plan.doing if self.latest.moment.round else "Every value starts at 0"
+        if plan.converged:
+            words = self._how_it_settled(plan)
+        colour = "good" if plan.converged else "muted"
+        paint.text(
+            painter, box.x(), box.y(), words, "body", colour, anchor=(0, 0), room=box.width()
+        )
+
+    def _how_it_settled(self, plan: Plan) -> str:
+        walk = self.scene.replay.walk
+        if len(walk.actions) and not walk.ended:
+            return "Settled. This episode of the best plan runs out of time"
+        if plan.correction > NOTICEABLE * abs(plan.worth).max():
+            return "Settled by solving the equations, as sweeps only crept"
+        return "Settled: further sweeps change nothing"
+
+    def _draw_still(self, painter: QPainter, key: LayerKey) -> None:
+        """The map changes far less often than the agent moves, so its picture is kept."""
+        box = key.board.box.united(key.box).united(key.bar).united(self.panel)
+        mark = self.scene, self.layer, self.editor.grid, key.board, self.run.notes.get("cell")
+        self._still.show(painter, box, mark, partial(self._paint_still, key=key))
+
+    def _paint_still(self, painter: QPainter, key: LayerKey) -> None:
+        layer = self.scene.layer(self.layer)
+        artist = MapPainter(painter, key.board, self.scene, self.editor.grid, layer)
+        artist.numbered &= bool(self.run.notes.get("numbers", True))
+        artist.paint(self.run.notes.get("cell"))
+        artist.paint_tags()
+        self._cells_numbered = artist.roomy
+        key.draw(painter, self.layer, layer)
+        if not self.panel.isEmpty():
+            paint_update(painter, self.panel, self.scene, self.step, self.shown.spec.algorithm)
+
+    def _draw_marks(self, painter: QPainter, board: Board) -> None:
+        """Outline the chosen cell, and the triangle that a step by hand has updated."""
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        cell, step = self.run.notes.get("cell"), self.step
+        for colour, width in ((PAPER, 5), (AGENT, 2.5)):
+            painter.setPen(look.pen(colour, width))
+            if step and self.layer == "q":
+                painter.drawPolygon(board.triangle(step.state, step.action))
+            elif step:
+                painter.drawRect(board.cell(step.state))
+        for colour, width in ((PAPER, 5), (CHOSEN, 2.5)):
+            painter.setPen(look.pen(colour, width))
+            if cell is not None:
+                painter.drawRoundedRect(board.cell(cell), 3, 3)
+        if cell is not None and not self._cells_numbered and board.size > look.px(26):
+            for state in {cell, *self.scene.replay.model.next_state[:, cell].tolist()}:
+                corner = board.cell(state).topLeft() + QPointF(-2, -2)  # as the views name them
+                words, line = str(state + 1), paint.text_height("small")
+                box = QRectF(corner.x(), corner.y(), paint.text_width(words, "small") + 4, line)
+                paint.panel(painter, box, CHOSEN, radius=3)
+                paint.text(painter, box.left() + 2, box.center().y(), words, "small", PAPER)
+
+    def tools(self) -> QWidget:
+        return GridTools(self.run, self.editor, typing=self.learns)
+
+    def shortcuts(self) -> dict[str, Key]:
+        keys = {
+            str(number): Key(f"Show: {LAYERS[name]}", partial(self.show_layer, name))
+            for number, name in enumerate(self.layers, start=1)
+        }
+        if self.learns:
+            for action, name in enumerate(ACTIONS):
+                keys[name.title()] = Key(f"Move {name} by hand", partial(self.run.move, action))
+            keys["Return"] = keys["Enter"] = Key("Reveal the update's result", self.reveal)
+        return keys | {
+            "Ctrl+Z": Key("Undo a change to the map", self.editor.undo),
+            "Ctrl+Y": Key("Redo it", self.editor.redo),
+            "Ctrl+V": Key("Paste a map", self.editor.paste),
+        }
+
+    def _editor_changed(self) -> None:
+        painting = self.editor.painting
+        self.setCursor(Qt.CursorShape.CrossCursor if painting else Qt.CursorShape.ArrowCursor)
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.key is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        point = event.position()
+        if name := self.key.clicked(point):
+            self.show_layer(name)
+        elif self.panel.contains(point):
+            self.reveal()
+        elif (hit := self.key.board.at(point)) is None:
+            self.run.note(cell=None, action=None)
+        elif self.editor.painting:
+            self.editor.paint(hit[0])
+        elif self.scene.replay.valued[hit[0]]:
+            triangles = self.scene.layer(self.layer).numbers.ndim == 2
+            self.run.note(cell=hit[0], action=hit[1] if triangles else None)
+            self.run.view_wanted.emit("transitions" if self.layer == "rewards" else "backup")
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        hit = self.key and self.key.board.at(event.position())
+        if hit and self.editor.painting and event.buttons() & Qt.MouseButton.LeftButton:
+            self.editor.paint(hit[0])
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.editor.finish()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+        hit = self.key and self.key.board.at(event.position())
+        typable = self.learns and self.layer == "q" and not self.editor.painting
+        if self.key and hit and typable and self.scene.replay.valued[hit[0]]:
+            board = self.key.board
+            box = QRectF(0, 0, look.px(76), self.field.sizeHint().height())
+            box.moveCenter(board.cell(hit[0]).center() + HEADINGS[hit[1]] * board.size * 0.33)
+            box.moveLeft(max(0.0, box.left()))
+            self.run.play(False)
+            self.field.show_entry(*hit)
+            self.field.setGeometry(box.toRect())
+            self.field.show()
+            self.field.setFocus()
+            self.field.selectAll()
+
+
+STAGE = GridStage

@@ -1,0 +1,151 @@
+"""The Tools tab: brushes, the clipboard, and the chosen cell's Q-values to type over."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from algorithms.api import InputError
+from app.catalog.setting_files import read_text
+from sim.records.grid import ACTIONS, CLIFF, FLOOR, GOAL, MAX_REWARD, PIT, START, WALL
+from ui.kit.dialogs import ask_which
+from ui.kit.drawings import EarlierDrawings
+from ui.kit.layouts import Column, Row
+from ui.kit.typed_numbers import box_text, read_number
+from ui.kit.widgets import button, heading, label
+from ui.labs.grid.editor import DRAWINGS, Editor
+from ui.labs.grid.scene import ARROWS, chosen_cell
+from ui.run.handle import RunHandle
+
+BRUSHES = {WALL: "Wall", PIT: "Pit", CLIFF: "Cliff", GOAL: "Goal", START: "Start", FLOOR: "Erase"}
+
+
+class ValueField(QLineEdit):
+    """A Q-value that can be typed over."""
+
+    def __init__(self, run: RunHandle, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.run, self.entry = run, (0, 0)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.editingFinished.connect(self._submit)
+        self.returnPressed.connect(self.clearFocus)
+
+    def show_entry(self, state: int, action: int) -> None:
+        """Show a value of the table, unless the user is in the middle of typing another."""
+        if not (self.hasFocus() and self.entry == (state, action)):
+            self.entry = state, action
+            self.setText(box_text(self.run.notes["scene"].table.values[state, action], digits=6))
+            self.setAccessibleName(f"Q-value of cell {state + 1}, {ACTIONS[action]}")
+
+    def _submit(self) -> None:
+        if not self.isModified():
+            return
+        self.setModified(False)
+        try:
+            value = read_number(self.text())
+        except InputError as error:
+            self.run.said.emit(str(error))
+            self.run.note()
+        else:
+            self.run.command("algorithm", "set_value", [*self.entry, value])
+
+
+class GridTools(QWidget):
+    def __init__(self, run: RunHandle, editor: Editor, typing: bool) -> None:
+        super().__init__()
+        self.run, self.editor = run, editor
+        self.brushes = {
+            kind: button(name, partial(self._toggle, kind)) for kind, name in BRUSHES.items()
+        }
+        brushes = list(self.brushes.values())
+        self.reward = 10.0
+        """What the exit brush paints."""
+        tip = "Paint an exit with a reward of its own: a goal if it is above 0, or else a pit."
+        self.exit_brush = button("Exit worth", lambda: self._toggle(self.reward), tip=tip)
+        self.reward_field = QLineEdit(box_text(self.reward))
+        self.reward_field.setAccessibleName("Reward of the exit to paint")
+        self.reward_field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.reward_field.editingFinished.connect(self._take_reward)
+        self.reward_field.returnPressed.connect(self.reward_field.clearFocus)
+        for brush in (*brushes, self.exit_brush):
+            brush.setCheckable(True)
+        self.hint = label("", "muted", wrap=True)
+        self.undo, self.redo = button("Undo", editor.undo), button("Redo", editor.redo)
+        self.earlier = EarlierDrawings(self, DRAWINGS, editor.take, self._open)
+        self.fields = [ValueField(run) for _ in ACTIONS if typing]
+        self.cell_title = heading("Q-values")
+        column = Column(
+            heading("Paint the map"),
+            Row(*brushes[:3]),
+            Row(*brushes[3:]),
+            Row((self.exit_brush, 1), (self.reward_field, 1)),
+            self.hint,
+            Row(self.undo, self.redo),
+            Row(button("Copy map", editor.copy), button("Paste map", editor.paste)),
+            self.earlier.button,
+            *(self._typing_parts() if typing else ()),
+            None,
+        )
+        self.setLayout(column)
+        editor.changed.connect(self._show_editor)
+        run.noted.connect(self._show_values)
+        self._show_editor()
+        self._show_values()
+
+    def _typing_parts(self) -> tuple[object, ...]:
+        pairs = [
+            Row(label(arrow, "strong"), (field, 1))
+            for arrow, field in zip(ARROWS, self.fields, strict=True)
+        ]
+        words = "Click a cell and type over its values, or double-click a triangle on the map."
+        return (
+            self.cell_title,
+            Row(pairs[0], pairs[1], gap=12),
+            Row(pairs[2], pairs[3], gap=12),
+            label(words, "muted", wrap=True),
+        )
+
+    def _open(self, folder: str) -> None:
+        if path := ask_which(self, "Open a map", "Text (*.txt *.csv);;All (*)", folder):
+            try:
+                self.editor.load(read_text(path), "Not opened")
+            except InputError as error:
+                self.run.said.emit(str(error))
+
+    def _toggle(self, brush: str | float) -> None:
+        self.editor.choose(None if self.editor.brush == brush else brush)
+
+    def _take_reward(self) -> None:
+        """A reward that is typed picks up the exit brush."""
+        if not self.reward_field.isModified():
+            return
+        try:
+            reward = read_number(self.reward_field.text())
+            if abs(reward) > MAX_REWARD:
+                raise InputError(f"An exit pays ±{MAX_REWARD} at most.")
+        except InputError as error:
+            self.run.said.emit(str(error))
+        else:
+            self.reward = reward + 0.0
+            self.editor.choose(self.reward)
+        self.reward_field.setText(box_text(self.reward))
+
+    def _show_editor(self) -> None:
+        editor = self.editor
+        for kind, brush in self.brushes.items():
+            brush.setChecked(kind == editor.brush)
+        self.exit_brush.setChecked(editor.brush == self.reward)
+        self.undo.setEnabled(bool(editor.history.past))
+        self.redo.setEnabled(bool(editor.history.future))
+        self.hint.setText(
+            "Drag over the map. Click the brush again to put it down."
+            if editor.painting
+            else "Pick a brush. What has been learned so far is kept."
+        )
+
+    def _show_values(self) -> None:
+        if self.fields and "scene" in self.run.notes:
+            state = chosen_cell(self.run)
+            self.cell_title.setText(f"Q-values of cell {state + 1}".upper())
+            for action, field in enumerate(self.fields):
+                field.show_entry(state, action)

@@ -1,0 +1,179 @@
+"""One update, by hand: the rule, this step's numbers, and a result to guess."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from app.run.loops.learning import Step
+from app.text.numbers import adding_up, bracketed
+from sim.records.grid import ACTIONS
+from ui.kit import paint
+from ui.kit.formula import formula, formula_size
+from ui.kit.theme import Role, look
+from ui.labs.grid.scene import Scene
+
+Term = tuple[str, str, str]
+"""A number or a sign, the words beneath it, and its colour."""
+_BEST = r"\max_{b} Q(s^\prime, b)", "best"
+FUTURES = {"q-learning": _BEST, "dyna-q": _BEST, "sarsa": (r"Q(s^\prime, a^\prime)", "next")}
+"""What each learner takes the next state to be worth: in LaTeX, and in a word."""
+ANY_FUTURE = r"V(s^\prime)", "future"
+"""The same for any other learner, such as a student's."""
+ANY_RULE = r"\text{This learner has a rule of its own}"
+
+
+def figures(scene: Scene, step: Step) -> tuple[list[str], str] | None:
+    """This step's old value, α, reward, γ and future, and the new value that they give.
+
+    None if the learner's new value is not what the usual rule gives, as a student's may not be.
+    """
+    table, (old, target, new) = scene.table, step.update
+    if step.terminated:
+        future = 0.0
+    elif table.gamma:
+        future = (target - step.reward) / table.gamma
+    else:
+        future = table.values[step.next_state].max()
+    return adding_up(_updated, (old, table.alpha, step.reward, table.gamma, future), new, _figure)
+
+
+def terms(scene: Scene, step: Step, algorithm: str) -> list[Term]:
+    """The rule's right-hand side if it is true of this step; otherwise the old value and target."""
+    if (found := figures(scene, step)) is None:
+        old, target, _ = map(_figure, step.update)
+        return [(old, "old", "text"), (" " * 8, "", "muted"), (target, "target", "accent")]
+    was, alpha, reward, gamma, ahead = found[0]
+    source = "end" if step.terminated else FUTURES.get(algorithm, ANY_FUTURE)[1]
+    return [
+        (was, "old", "text"),
+        (" + ", "", "muted"),
+        (alpha, "α", "text"),
+        (" × [", "", "muted"),
+        (reward, "reward", "good"),
+        (" + ", "", "muted"),
+        (bracketed(gamma), "γ", "text"),
+        (" × ", "", "muted"),
+        (bracketed(ahead), source, "accent"),
+        (" − ", "", "muted"),
+        (bracketed(was), "old", "text"),
+        ("]", "", "muted"),
+    ]
+
+
+def _updated(old: float, alpha: float, reward: float, gamma: float, future: float) -> float:
+    return old + alpha * (reward + gamma * future - old)
+
+
+def _figure(value: float, extra: int = 0) -> str:
+    return paint.number(value if abs(value) > 1e-9 else 0.0, digits=4 + extra)
+
+
+def _rule(algorithm: str, lines: int) -> list[str]:
+    future = FUTURES.get(algorithm, ANY_FUTURE)[0]
+    parts = r"Q(s, a) \leftarrow Q(s, a)", rf"+ \, \alpha \, [r + \gamma \, {future} - Q(s, a)]"
+    return list(parts) if lines == 2 else [" ".join(parts)]
+
+
+def paint_update(
+    painter: QPainter, box: QRectF, scene: Scene, step: Step | None, algorithm: str
+) -> None:
+    """Lay the parts out down the box, with equal gaps."""
+    paint.panel(painter, box)
+    inner = box.adjusted(look.px(10), look.px(6), -look.px(10), -look.px(6))
+    room, x = inner.width(), inner.center().x()
+    tall = inner.height() > look.px(200)
+    grand = inner.height() > look.px(270) and room > look.px(400)
+    worked = figures(scene, step) if step else None
+    follows_rule = bool(worked) if step else algorithm in FUTURES
+    rule = _rule(algorithm, 2 if tall else 1) if follows_rule else [ANY_RULE]
+    letters = 23 * min(1, room / max(formula_size(line, 23)[0] for line in rule))
+    sizes = [formula_size(line, letters) for line in rule]
+    small = paint.text_height("small")
+    result_role: Role = "big" if tall else "title"
+    heights = [
+        paint.text_height("body"),
+        sum(height for _, height in sizes),
+        paint.text_height("big" if grand else "title") + small,
+        paint.text_height(result_role),
+        small,
+    ]
+    gap = (inner.height() - sum(heights)) / (len(heights) + 1)
+    tops = [inner.top() + gap * (n + 1) + sum(heights[:n]) for n in range(len(heights))]
+
+    paint.text(painter, x, tops[0], _story(scene, step), bold=True, anchor=(0.5, 0), room=room)
+    y = tops[1]
+    for line, (_, height) in zip(rule, sizes, strict=True):
+        formula(painter, x, y + height / 2, line, letters, anchor=(0.5, 0.5))
+        y += height
+    if step is None:
+        words = "Drive with the arrow keys, or press S to let the agent move."
+        rest = QRectF(inner.left(), tops[2], room, inner.bottom() - tops[2])
+        paint.paragraph(painter, rest, words)
+        return
+    _paint_terms(painter, inner, tops[2], terms(scene, step, algorithm), grand)
+    result = worked[1] if worked else _figure(step.update[2])
+    middle, name = tops[3] + heights[3] / 2, f"Q({step.state + 1}, {ACTIONS[step.action]})"
+    if scene.secret:
+        paint.pill(painter, x, middle, f"{name} = ?   Reveal", "accent", role="title")
+        hint = "Enter reveals. B steps back."
+    else:
+        words = f"{name} = {result}"
+        role = result_role if paint.text_width(words, result_role, True) < room else "title"
+        paint.text(painter, x, middle, words, role, "champion", bold=True, anchor=(0.5, 0.5))
+        hint = _aftermath(step, algorithm)
+    paint.text(painter, x, tops[4], hint, "small", "muted", anchor=(0.5, 0), room=room)
+
+
+def _story(scene: Scene, step: Step | None) -> str:
+    if step is None:
+        return "One update, by hand"
+    walk, action = scene.replay.walk, ACTIONS[step.action]
+    if len(walk.moves) and walk.moves[-1] != step.action:
+        action += ", slipping"
+    if step.state == step.next_state:
+        return f"From {step.state + 1}, {action}: {'out' if step.terminated else 'no further'}"
+    return f"From {step.state + 1}, {action}, to {step.next_state + 1}"
+
+
+def _aftermath(step: Step, algorithm: str) -> str:
+    if step.terminated or step.truncated:
+        return "The next move starts again from S."
+    if algorithm == "dyna-q":
+        return "Imagined steps came after this one."
+    return f"The target was {_figure(step.update[1])}."
+
+
+def _paint_terms(
+    painter: QPainter, inner: QRectF, top: float, parts: list[Term], grand: bool
+) -> None:
+    """In the largest type that fits, with a word beneath each number if those fit too."""
+    choices: list[tuple[Role, bool]] = [
+        ("big", True),
+        ("title", True),
+        ("body", True),
+        ("small", True),
+        ("small", False),
+    ]
+    for role, captioned in choices[not grand :]:
+        widths = [
+            max(paint.text_width(words, role, bool(name)), _caption_room(name) * captioned)
+            for words, name, _ in parts
+        ]
+        if sum(widths) <= inner.width():
+            break
+    squeeze = min(1.0, (inner.width() + look.px(16)) / sum(widths))
+    painter.save()
+    painter.translate(inner.center().x(), top)
+    painter.scale(squeeze, 1)
+    x, below = -sum(widths) / 2, paint.text_height("big" if grand else "title")
+    for (words, name, colour), width in zip(parts, widths, strict=True):
+        middle, x = x + width / 2, x + width
+        paint.text(painter, middle, below, words, role, colour, bold=bool(name), anchor=(0.5, 1))
+        if name and captioned:
+            shade = "muted" if colour == "text" else colour
+            paint.text(painter, middle, below, name, "small", shade, anchor=(0.5, 0))
+    painter.restore()
+
+
+def _caption_room(name: str) -> float:
+    """A caption may reach under the signs on either side of its number."""
+    return paint.text_width(name, "small") - look.px(22)

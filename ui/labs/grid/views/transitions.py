@@ -1,0 +1,74 @@
+"""The world's rules as tables: p(s′ | s, a) and r(s, a, s′), from the chosen cell on."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QWheelEvent
+
+from sim.records.grid import ACTIONS
+from ui.kit import paint
+from ui.kit.theme import Role, look
+from ui.labs.grid.scene import ARROWS, Outcome
+from ui.labs.grid.views.base import SceneView
+
+
+class TransitionsView(SceneView):
+    title = "Transitions"
+
+    def caption(self) -> str:
+        return "chances and rewards"
+
+    def rows(self) -> Iterator[tuple[int, int, list[Outcome]]]:
+        """Each state and action with its outcomes, starting at the chosen cell."""
+        states = np.flatnonzero(self.scene.replay.valued)
+        for state in np.roll(states, -np.searchsorted(states, self.cell)).tolist():
+            for action in range(len(ACTIONS)):
+                yield state, action, self.scene.outcomes(state, action)
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        role: Role = "body" if area.width() > look.px(400) else "small"
+        line, small = paint.text_height(role), paint.text_height("small")
+        outcomes = max(len(found) for _, _, found in islice(self.rows(), 8))
+        left = area.left() + paint.text_width(
+            "00 →  " if self.cell < 90 else "00000 →  ", role, True
+        )
+        width = (area.right() - left) / outcomes
+        two_lines = width < paint.text_width("100% to 000, pays −100", role)
+        terse = width < paint.text_width("pays −100 ", role)
+        count = max(
+            4, int((area.height() - small) / (line * (1 + two_lines) + look.px(4))) // 4 * 4
+        )
+        height = (area.height() - small) / count
+        heading = "Each action leads, with a chance, to a cell, and pays"
+        if terse or paint.text_width(heading, "small") > area.width():
+            heading = "Chance, next cell and reward"
+        paint.text(painter, area.left(), area.top(), heading, "small", "muted", anchor=(0, 0))
+        for number, (state, action, found) in enumerate(islice(self.rows(), count)):
+            band = QRectF(area.left(), area.top() + small + number * height, area.width(), height)
+            y = band.center().y()
+            paint.text(painter, band.left(), y, f"{state + 1} {ARROWS[action]}", role, bold=True)
+            for column, outcome in enumerate(found[:outcomes]):
+                box = QRectF(left + column * width, band.top() + 1, width - 3, height - 2)
+                paint.panel(painter, box, look.colour("accent", 0.05 + 0.2 * outcome.chance), 4)
+                chance, cell = paint.number(outcome.chance, "%", digits=2), outcome.next_state + 1
+                reward = paint.number(outcome.reward)
+                parts = f"{chance} to {cell}", f"pays {reward}"
+                if terse:
+                    parts = chance, f"{cell}, {reward}"
+                lines = parts if two_lines else (", ".join(parts),)
+                for index, words in enumerate(lines):
+                    at = y + (index - (len(lines) - 1) / 2) * min(line, height / 2) * 0.92
+                    x = box.center().x()
+                    paint.text(painter, x, at, words, role, anchor=(0.5, 0.5), room=box.width())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scroll through the states."""
+        if self.ready() and event.angleDelta().y():
+            states = np.flatnonzero(self.scene.replay.valued)
+            index = np.searchsorted(states, self.cell) + (1 if event.angleDelta().y() < 0 else -1)
+            self.run.note(cell=int(states[index % len(states)]), action=None)
+
+
+VIEW = TransitionsView

@@ -1,0 +1,1 @@
+"""The market lab in the window."""

@@ -1,0 +1,1 @@
+"""The maze lab in the window."""

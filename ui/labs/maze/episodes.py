@@ -1,0 +1,121 @@
+"""A learner's newest episode, beside its values and the path that they lead along."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from algorithms.api import Insight
+from algorithms.api.tables import QTable
+from sim.records.maze import COMPASS, EpisodesReplay
+from ui.kit import paint
+from ui.kit.layer import Layer
+from ui.kit.theme import look
+from ui.labs.maze.plan import Plan, path_so_far, poses
+from ui.labs.maze.scene import Entry, Scene
+
+COLOURS = {"current": "crowd", "greedy": "champion"}
+TAGS = {"current": "Exploring", "greedy": "Greedy"}
+FEW_SQUARES = 16
+"""With more squares a side, those never acted in have no arrows, which would be slow to draw."""
+
+
+class EpisodesScene(Scene):
+    """A square that the robot has never acted in has no colour, and its arrows, if any, tie."""
+
+    def __init__(self, replay: EpisodesReplay, insight: Insight) -> None:
+        self.replay = replay
+        self.table = insight if isinstance(insight, QTable) else None
+        self.known = np.empty(0)
+        if self.table:
+            self.known = self.table.state_values()[self.table.visits.any(axis=1)]
+        self._floor, self._values = Layer(), Layer()
+
+    def headline(self) -> list[tuple[str, str]]:
+        moves, greedy = self.replay.moves, self.replay.episodes.get("greedy")
+        arrives = greedy is not None and greedy.reached[0]
+        return [
+            ("Greedy moves", f"{moves['greedy']:,}" if arrives else "Lost"),
+            ("Episode's moves", f"{moves.get('current', 0):,}"),
+        ]
+
+    def titles(self) -> tuple[str, str]:
+        return "This episode", "Values and the greedy path"
+
+    def key(self, alone: bool) -> list[Entry]:
+        key = [("arrow", "text", "Best move")]
+        if len(self.known):
+            low, high = (paint.number(end, digits=2) for end in (min(self.known), max(self.known)))
+            key.insert(0, ("scale", "", f"Value {low} to {high}"))
+        return key
+
+    def draw_main(self, painter: QPainter, plan: Plan, tick: float, alone: bool) -> None:
+        def floor(sheet: QPainter) -> None:
+            self._draw_squares(sheet, plan)
+            plan.draw_walls(sheet)
+            plan.draw_landmarks(sheet)
+            plan.draw_names(sheet)
+
+        if alone:
+            self._show_values(painter, plan)
+        else:
+            self._floor.show(painter, plan.box, None, floor)
+        for name in ("current", "greedy") if alone else ("current",):
+            self._draw_episode(painter, plan, name, tick, tagged=alone)
+
+    def draw_second(self, painter: QPainter, plan: Plan, slot: QRectF, tick: float) -> None:
+        self._show_values(painter, plan)
+        self._draw_episode(painter, plan, "greedy", tick, tagged=False)
+
+    def _draw_episode(
+        self, painter: QPainter, plan: Plan, name: str, tick: float, tagged: bool
+    ) -> None:
+        if name not in self.replay.episodes:
+            plan.draw_robot(painter, plan.maze.start, np.radians(plan.maze.heading), COLOURS[name])
+            return
+        journey = self.replay.episodes[name]
+        (place,), (heading,) = poses(journey, tick)
+        plan.draw_trail(painter, path_so_far(journey, 0, tick), COLOURS[name])
+        plan.draw_robot(painter, place, heading, COLOURS[name])
+        if tagged:
+            plan.draw_tag(painter, place, TAGS[name], COLOURS[name])
+        elif journey.reached[0] and tick >= journey.ticks[0]:
+            plan.draw_tag(painter, place, "Arrived", "good")
+
+    def _draw_squares(self, sheet: QPainter, plan: Plan) -> None:
+        box, edges = plan.box, self.replay.squares + 1
+        plan.draw_floor(sheet)
+        xs, ys = np.linspace(box.topLeft().toTuple(), box.bottomRight().toTuple(), edges).T
+        paint.grid_lines(sheet, box, xs, ys, look.pen("border", alpha=0.7))
+
+    def _show_values(self, painter: QPainter, plan: Plan) -> None:
+        def values(sheet: QPainter) -> None:
+            self._draw_squares(sheet, plan)
+            if self.table:
+                self._draw_table(sheet, plan, self.table)
+            plan.draw_walls(sheet, rim=True)
+            plan.draw_landmarks(sheet)
+
+        self._values.show(painter, plan.box, None, values)
+
+    def _draw_table(self, sheet: QPainter, plan: Plan, table: QTable) -> None:
+        box, squares, visited = plan.box, self.replay.squares, table.visits.sum(axis=1) > 0
+        width, height = box.width() / squares, box.height() / squares
+        shares = np.full(len(visited), np.nan)
+        if len(self.known):
+            shares[visited] = (self.known - self.known.min()) / (np.ptp(self.known) or 1)
+        sheet.drawImage(box, paint.heat_image(shares.reshape(squares, squares)))
+        reach = 0.42 * min(width, height)
+        for state, chosen in enumerate(table.chosen().tolist()):
+            if squares > FEW_SQUARES and not visited[state]:
+                continue
+            row, column = divmod(state, squares)
+            middle = box.topLeft() + QPointF((column + 0.5) * width, (row + 0.5) * height)
+            ink: QColor = look.colour("muted", 0.35)
+            if visited[state]:
+                ink = paint.ink_on(paint.viridis(shares[state]))
+            single = sum(chosen) == 1
+            thickness = min(reach / look.scale / 9, 2) * (1 if single else 0.6)
+            for offset, best in zip(COMPASS.values(), chosen, strict=True):
+                if best:
+                    tip = QPointF(*offset) * reach * (0.7 if single else 0.9)
+                    paint.arrow(sheet, middle - tip * single, middle + tip, ink, thickness)

@@ -1,0 +1,231 @@
+"""A generation on the move, beside where it ends and what the search remembers."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from algorithms.api import Floats
+from algorithms.api.populations import EliteMap
+from app.run.frames import Frame
+from sim.records import Generation
+from sim.records.maze import RANGEFINDERS, GenerationReplay
+from ui.kit import paint
+from ui.kit.layer import Layer, blank, density_of
+from ui.kit.network import paint_network
+from ui.kit.theme import look
+from ui.labs.maze.plan import Plan, path_so_far, poses
+from ui.labs.maze.scene import Entry, Scene
+
+RINGS = 10
+"""Of equal fitness, around the goal."""
+ARCHIVE_SHOWN = 5000
+"""Of a larger archive, an even sample."""
+THRONG = 130
+"""From this many, robots are drawn smaller than they are."""
+THINKING_TICKS = 5
+"""The network is drawn again after this many."""
+TRAIL_PIECES = 130
+"""A long trail is drawn in about this many."""
+
+
+class GenerationScene(Scene):
+    """The second panel shows the champion's network instead, if it has one."""
+
+    def __init__(self, replay: GenerationReplay, request: Generation, frame: Frame) -> None:
+        insight, self.solved_at = frame.insight, frame.solved_at
+        self.replay, self.request, self.journeys = replay, request, replay.journeys
+        self.elites = insight if isinstance(insight, EliteMap) else None
+        archive: Floats = getattr(insight, "archive", np.empty((0, 2)))
+        self.archive = archive[:: 1 + len(archive) // ARCHIVE_SHOWN].reshape(-1, 2)
+        self.crowd = np.flatnonzero(np.arange(len(request.members)) != request.champion)
+        self.rings = "Equal fitness" if frame.spec.world == "maze" else "Equally near"
+        """What the rings round the goal stand for. A student's own fitness need not follow them."""
+        self.visiting = bool((request.members < 0).all())
+        self._floor, self._trails, self._walls, self._second = Layer(), Layer(), Layer(), Layer()
+
+    def headline(self) -> list[tuple[str, str]]:
+        champion = self.request.scores.details["distance_left"][self.request.champion]
+        return [
+            ("Left to go", paint.number(float(np.ceil(champion)), "cm")),
+            ("First to arrive", f"#{self.solved_at:,}" if self.solved_at else "None yet"),
+        ]
+
+    def titles(self) -> tuple[str, str]:
+        second = "Where they end"
+        if self.replay.brain:
+            second = "Its network" if self.visiting else "The champion's network"
+        elif self.elites:
+            second = "The best robot to end in each square"
+        elif len(self.archive):
+            second = "Where they end, and the archive"
+        return "On trial" if self.visiting else "This generation", second
+
+    def key(self, alone: bool) -> list[Entry]:
+        shown, size = int((self.request.members >= 0).sum()), self.request.size
+        key = [("ring", "crowd", f"Sample: {shown} of {size:,}")] if 0 < shown < size else []
+        key += [] if self.visiting else [("dot", "champion", "Champion")]
+        key += [("star", "good", "Goal")] if alone else []
+        if len(self.archive):
+            key.append(("square", "rival", "Archive"))
+        if self.replay.brain:
+            key.append(("line", "gold", "Rangefinder"))
+        elif not alone:
+            key += [("cross", "text" if self.elites else "crowd", "End point")]
+            key += [] if self.elites else [("ring", "good", self.rings)]
+        if self.elites:
+            fitness = self.elites.elite_fitness
+            low, high = (paint.number(end, digits=2) for end in (fitness.min(), fitness.max()))
+            key.append(("scale", "", f"Fitness {low} to {high}"))
+        return key
+
+    def draw_main(self, painter: QPainter, plan: Plan, tick: float, alone: bool) -> None:
+        journeys, champion, box = self.journeys, self.request.champion, plan.box
+        remembering = alone or self.replay.brain is not None
+
+        def floor(sheet: QPainter) -> None:
+            plan.draw_floor(sheet)
+            if remembering:
+                self._draw_memory(sheet, plan, faint=True)
+            plan.draw_landmarks(sheet)
+
+        def walls(sheet: QPainter) -> None:
+            plan.draw_walls(sheet)
+            plan.draw_names(sheet)
+
+        self._floor.show(painter, box, remembering, floor)
+        stride = 1 + len(journeys.track) // TRAIL_PIECES
+        self._trails.grow(
+            painter,
+            box,
+            None,
+            min(int(tick), len(journeys.track) - 1) // stride,
+            lambda sheet, start, stop: self._draw_trails(sheet, plan, stride, start, stop),
+        )
+        positions, headings = poses(journeys, tick)
+        self._draw_crowd(painter, plan, positions[self.crowd], headings[self.crowd])
+        plan.draw_trail(painter, path_so_far(journeys, champion, tick), "champion")
+        self._walls.show(painter, box, None, walls)
+        self._draw_rangefinders(painter, plan, tick)
+        plan.draw_robot(painter, positions[champion], headings[champion], "champion")
+        arrived = journeys.reached[champion] and tick >= journeys.ticks[champion]
+        if not self.visiting:
+            name = "Best so far" if self.request.members[champion] < 0 else "Champion"
+            plan.draw_tag(painter, positions[champion], name, "good" if arrived else "text")
+
+    def draw_second(self, painter: QPainter, plan: Plan, slot: QRectF, tick: float) -> None:
+        brain, moment = self.replay.brain, self._moment(tick) // THINKING_TICKS * THINKING_TICKS
+        if brain is None:
+            self._second.show(painter, plan.box, None, lambda sheet: self._draw_ends(sheet, plan))
+            return
+        paint.panel(painter, slot)
+        inner = slot.adjusted(look.px(10), look.px(8), -look.px(10), -look.px(8))
+        self._second.show(
+            painter, inner, moment, lambda sheet: paint_network(sheet, inner, brain, moment)
+        )
+
+    def _moment(self, tick: float) -> int:
+        return min(round(tick), len(self.journeys.track) - 1)
+
+    def _draw_trails(self, sheet: QPainter, plan: Plan, stride: int, start: int, stop: int) -> None:
+        if stop == start or not len(self.crowd):
+            return
+        ticks = slice(start * stride, stop * stride + 1, stride)
+        x, y = plan.pixels(self.journeys.track[ticks, self.crowd]).T
+        joined = np.ones(x.shape, bool)
+        joined[:, -1] = False
+        pen = look.pixel_pen("crowd", 0, min(0.5, 0.12 + 16 / len(self.crowd)))
+        sheet.strokePath(pg.arrayToQPath(x.ravel(), y.ravel(), joined.ravel()), pen)
+
+    def _draw_crowd(self, painter: QPainter, plan: Plan, places: Floats, headings: Floats) -> None:
+        """A disc for each body, and a dot for the way that it faces."""
+        few = len(places) < THRONG
+        radius, strength = (plan.robot_radius, 1.0) if few else (0.6 * plan.robot_radius, 0.7)
+        edge = look.pen("crowd", plan.slim(1.2), 0.85 * strength)
+        body = _disc(radius - 0.5, edge, look.colour("crowd", 0.22 * strength), painter)
+        _stamp(painter, body, pixels := plan.pixels(places).round())
+        if few:
+            nose = _disc(0.21 * radius, Qt.PenStyle.NoPen, look.colour("crowd"), painter)
+            ahead = np.column_stack([np.cos(headings), np.sin(headings)])
+            _stamp(painter, nose, pixels + 0.55 * radius * ahead)
+
+    def _draw_rangefinders(self, painter: QPainter, plan: Plan, tick: float) -> None:
+        if self.replay.ranges is None:
+            return
+        moment, champion = self._moment(tick), self.request.champion
+        origin = self.journeys.track[moment, champion]
+        angles = self.journeys.headings[moment, champion] + np.radians(RANGEFINDERS)
+        directions = np.column_stack([np.cos(angles), np.sin(angles)])
+        tips = plan.pixels(origin + self.replay.ranges[moment, :, None] * directions)
+        painter.save()
+        painter.setClipRect(plan.box.adjusted(-4, -4, 4, 4), Qt.ClipOperation.IntersectClip)
+        painter.setPen(look.pen("gold", 1.6))
+        painter.drawLines([QLineF(plan.point(origin), QPointF(*tip)) for tip in tips.tolist()])
+        paint.dots(painter, tips[:, 0], tips[:, 1], "gold", 7)
+        painter.restore()
+
+    def _draw_ends(self, sheet: QPainter, plan: Plan) -> None:
+        plan.draw_floor(sheet)
+        if not self.elites:
+            _draw_objective(sheet, plan)
+        self._draw_memory(sheet, plan, faint=False)
+        plan.draw_walls(sheet, rim=self.elites is not None)
+        plan.draw_landmarks(sheet)
+        ends, size = (
+            plan.pixels(self.journeys.track[-1]),
+            look.px(plan.slim(11 if self.request.size < THRONG else 8)),
+        )
+        arms = 0.38 * size * np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]])
+        crosses = (np.tile(ends[self.crowd, None], 2) + arms).reshape(-1, 4).tolist()
+        for colour, width in (("card", 3.5), ("text" if self.elites else "crowd", 1.8)):
+            sheet.setPen(look.pen(colour, width, ends="square"))
+            sheet.drawLines([QLineF(*line) for line in crosses])
+        best = QPointF(*ends[self.request.champion].tolist())
+        sheet.setPen(look.pen("champion", 1.5, dashed=True))
+        sheet.drawLine(best, plan.point(plan.maze.goal))
+        paint.mark(sheet, best, "dot", "card", look.px(17))
+        paint.mark(sheet, best, "dot", "champion", look.px(13))
+
+    def _draw_memory(self, sheet: QPainter, plan: Plan, faint: bool) -> None:
+        """Novelty's archive, or the map of elites."""
+        if self.elites:
+            bins, (across, up) = self.elites.bins, self.elites.cells.T
+            shares = np.full((bins, bins), np.nan)
+            fitness = self.elites.elite_fitness
+            shares[bins - 1 - up, across] = (fitness - fitness.min()) / (np.ptp(fitness) or 1)
+            sheet.setOpacity(0.35 if faint else 0.9)
+            sheet.drawImage(plan.box, paint.heat_image(shares))
+            sheet.setOpacity(1)
+        size = plan.slim(5 if len(self.archive) < 600 else 3.5)
+        sheet.setPen(look.pen("rival", size, 0.5 if faint else 0.7, ends="square"))
+        if len(self.archive):
+            sheet.drawPoints(paint.polygon(*plan.pixels(plan.maze.place(self.archive)).T))
+
+
+def _disc(radius: float, edge: QPen | Qt.PenStyle, fill: QColor, target: QPainter) -> QImage:
+    """A picture to stamp, which is far quicker than drawing many circles."""
+    half, density = int(radius) + 3, density_of(target)
+    disc = blank(QSize(2 * half, 2 * half) * density, density)
+    with QPainter(disc) as sheet:
+        sheet.setRenderHint(QPainter.RenderHint.Antialiasing)
+        sheet.setPen(edge)
+        sheet.setBrush(fill)
+        sheet.drawEllipse(QPointF(half, half), radius, radius)
+    return disc
+
+
+def _stamp(painter: QPainter, picture: QImage, middles: Floats) -> None:
+    for x, y in (middles - picture.deviceIndependentSize().width() / 2).round().tolist():
+        painter.drawImage(QPointF(x, y), picture)
+
+
+def _draw_objective(sheet: QPainter, plan: Plan) -> None:
+    """Rings of equal fitness, which run straight through the walls."""
+    box, step = plan.box, float(np.hypot(*plan.maze.floor[2:])) / RINGS
+    sheet.save()
+    sheet.setClipRect(box, Qt.ClipOperation.IntersectClip)
+    sheet.setPen(look.pen("good", 1, 0.3))
+    sheet.setBrush(look.colour("good", 0.028))
+    for ring in range(1, RINGS):
+        plan.draw_around_goal(sheet, ring * step)
+    sheet.restore()

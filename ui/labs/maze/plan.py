@@ -1,0 +1,205 @@
+"""A maze fitted into a box, and how its floor, walls and robots look."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from algorithms.api import Array, Floats
+from sim.records.maze import RADIUS, Journeys, Maze, Point, clear_share
+from ui.kit import paint
+from ui.kit.theme import Ends, look
+
+MANY_WALLS = 150
+"""Past this, walls lose their round ends, which are slow to draw."""
+GOAL_CORNERS = 180
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Where a maze lies on the stage."""
+
+    maze: Maze
+    goal_radius: float
+    scale: float
+    """Pixels a centimetre."""
+    origin: Point
+
+    @classmethod
+    def fitted(cls, maze: Maze, goal_radius: float, box: QRectF, fenced: bool = False) -> Self:
+        """As large as fits, in the middle of the box, with room for the fence if it is met."""
+        left, top, width, height = maze.floor
+        if fenced:
+            left, top = left - RADIUS, top - RADIUS
+            width, height = width + 2 * RADIUS, height + 2 * RADIUS
+        scale = max(min(box.width() / width, box.height() / height), 1e-6)
+        x, y = box.center().x(), box.center().y()
+        origin = x - scale * (left + width / 2), y - scale * (top + height / 2)
+        return cls(maze, goal_radius, scale, origin)
+
+    @property
+    def box(self) -> QRectF:
+        """The floor."""
+        left, top, width, height = self.maze.floor
+        return QRectF(self.point((left, top)), self.point((left + width, top + height)))
+
+    @property
+    def robot_radius(self) -> float:
+        """In pixels: up to the face of a wall, and never too small to see."""
+        return max(RADIUS * self.scale - self.wall_width / 2, look.px(3))
+
+    @property
+    def wall_width(self) -> float:
+        return min(max(2.6 * self.scale, 1.5), look.px(7))
+
+    def slim(self, size: float) -> float:
+        """A mark's size at scale 1, made smaller where it would crowd a small floor."""
+        box = self.box
+        return size * min(1.0, max(0.55, math.sqrt(box.width() * box.height()) / look.px(420)))
+
+    def pixels(self, points: ArrayLike) -> Floats:
+        """Points of the maze, (..., 2), on the stage."""
+        found: Floats = np.asarray(points, float) * self.scale + self.origin
+        return found
+
+    def point(self, point: ArrayLike) -> QPointF:
+        return QPointF(*self.pixels(point).tolist())
+
+    def place(self, at: QPointF) -> Point:
+        """A point of the stage, in the maze."""
+        return (at.x() - self.origin[0]) / self.scale, (at.y() - self.origin[1]) / self.scale
+
+    def draw_floor(self, painter: QPainter) -> None:
+        painter.fillRect(self.box, look.colour("well"))
+        painter.setPen(look.pen("border"))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(self.box)
+
+    def draw_walls(self, painter: QPainter, rim: bool = False) -> None:
+        """The walls, with a light `rim` where they lie over dark colours."""
+        lines = [QLineF(*wall) for wall in self.pixels(self.maze.ends).reshape(-1, 4).tolist()]
+        ends: Ends = "square" if len(lines) > MANY_WALLS else "round"
+        for colour, width in (("card", self.wall_width + 3), ("wall", self.wall_width))[not rim :]:
+            painter.setPen(look.pixel_pen(colour, width, ends=ends))
+            painter.drawLines(lines)
+
+    def draw_fence(self, painter: QPainter) -> None:
+        """What stops a robot that leaves the walls behind."""
+        painter.setPen(look.pen("wall", 2, dashed=True))
+        ends = self.pixels(np.reshape(self.maze.fence, (-1, 2))).reshape(-1, 4)
+        painter.drawLines([QLineF(*side) for side in ends.tolist()])
+
+    def draw_around_goal(self, painter: QPainter, shortfall: float = 0.0) -> None:
+        """The outline of all points that fall so far short of the goal. A wall cuts it back."""
+        goal, walls = self.maze.goal, self.maze.walls_near(self.maze.goal, self.goal_radius)
+        angles = np.linspace(0, 2 * np.pi, GOAL_CORNERS, endpoint=False)
+        ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        reach = self.goal_radius * clear_share(walls, goal, goal + self.goal_radius * ways)
+        corners = self.pixels(goal + (reach + shortfall)[:, None] * ways)
+        painter.drawPolygon(paint.polygon(*corners.T))
+
+    def draw_landmarks(self, painter: QPainter) -> None:
+        """The start as a ring, and the goal as a star in an outline of its true size."""
+        painter.setPen(look.pen("muted", 1.5, dashed=True))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(self.point(self.maze.start), self.robot_radius, self.robot_radius)
+        goal, radius = self.point(self.maze.goal), max(self.goal_radius * self.scale, look.px(6))
+        painter.setPen(look.pen("good", 2))
+        painter.setBrush(look.colour("card", 0.85))
+        if radius > look.px(6):
+            self.draw_around_goal(painter)
+        else:  # its true size is too small to see
+            painter.drawEllipse(goal, radius, radius)
+        paint.mark(painter, goal, "star", "good", min(1.25 * radius, look.px(30)))
+
+    def draw_names(self, painter: QPainter) -> None:
+        """Label the start and the goal, where the floor has room."""
+        box, height = self.box, paint.text_height("small")
+        if min(box.width(), box.height()) < 17 * height:
+            return
+        for name, colour, point, radius in (
+            ("Start", "muted", self.maze.start, RADIUS),
+            ("Goal", "good", self.maze.goal, self.goal_radius),
+        ):
+            at, gap = self.point(point), max(radius * self.scale, look.px(6)) + height / 2 + 2
+            fits_below = at.y() + gap + height / 2 + self.wall_width / 2 < box.bottom()
+            y = at.y() + (gap if fits_below else -gap)
+            paint.text(painter, at.x(), y, name, "small", colour, bold=True, anchor=(0.5, 0.5))
+
+    def draw_empty(self, painter: QPainter) -> None:
+        """The maze with one robot waiting at the start."""
+        self.draw_floor(painter)
+        self.draw_walls(painter)
+        self.draw_landmarks(painter)
+        self.draw_names(painter)
+        self.draw_robot(painter, self.maze.start, math.radians(self.maze.heading), "crowd")
+
+    def draw_trail(self, painter: QPainter, points: Array, colour: str) -> None:
+        """One robot's path, on a light edge that keeps it clear of whatever lies under it."""
+        pixels = self.pixels(_corners(points, 0.5 / self.scale))
+        lines = [QLineF(*ends) for ends in np.hstack([pixels[:-1], pixels[1:]]).tolist()]
+        for ink, width in (("card", 4.5), (colour, 2.5)):
+            painter.setPen(look.pen(ink, self.slim(width), ends="square"))
+            painter.drawLines(lines)
+
+    def draw_robot(self, painter: QPainter, point: ArrayLike, heading: float, colour: str) -> None:
+        """One robot in full, with wheels and eyes."""
+        size = self.robot_radius
+        painter.save()
+        painter.translate(self.point(point))
+        painter.rotate(math.degrees(heading))
+        painter.setPen(look.pen("card", self.slim(1.5)))
+        painter.setBrush(look.colour(colour))
+        painter.drawEllipse(QPointF(), size, size)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for side in (-size, size):
+            painter.setBrush(look.colour("#18202b"))
+            wheel = QRectF(-0.55 * size, 0.82 * side - 0.15 * size, 0.75 * size, 0.3 * size)
+            painter.drawRoundedRect(wheel, 0.12 * size, 0.12 * size)
+            for ink, ahead, radius in (("#ffffff", 0.42, 0.28), ("#18202b", 0.52, 0.14)):
+                painter.setBrush(look.colour(ink))
+                painter.drawEllipse(
+                    QPointF(ahead * size, 0.32 * side), radius * size, radius * size
+                )
+        painter.restore()
+
+    def draw_tag(self, painter: QPainter, point: ArrayLike, words: str, colour: str) -> None:
+        """A label over a robot, or under it at the top of the floor. It keeps off the goal."""
+        at, box, gap = self.point(point), self.box, self.robot_radius + look.px(5)
+        if paint.text_width(words, "small", bold=True) > 0.27 * box.width():
+            return
+        goal, tall = self.point(self.maze.goal), 2 * paint.text_height("small")
+        if abs(goal.x() - at.x()) < 2 * tall and abs(goal.y() - at.y()) < gap + tall:
+            clear = max(self.goal_radius * self.scale, look.px(8)) + look.px(4)
+            gap = max(gap, abs(goal.y() - at.y()) + clear)
+        above = at.y() - gap - tall > box.top()
+        y = at.y() - gap if above else at.y() + gap
+        paint.pill(painter, at.x(), y, words, colour, anchor=(0.5, float(above)), within=box)
+
+
+def poses(journeys: Journeys, tick: float) -> tuple[Floats, Floats]:
+    """Everyone's position and heading at a time between ticks."""
+    last = len(journeys.track) - 1
+    before = min(int(tick), last)
+    after, share = min(before + 1, last), min(tick, last) - before
+    track, headings = journeys.track, journeys.headings
+    turn = (headings[after] - headings[before] + np.pi) % (2 * np.pi) - np.pi
+    return track[before] + share * (track[after] - track[before]), headings[before] + share * turn
+
+
+def path_so_far(journeys: Journeys, robot: int, tick: float) -> Floats:
+    """One robot's positions up to a time."""
+    return np.vstack([journeys.track[: int(tick) + 1, robot], poses(journeys, tick)[0][robot]])
+
+
+def _corners(points: Array, tolerance: float) -> Array:
+    """A path without the points at which it goes straight on, or stands still."""
+    bends = np.hypot(*np.diff(points, 2, axis=0).T).cumsum() // (tolerance / 2)
+    keep = np.ones(len(points), bool)
+    keep[1:-1] = np.diff(bends, prepend=0) > 0
+    kept: Array = points[keep]
+    return kept

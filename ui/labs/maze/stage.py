@@ -1,0 +1,192 @@
+"""Lays out a scene, or the maze being edited, with its numbers, titles and key."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QWidget
+
+from sim.records import Episodes, Generation
+from sim.records.maze import COMPASS, EpisodesReplay, GenerationReplay, MazeReplay
+from ui.kit import paint
+from ui.kit.theme import Role, look
+from ui.labs.maze.editor import Editor
+from ui.labs.maze.episodes import EpisodesScene
+from ui.labs.maze.generation import GenerationScene
+from ui.labs.maze.layout import Layout, arrange
+from ui.labs.maze.plan import Plan
+from ui.labs.maze.scene import Entry, Scene
+from ui.labs.maze.tools import Tools
+from ui.labs.stage import Key, Stage
+from ui.run.handle import RunHandle
+
+CUT_OFF = "No way to the goal is wide enough"
+
+
+class MazeStage(Stage):
+    """The mouse edits the maze in the first panel."""
+
+    tools_title = "Edit"
+    wide = False
+
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__(run)
+        self.scene: Scene | None = None
+        self.editor = Editor(run, self)
+        self.editor.changed.connect(self.update)
+        self.setMouseTracking(True)
+
+    @property
+    def replay(self) -> MazeReplay:
+        assert isinstance(self.run.replay, MazeReplay)
+        return self.run.replay
+
+    def ready(self) -> bool:
+        return self.scene is not None
+
+    def prepare(self) -> None:
+        replay, request = self.replay, self.shown.request
+        if isinstance(replay, GenerationReplay) and isinstance(request, Generation):
+            self.scene = GenerationScene(replay, request, self.shown)
+        elif isinstance(replay, EpisodesReplay) and isinstance(request, Episodes):
+            self.scene = EpisodesScene(replay, request.insight)
+
+    def headline(self) -> list[tuple[str, str]]:
+        return super().headline()[:1] + (self.scene.headline() if self.scene else [])
+
+    def tools(self) -> QWidget:
+        return Tools(self.editor)
+
+    def shortcuts(self) -> dict[str, Key]:
+        keys = {
+            "Ctrl+Z": Key("Undo an edit of the maze", self.editor.undo),
+            "Ctrl+Y": Key("Redo an edit of the maze", self.editor.redo),
+        }
+        if isinstance(self.scene, EpisodesScene):
+            for action, name in enumerate(COMPASS):
+                keys[name.title()] = Key(f"Drive {name}", partial(self.run.move, action))
+        return keys
+
+    def plan(self, panel: int = 0) -> Plan:
+        """Where a panel's maze lies. It keeps its size and place until a drag is over."""
+        replay, slot = self.replay, self._layout().slots[panel]
+        plan = Plan.fitted(self.editor.maze, replay.goal_radius, slot, replay.fenced)
+        return replace(plan, maze=self.editor.pending() or self.replay.maze)
+
+    def _layout(self) -> Layout:
+        area, margin = QRectF(self.rect()), look.px(18)
+        whole = area.adjusted(margin, look.px(12) + self.banner_height(), -margin, -margin)
+        _, _, width, height = self.editor.maze.floor
+        plain = self.contender or (look.presenting and isinstance(self.scene, GenerationScene))
+        return arrange(whole, self.below_headline(area), width / height, 1 if plain else 2)
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        assert self.scene is not None
+        layout, plan, titles = self._layout(), self.plan(), self.scene.titles()
+        slots, alone = layout.slots, len(layout.slots) == 1
+        tick = self.replay.tick(self.run.time)
+        if self.editor.pending():
+            for panel in range(len(slots)):
+                self.plan(panel).draw_empty(painter)
+            titles = "The changed maze", ""
+        else:
+            self.scene.draw_main(painter, plan, tick, alone)
+            if not alone:
+                self.scene.draw_second(painter, self.plan(1), slots[1], tick)
+            self._draw_bounds(painter, plan)
+        self.editor.draw(painter, plan)
+        for slot, title in () if alone else zip(slots, titles, strict=True):
+            paint.text(
+                painter,
+                slot.left(),
+                slot.top() - look.px(7),
+                title,
+                "small",
+                "muted",
+                bold=True,
+                anchor=(0, 1),
+                room=slot.width() + look.px(10),
+            )
+        if layout.key:
+            x = layout.key.left() + look.px(4)
+            for entry in self.scene.key(alone):
+                x = _draw_entry(painter, x, layout.key.center().y(), entry, layout.key.right())
+
+    def _draw_bounds(self, painter: QPainter, plan: Plan) -> None:
+        """What keeps the robots in, other than walls that can be seen to be closed."""
+        if self.replay.fenced:
+            plan.draw_fence(painter)
+        if self.replay.cut_off:
+            box = plan.box
+            fits = paint.text_width(CUT_OFF, "small", bold=True) + look.px(20) < box.width()
+            words = CUT_OFF if fits else "No way through"
+            paint.pill(painter, box.center().x(), box.top() + look.px(18), words, "bad")
+
+    def draw_headline(self, painter: QPainter, area: QRectF) -> None:
+        layout = self._layout()
+        if layout.column is None or self.scene is None:
+            super().draw_headline(painter, area)
+            return
+        column, line, numbers = layout.column, paint.text_height("small"), self.headline()
+        roomy = column.height() > 3 * paint.text_height("big") + 9 * line
+        x, y = column.left(), column.top()
+        for index, (label, value) in enumerate(numbers):
+            fits = paint.text_width(value, "big", bold=True) <= column.width() + look.px(10)
+            role: Role = "big" if roomy and fits else "title"
+            paint.text(painter, x, y, label.upper(), "small", "muted", anchor=(0, 0))
+            paint.text(painter, x, y + line, value, role, bold=True, anchor=(0, 0))
+            y += line + paint.text_height("big" if roomy else "title")
+            if not index:
+                note = self._note()
+                paint.text(
+                    painter, x, y, note, "small", "muted", anchor=(0, 0), room=column.width()
+                )
+                y += line * (0.8 if roomy else 1)
+            y += look.px(12 if roomy else 4)
+        pitch = line + look.px(4)
+        entries = self.scene.key(len(layout.slots) == 1)[
+            : max(0, int((column.bottom() - y) / pitch))
+        ]
+        for row, entry in enumerate(reversed(entries)):
+            middle = column.bottom() - line / 2 - row * pitch
+            _draw_entry(painter, x, middle, entry, layout.slots[0].left())
+        if self.run.label:
+            first = layout.slots[0]
+            paint.pill(
+                painter, first.center().x(), first.top(), self.run.label, "accent", within=area
+            )
+
+    def _note(self) -> str:
+        ahead = self.latest.moment.round > self.shown.moment.round and not self.run.label
+        return f"Now at {self.latest.moment.round:,}" if ahead else ""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.ready() and event.button() == Qt.MouseButton.LeftButton:
+            self.editor.press(self.plan(), event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.ready():
+            self.editor.move(self.plan(), event.position())
+            self.setCursor(self.editor.cursor())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.ready() and event.button() == Qt.MouseButton.LeftButton:
+            self.editor.release(self.plan(), event.position())
+
+
+def _draw_entry(painter: QPainter, x: float, y: float, entry: Entry, right: float) -> float:
+    """Draw a line of the key if it fits, and return where the next in a row would begin."""
+    shape, colour, words = entry
+    size = look.px(11)
+    left = x + size * (2 if shape == "scale" else 1) + look.px(7)
+    if left + paint.text_width(words, "small") > right:
+        return x
+    if shape == "scale":
+        paint.colour_bar(painter, QRectF(x, y - size / 2, 2 * size, size))
+    else:
+        paint.mark(painter, QPointF(x + size / 2, y), shape, colour, size)
+    return paint.text(painter, left, y, words, "small", "muted").right() + look.px(16)
+
+
+STAGE = MazeStage

@@ -1,0 +1,1 @@
+"""The puzzle-box lab in the window."""

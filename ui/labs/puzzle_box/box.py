@@ -1,0 +1,88 @@
+"""The box and the fish, in a scene whose origin is on the floor at the back wall."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from sim.records.puzzle_box import LOOP, TREADLE
+from ui.kit.sketch import oval, placed, shape, slab, stroke
+from ui.kit.theme import look
+
+WIDTH, HEIGHT, DOOR_HEIGHT = 500, 168, 112
+SCENE = QRectF(-18, -212, 728, 226)
+FISH = 668
+WOOD, DARK_WOOD, IRON, BRASS = "#b98a55", "#7d5630", "#5b6673", "#e0a92e"
+PAW_REACH = 34
+"""How far in front of the cat's middle its paws land."""
+
+
+def spot(place: float) -> float:
+    """Where the cat stands."""
+    return 72 + 92 * place
+
+
+def draw_box(painter: QPainter) -> None:
+    """All that never moves."""
+    dark = look.theme.dark
+    inside, slat = ("#2e2a27", "#453a30") if dark else ("#fbf3e4", "#ead7b6")
+    painter.fillRect(QRectF(0, -HEIGHT, WIDTH, HEIGHT), QColor(inside))
+    for x in range(14, WIDTH - 10, 35):
+        painter.fillRect(QRectF(x, -HEIGHT, 17, HEIGHT), QColor(slat))
+    painter.fillRect(QRectF(0, -92, WIDTH, 10), QColor(slat))
+    for x, y, width, height in (
+        (-12, -HEIGHT, 14, HEIGHT),
+        (WIDTH - 2, -HEIGHT, 14, HEIGHT - DOOR_HEIGHT),
+        (-16, -HEIGHT - 13, WIDTH + 32, 14),
+        (-16, 0, WIDTH + 32, 12),
+    ):
+        slab(painter, WOOD, x, y, width, height, edge=DARK_WOOD)
+    for x in (-5, WIDTH // 3, 2 * WIDTH // 3, WIDTH + 5):
+        for y in (-HEIGHT - 6, 6):
+            oval(painter, DARK_WOOD, x, y, 1.8)
+
+
+def draw_works(painter: QPainter, latch: str, loop: float, treadle: float, opening: float) -> None:
+    """The loop and the treadle, each moved by a share, and the string from one to the bolt."""
+    string = look.colour("muted")
+    loop_x, treadle_x = spot(LOOP) - PAW_REACH, spot(TREADLE) - PAW_REACH - 10
+    top, bolt_x = -HEIGHT - 34, WIDTH + 18
+    stroke(painter, string, 1.6, (loop_x, -HEIGHT), (loop_x, -134 + 16 * loop))
+    with placed(painter, loop_x, -124 + 16 * loop, 2.2):
+        oval(painter, "transparent", 0, 0, 4.4, edge=BRASS)
+    rise = 16 * (1 - treadle)
+    shape(painter, IRON, (treadle_x + 32, 0), (treadle_x + 44, 0), (treadle_x + 38, -7))
+    stroke(painter, DARK_WOOD, 6, (treadle_x - 14, -3 - rise), (treadle_x + 40, -5))
+
+    lifted = 24 * min(1.0, 4 * opening)
+    if latch != "lick":
+        x, y = (loop_x, -HEIGHT) if latch == "loop" else (treadle_x - 12, -3 - rise)
+        for wheel in (x + 8, bolt_x - 8):
+            stroke(painter, IRON, 4, (wheel, top + 8), (wheel, -HEIGHT - 13))
+            oval(painter, BRASS, wheel, top + 8, 8, edge=DARK_WOOD)
+            oval(painter, DARK_WOOD, wheel, top + 8, 2)
+        stroke(painter, string, 1.6, (x, y), (x, top + 8))
+        stroke(painter, string, 1.6, (x + 8, top), (bolt_x - 8, top))
+        stroke(painter, string, 1.6, (bolt_x, top + 8), (bolt_x, -DOOR_HEIGHT - 18 - lifted))
+    slab(painter, BRASS, bolt_x - 4, -DOOR_HEIGHT - 20 - lifted, 8, 38, edge=DARK_WOOD)
+    slab(painter, IRON, bolt_x - 8, -DOOR_HEIGHT - 14, 16, 7)
+
+    fallen = max(0.0, (opening - 0.25) / 0.75) ** 2
+    with placed(painter, WIDTH + 12, 0, degrees=90 * fallen):
+        slab(painter, "#3f8f7a", -12 + 12 * fallen, -DOOR_HEIGHT, 12, DOOR_HEIGHT, edge="#245446")
+    oval(painter, IRON, WIDTH + 12, 0, 4)
+
+
+def draw_fish(painter: QPainter, eaten: bool) -> None:
+    """On its dish."""
+    with placed(painter, FISH, 0):
+        shape(painter, "#dfe7ef", (-36, 0), (36, 0), (26, 11), (-26, 11), edge=IRON)
+        scales, bone = "#6fb1d9", look.colour("muted")
+        shape(painter, scales, (16, -10), (32, -20), (29, -10), (32, -1), edge="#2d6488")
+        if eaten:
+            stroke(painter, bone, 2, (-16, -10), (16, -10))
+            for x in (-7, 0, 7):
+                stroke(painter, bone, 1.8, (x + 3, -17), (x - 3, -10), (x + 3, -3))
+            shape(painter, scales, (-28, -10), (-14, -18), (-14, -2), edge="#2d6488")
+        else:
+            oval(painter, scales, -4, -10, 23, 9.5, edge="#2d6488")
+            stroke(painter, "#2d6488", 1.2, (-13, -16), (-8, -10), (-13, -4))
+        oval(painter, "#18202b", -19, -11, 1.7)

@@ -1,0 +1,54 @@
+"""Where a trial's replay stands, which the stage and the table of strengths both follow."""
+
+from dataclasses import dataclass
+
+from algorithms.api import Floats
+from sim.records.puzzle_box import ENDING_SECONDS, Act, Attempt
+from ui.run.handle import RunHandle
+
+STRENGTHS_BEFORE = "strengths before"
+"""The note that holds the table as the trial on stage began, if the stage saw it."""
+HAND_SPEED = 1.5
+
+
+@dataclass(frozen=True)
+class Playhead:
+    """One moment of an attempt."""
+
+    attempt: Attempt
+    index: int
+    """Of the action under way, or of the last."""
+    share: float
+    """How much of it is done."""
+    ending: float
+    """How much of the escape is done."""
+    strengths: Floats
+
+    @property
+    def act(self) -> Act | None:
+        """None before the first action."""
+        return Act(self.attempt.actions[self.index]) if len(self.attempt.actions) else None
+
+    @property
+    def place(self) -> int:
+        """Where the action began."""
+        return int(self.attempt.places[self.index])
+
+
+def playhead(run: RunHandle) -> Playhead:
+    """Each strength keeps its old value until its action is taken for the trial's last time."""
+    attempt, time = run.replay, run.time
+    assert isinstance(attempt, Attempt)
+    count = max(1, len(attempt.actions))
+    if run.pace == "hand":  # the replay stands at its end, so play its last action as it arrives
+        time = (count - 1) * attempt.beat + run.age * HAND_SPEED
+    index = min(int(time / attempt.beat), count - 1)
+    share = min(1.0, time / attempt.beat - index)
+    ending = min(1.0, max(0.0, time - count * attempt.beat) / ENDING_SECONDS) * attempt.escaped
+
+    strengths, before = attempt.strengths.copy(), run.notes.get(STRENGTHS_BEFORE)
+    if before is not None:
+        done = index + (share > 0.8)
+        to_come = attempt.places[done:-1], attempt.actions[done:]
+        strengths[to_come] = before[to_come]
+    return Playhead(attempt, index, share, ending, strengths)

@@ -1,0 +1,191 @@
+"""Thorndike's cat in its box, over the strengths of what it could do where it stands."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from algorithms.api import Floats
+from app.run.record import Moment
+from sim.records.puzzle_box import (
+    ACT_NAMES,
+    ACT_SECONDS,
+    DOOR,
+    ENDING_SECONDS,
+    LOOP,
+    PLACES,
+    TREADLE,
+    Act,
+    Attempt,
+)
+from ui.kit import paint
+from ui.kit.layer import Layer
+from ui.kit.motion import ease
+from ui.kit.sketch import oval, placed
+from ui.kit.theme import look
+from ui.labs.buttons import ButtonStage
+from ui.labs.puzzle_box import box, cat
+from ui.labs.puzzle_box.meter import draw_strength
+from ui.labs.puzzle_box.playhead import STRENGTHS_BEFORE, Playhead, playhead
+from ui.labs.stage import Key
+from ui.run.handle import RunHandle
+
+KEYS = ("Left", "Right", "K", "Up", "Down", "M", "L")
+NOISES = {Act.MEW: "Miaow!", Act.CLAW: "Scratch!"}
+
+
+class PuzzleBoxStage(ButtonStage):
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__(run)
+        self._crate = Layer()
+        self._seen: tuple[Moment, Floats] | None = None
+
+    def prepare(self) -> None:
+        attempt, now = self.run.replay, self.shown.moment
+        assert isinstance(attempt, Attempt)
+        if self._seen and self._seen[0] != now:
+            then, strengths = self._seen
+            follows = now == (then.round, then.step + 1) or now == (then.round + 1, 0)
+            self.run.notes[STRENGTHS_BEFORE] = strengths if follows else None
+        self._seen = now, attempt.strengths
+
+    def still_time(self) -> float:
+        """The paw on the latch."""
+        attempt = self.run.replay
+        assert isinstance(attempt, Attempt)
+        return max(0, len(attempt.actions) - 0.45) * attempt.beat
+
+    def headline(self) -> list[tuple[str, str]]:
+        head, moment = playhead(self.run), self.shown.moment
+        seconds = ACT_SECONDS * (head.index + head.share) if head.act is not None else 0
+        over = head.share == 1 and head.index + 1 == len(head.attempt.actions) and not moment.step
+        label = ("Escaped in" if head.attempt.escaped else "Taken out at") if over else "In the box"
+        times = self.run.record.history.column("escape_time")
+        trial = max(1, moment.round + bool(moment.step))
+        slowest = paint.number(times[: trial - 1].max(), "s") if len(times) and trial > 1 else "–"
+        return [("Trial", f"{trial:,}"), (label, f"{seconds:.0f} s"), ("Slowest before", slowest)]
+
+    def shortcuts(self) -> dict[str, Key]:
+        return {
+            key: Key(f"Make the cat {name.lower()}", partial(self.run.move, act))
+            for act, (key, name) in enumerate(zip(KEYS, ACT_NAMES, strict=True))
+            if not self.contender
+        }
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        head, line = playhead(self.run), paint.text_height("small")
+        free, meters, floor = self._share_out(area)
+        scene = box.SCENE
+        scale = min(free.width() / scene.width(), free.height() / scene.height())
+        ground = free.bottom() - (free.height() - scene.height() * scale) / 5
+        x, y = free.center().x() - scene.center().x() * scale, ground - scene.bottom() * scale
+        painter.fillRect(QRectF(0, 0, floor.x(), ground), look.colour("horizon"))
+        painter.fillRect(QRectF(QPointF(0, ground - 2 * scale), floor), look.colour("hills", 0.45))
+
+        def draw_crate(sheet: QPainter) -> None:
+            with placed(sheet, x, y, scale):
+                box.draw_box(sheet)
+
+        crate = QRectF(x, y, (box.WIDTH + 32) * scale, (box.HEIGHT + 26) * scale)
+        self._crate.show(
+            painter, crate.translated(-16 * scale, -(box.HEIGHT + 14) * scale), None, draw_crate
+        )
+        with placed(painter, x, y, scale):
+            middle = self._draw_scene(painter, head)
+        roomy = paint.text_width("Back wall", "small") < (box.spot(1) - box.spot(0)) * scale
+        for place, name in enumerate(PLACES):
+            here = place == head.place and not head.ending
+            if roomy or here:
+                paint.text(
+                    painter,
+                    x + box.spot(place) * scale,
+                    ground + line / 2 + look.px(2),
+                    name,
+                    "small",
+                    "text" if here else "muted",
+                    bold=here,
+                    anchor=(0.5, 0.5),
+                )
+        if head.act in NOISES and 0.15 < head.share < 1:
+            paint.pill(painter, x + middle * scale, y - 136 * scale, NOISES[head.act], within=area)
+        self._draw_meters(painter, meters, head)
+
+    def _share_out(self, area: QRectF) -> tuple[QRectF, QRectF, QPointF]:
+        """Room for the scene and for the meters beside or under it, and the floor's far corner."""
+        free, line, margin = self.below_headline(area), paint.text_height("small"), look.px(12)
+        if free.width() > 2.9 * free.height() and area.height() > 9 * line + 2 * margin:
+            meters = area.adjusted(0, margin + self.banner_height(), -margin, -margin)
+            meters.setLeft(meters.right() - paint.text_width("Strengths at the back wall", "small"))
+            floor = QPointF(meters.left() - margin, area.bottom())
+            meters.setTop(meters.top() + 2 * line * (self.run.pace in ("live", "flat")))
+        else:
+            meters = QRectF(free)
+            meters.setTop(free.bottom() - 3 * line - look.px(12))
+            floor = QPointF(area.right(), meters.top() - look.px(4))
+        free.setBottomRight(floor - QPointF(margin, line + look.px(6)))
+        return free, meters, floor
+
+    def _draw_scene(self, painter: QPainter, head: Playhead) -> float:
+        """Return where the cat is."""
+        act, place, ending = head.act, head.place, head.ending
+        moved = ease((head.share - 0.45) / 0.25) * ease((1 - head.share) / 0.2)
+        box.draw_works(
+            painter,
+            head.attempt.latch,
+            loop=moved * ((place, act) == (LOOP, Act.REACH)),
+            treadle=moved * ((place, act) == (TREADLE, Act.PRESS)),
+            opening=min(1.0, ending / 0.25),
+        )
+        box.draw_fish(painter, eaten=ending > 0.92)
+
+        x, leftwards = box.spot(place), False
+        if ending > 0.1:
+            walked = ease((ending - 0.1) / 0.55)
+            distance = walked * (box.FISH - 76 - x)
+            x, pose = x + distance, cat.walking(distance / 70)
+            pose = cat.blend(pose, cat.eating(ending * ENDING_SECONDS), ease((ending - 0.6) / 0.1))
+            content = cat.SITTING._replace(gaze=(-6, 1), mouth=(0, 0.6))
+            pose = cat.blend(pose, content, ease((ending - 0.9) / 0.1))
+        elif act is None:
+            pose = cat.SITTING
+        else:
+            x += ease(head.share) * (box.spot(head.attempt.places[head.index + 1]) - x)
+            pose, leftwards = cat.acting(act, head.share), _faces_left(head)
+        oval(painter, look.colour("#000000", 0.14), x, 0, 44, 3.5)
+        with placed(painter, x, 0):
+            painter.scale(-1 if leftwards else 1, 1)
+            cat.draw(painter, pose)
+        return x
+
+    def _draw_meters(self, painter: QPainter, area: QRectF, head: Playhead) -> None:
+        line, count = paint.text_height("small"), len(Act)
+        by_hand = self.run.pace == "hand" and head.share == 1 and not head.attempt.escaped
+        place = int(head.attempt.places[-1]) if by_hand else head.place
+        title = f"Strengths at the {PLACES[place].lower()}"
+        hint = ". Click an action to make the cat do it."
+        if paint.text_width(title + hint, "small") < area.width() and not self.contender:
+            title += hint
+        paint.text(painter, area.left(), area.top(), title, "small", "muted", anchor=(0, 0))
+        tiles = area.adjusted(0, line + look.px(4), 0, 0)
+        width, height = tiles.width() / count, tiles.height() / count
+        for act, name in enumerate(ACT_NAMES):
+            if tiles.height() > 4 * line:
+                tile = QRectF(tiles.left(), tiles.top() + act * height, tiles.width(), height - 3)
+            else:
+                tile = QRectF(tiles.left() + act * width, tiles.top(), width - 3, tiles.height())
+            hovered = self.offer_move(name, tile, act)
+            active = act == head.act and place == head.place
+            draw_strength(painter, tile, head.strengths, (place, act), active or hovered, name)
+
+
+def _faces_left(head: Playhead) -> bool:
+    """The cat faces the way that it last walked, unless it turns to a latch or the door."""
+    if head.act in (Act.LEFT, Act.RIGHT):
+        return head.act == Act.LEFT
+    if head.place in (LOOP, TREADLE, DOOR):
+        return head.place != DOOR
+    walks = [act for act in head.attempt.actions[: head.index] if act <= Act.RIGHT]
+    return bool(walks and walks[-1] == Act.LEFT)
+
+
+STAGE = PuzzleBoxStage

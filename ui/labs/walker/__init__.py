@@ -1,0 +1,1 @@
+"""The walker lab in the window."""

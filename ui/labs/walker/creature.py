@@ -1,0 +1,202 @@
+"""Paints one walker. Its head and tail are for show: the physics knows only torso and legs."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from math import cos, sin
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QPainter,
+    QPainterPath,
+    QPainterPathStroker,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
+
+from algorithms.api import Array
+from sim.records.walker import FRAME, LEG_RADIUS, TORSO_RADIUS, Build, Walk
+from ui.kit.motion import row_at
+from ui.kit.theme import look, mix
+from ui.labs.walker.camera import Camera
+
+STATURE = 0.62
+"""How far the tips of the ears stand above the middle of the torso, in metres."""
+INK = "#2a1d16"
+
+
+@dataclass(frozen=True)
+class Pose:
+    """A walker at one moment, in metres."""
+
+    build: Build
+    x: float
+    y: float
+    tilt: float
+    legs: Array
+    """(legs, 3, 2): each leg's hip, knee and foot."""
+    fallen: bool
+
+    def frame(self) -> QTransform:
+        """From the torso's own coordinates to the world's."""
+        along, up = cos(self.tilt), sin(self.tilt)
+        return QTransform(along, up, -up, along, self.x, self.y)
+
+
+def track(walk: Walk) -> Array:
+    """A row a frame: the torso's x, y and tilt; then x and y of each leg's hip, knee and foot."""
+    heading = np.column_stack([np.cos(walk.tilt), np.sin(walk.tilt)])
+    hips = walk.torso[:, None] + np.array(walk.build.hips)[:, None] * heading[:, None]
+    legs = np.stack([hips, walk.knees, walk.feet], axis=2).reshape(len(hips), -1)
+    return np.column_stack([walk.torso, walk.tilt, legs])
+
+
+def pose_at(walk: Walk, time: float) -> Pose:
+    """A walker at any moment."""
+    row = row_at(track(walk), time / FRAME)
+    x, y, tilt = row[:3].tolist()
+    fallen = bool(walk.fall) and time >= walk.seconds - 1e-9
+    return Pose(walk.build, x, y, tilt, row[3:].reshape(-1, 3, 2), fallen)
+
+
+def _thick(points: list[tuple[float, float]], width: float) -> QPainterPath:
+    line = QPainterPath(QPointF(*points[0]))
+    for point in points[1:]:
+        line.lineTo(*point)
+    stroker = QPainterPathStroker()
+    stroker.setWidth(width)
+    stroker.setCapStyle(Qt.PenCapStyle.RoundCap)
+    stroker.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return stroker.createStroke(line)
+
+
+def _leaf(root: QPointF, tip: QPointF, width: float) -> QPainterPath:
+    along = tip - root
+    side, middle = QPointF(-along.y(), along.x()) * width, root + along * 0.45
+    leaf = QPainterPath(root)
+    leaf.quadTo(middle + side, tip)
+    leaf.quadTo(middle - side, root)
+    return leaf
+
+
+@cache
+def silhouette(half_length: float, detail: float = 1.0) -> QPolygonF:
+    """Torso, neck, head, ear and tail as one outline, in metres. Less detail is fewer corners."""
+    end = 100 * half_length  # drawn in centimetres, where Qt's curves are accurate
+    skull = QPainterPath()
+    skull.addEllipse(QPointF(end + 21, 33), 14, 11.5)
+    outline = _thick([(-end, 0), (end, 0)], 200 * TORSO_RADIUS)
+    for part in (
+        _thick([(end + 1, 3), (end + 16, 29)], 19),
+        skull,
+        _thick([(end + 25, 31), (end + 40, 27)], 13),
+        _leaf(QPointF(end + 16, 38), QPointF(end + 4, 100 * STATURE), 0.42),
+        _leaf(QPointF(-end - 6, 5), QPointF(-end - 34, 27), 0.34),
+    ):
+        outline = outline.united(part)
+    corners = outline.toFillPolygon().toList()
+    kept = [corners[0]]
+    for corner, following in pairwise(corners[1:]):
+        if _off_line(kept[-1], corner, following) > 0.04 / detail:
+            kept.append(corner)
+    return QPolygonF([corner / 100 for corner in kept])
+
+
+def _off_line(start: QPointF, point: QPointF, end: QPointF) -> float:
+    """About how far a point lies from the line between two others."""
+    line, arm = end - start, point - start
+    return abs(line.x() * arm.y() - line.y() * arm.x()) / max(1e-9, line.manhattanLength())
+
+
+def stroke(colour: QColor, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.RoundCap) -> QPen:
+    """A pen whose width is in metres."""
+    return QPen(colour, width, Qt.PenStyle.SolidLine, cap)
+
+
+def coat(colour: str) -> QColor:
+    """A theme's colour, made as bright as a large shape can bear: it need not be read as text."""
+    hue, saturation = look.colour(colour).hsvHueF(), look.colour(colour).hsvSaturationF()
+    return QColor.fromHsvF(hue, min(saturation, 0.88), 0.9 if colour == "champion" else 0.8)
+
+
+def paint_creature(
+    painter: QPainter, camera: Camera, pose: Pose, colour: str = "champion", depth: float = 1.0
+) -> None:
+    """One walker in full. A damaged leg is striped, and a fallen walker has its eye shut."""
+    fur = coat(colour)
+    painter.save()
+    painter.setTransform(camera.view(depth), combine=True)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(0, 0, 0, 36))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # a faint shadow needs none
+    painter.drawEllipse(QPointF(pose.x, 0.01), pose.build.half_length + 0.35, 0.035)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for leg in range(0, len(pose.legs), 2):
+        _paint_leg(painter, pose, leg, fur.darker(150))
+    painter.save()
+    painter.setTransform(pose.frame(), combine=True)
+    _paint_body(painter, pose, fur)
+    painter.restore()
+    for leg in range(1, len(pose.legs), 2):
+        _paint_leg(painter, pose, leg, fur.darker(108))
+    painter.restore()
+
+
+def _paint_body(painter: QPainter, pose: Pose, fur: QColor) -> None:
+    end, ink, cream = (
+        pose.build.half_length,
+        look.colour(INK),
+        QColor(mix(fur.name(), "#ffffff", 0.68)),
+    )
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(fur.darker(150))
+    painter.drawPath(_leaf(QPointF(end + 0.2, 0.39), QPointF(end + 0.17, STATURE), 0.4))
+    painter.setBrush(fur)
+    painter.drawPolygon(silhouette(end))
+    painter.setBrush(cream)
+    painter.drawPath(_leaf(QPointF(end + 0.13, 0.44), QPointF(end + 0.06, 0.58), 0.3))
+    belly = QPainterPath(QPointF(-end, -TORSO_RADIUS))
+    belly.cubicTo(-end * 0.6, -0.03, end * 0.6, -0.03, end, -TORSO_RADIUS)
+    painter.drawPath(belly)
+    for spot, along in enumerate(np.arange(-end + 0.2, end - 0.12, 0.13).tolist()):
+        painter.drawEllipse(QPointF(along, 0.09 - 0.045 * (spot % 2)), 0.022, 0.016)
+    painter.setBrush(ink)
+    painter.drawEllipse(QPointF(end + 0.445, 0.285), 0.028, 0.024)
+    eye = QPointF(end + 0.25, 0.355)
+    if pose.fallen:
+        painter.setPen(stroke(ink, 0.014))
+        for arm in QPointF(0.026, 0.026), QPointF(0.026, -0.026):
+            painter.drawLine(eye - arm, eye + arm)
+    else:
+        painter.drawEllipse(eye, 0.028, 0.031)
+        painter.setBrush(Qt.GlobalColor.white)
+        painter.drawEllipse(eye + QPointF(0.009, 0.011), 0.01, 0.01)
+
+
+def _paint_leg(painter: QPainter, pose: Pose, leg: int, fur: QColor) -> None:
+    hip, knee, foot = (QPointF(*point) for point in pose.legs[leg].tolist())
+    hurt = pose.build.damage[leg] != "intact"
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(look.colour("bad") if hurt else fur)
+    _paint_taper(painter, hip, 0.095, knee, 0.045)
+    _paint_taper(painter, knee, 0.045, foot, LEG_RADIUS * 0.9)
+    if hurt:
+        bandage = stroke(QColor("white"), 2 * LEG_RADIUS, Qt.PenCapStyle.FlatCap)
+        bandage.setDashPattern([0.5, 0.7])
+        painter.setPen(bandage)
+        painter.drawPolyline([hip, knee, foot])
+    painter.setPen(stroke(look.colour(INK), 2 * LEG_RADIUS))
+    painter.drawLine(foot, foot + (knee - foot) * 0.1)
+
+
+def _paint_taper(painter: QPainter, top: QPointF, wide: float, end: QPointF, narrow: float) -> None:
+    along = end - top
+    side = QPointF(-along.y(), along.x()) / max(1e-9, QPointF.dotProduct(along, along) ** 0.5)
+    painter.drawEllipse(top, wide, wide)
+    painter.drawEllipse(end, narrow, narrow)
+    painter.drawConvexPolygon(
+        [top + side * wide, end + side * narrow, end - side * narrow, top - side * wide]
+    )

@@ -1,0 +1,41 @@
+"""The walker's tools: take one apart, design your own, or send the champion abroad."""
+
+from PySide6.QtWidgets import QWidget
+
+from algorithms.api import Array
+from ui.kit.layouts import Column
+from ui.kit.widgets import Segments
+from ui.labs.walker.abroad import Abroad
+from ui.labs.walker.designer import Designer
+from ui.labs.walker.inspector import Inspector
+from ui.run.handle import RunHandle
+
+
+class HandsOn(QWidget):
+    """One tool at a time. Picking a walker brings the inspector forward."""
+
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__()
+        self.run = run
+        self.inspector, self.designer, self.abroad = Inspector(run), Designer(run), Abroad(run)
+        self.pages = {"Inspect": self.inspector, "Design": self.designer, "Test": self.abroad}
+        self.chooser = Segments("Tool", {name: name for name in self.pages})
+        self.chooser.chosen.connect(self.open)
+        self.inspector.copied.connect(self._redesign)
+        run.view_wanted.connect(self._picked)
+        self.setLayout(Column(self.chooser, *self.pages.values(), gap=10))
+        self.open("Inspect")
+
+    def open(self, name: str) -> None:
+        """Show one tool."""
+        self.chooser.select(name)
+        for title, page in self.pages.items():
+            page.setVisible(title == name)
+
+    def _picked(self, view: str) -> None:
+        if view == "tools":
+            self.open("Inspect")
+
+    def _redesign(self, genome: Array) -> None:
+        self.open("Design")
+        self.designer.start_from(genome)

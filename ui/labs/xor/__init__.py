@@ -1,0 +1,1 @@
+"""The XOR lab in the window."""

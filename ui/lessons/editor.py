@@ -1,0 +1,339 @@
+"""The page where a teacher puts scenes in order and saves them as one lesson file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QSizePolicy, QWidget
+
+from algorithms.api import InputError
+from app.folders import home
+from app.lessons.capture import Table, capture, from_the_start, specs_of
+from app.lessons.draft import Draft, kept_drafts
+from app.lessons.scenes import Lesson, tour
+from app.storage import autosaves
+from ui.kit import locks
+from ui.kit.dialogs import ask_what, ask_where, saved_words
+from ui.kit.layouts import Column, Row, holding
+from ui.kit.unsaved import SAVE, Unsaved
+from ui.kit.widgets import Scroller, button, card, heading, label, menu_text
+from ui.lessons.asking import LESSON_FILES, ask_for_lesson
+from ui.lessons.name_check import NameCheck
+from ui.lessons.scene_form import SceneForm, possible_controls
+
+if TYPE_CHECKING:
+    from ui.shell.window import Window
+
+KEEP_AFTER = 500  # milliseconds from an edit to its being on the disk
+RETRY_AFTER = 10_000
+KEEP_BOTH, REPLACE = "Keep both", "Use this window's"
+EMPTY = (
+    "A scene is a lab with a question for the room.\n\nSet a lab up as you want the class to see "
+    "it, and choose Lesson, then Add this lab as a scene. Or start from the lecture tour, and "
+    "keep the scenes that you want."
+)
+
+
+class LessonEditor(QWidget):
+    """The scenes at the left, and the chosen one at the right."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.main, self.workspace = window, window.workspace
+        self.draft = Draft.resume(in_use=locks.is_held)
+        self._lock = locks.hold(self.draft.kept_in)
+        self._trouble = ""
+        """Why the draft could not be kept, if it could not."""
+        self.names = NameCheck(self.workspace, self)
+        self.names.answered.connect(self._show_status)
+        self.title = QLineEdit(maxLength=100)
+        self.title.setAccessibleName("Title of the lesson")
+        self.title.textEdited.connect(self._renamed)
+        self.scenes = QListWidget()
+        self.scenes.setAccessibleName("Scenes")
+        self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scenes.currentRowChanged.connect(self._show_scene)
+        self.form, self.empty = SceneForm(), label(EMPTY, wrap=True)
+        self.form.edited.connect(self._edited)
+        self.form.recast_wanted.connect(self._replay_changed)
+        self.form.settling_wanted.connect(self._settle)
+        self.status, self.mistake = label(kind="muted", wrap=True), label(kind="error", wrap=True)
+        self.up = button("Up", partial(self._move, -1))
+        self.down = button("Down", partial(self._move, 1))
+        self.remove, self.undo = button("Remove", self._remove), button("Undo", self._undo)
+        self.trial = button("Try it", self.try_out, tip="Show the lesson from this scene")
+        self.starts = QMenu(self)
+        self.starts.aboutToShow.connect(self._list_starts)
+        start = button("Start from…", lambda: None)
+        start.setMenu(self.starts)
+        self._lay_out(start)
+        QShortcut(QKeySequence("Ctrl+S"), self, self.save)
+        self._keeping = QTimer(self, singleShot=True)
+        self._keeping.timeout.connect(self.keep)
+        window.pages.addWidget(self)
+        self._show(0)
+        self.keep()  # a draft left by another window is this one's from now on
+
+    def _lay_out(self, start: QWidget) -> None:
+        listing = Column(
+            heading("Lesson"),
+            self.title,
+            heading("Scenes"),
+            (self.scenes, 1),
+            Row(self.up, self.down, self.remove, self.undo, gap=4),
+            button("Add the open lab as a scene", self.add_lab),
+            margin=12,
+        )
+        self._scroller = Scroller(self.form)
+        self._welcome = holding(Column(self.empty, None, margin=20))
+        bar = Row(
+            button("Back to the lab", self.main.back_to_lab, "plain"),
+            (self.status, 1),
+            start,
+            self.trial,
+            button("Save as…", self.save_as),
+            button("Save", self.save, "primary", "Ctrl+S"),
+            margin=7,
+        )
+        self._scene = holding(Column((self._scroller, 1), (self._welcome, 1), gap=0))
+        right = Column((self._scene, 1), Row(self.mistake, margin=6), gap=0)
+        cards = [holding(part, card()) for part in (listing, right, bar)]
+        for each in cards:
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        halves = Row((cards[0], 1), (cards[1], 2), gap=10)
+        self.setLayout(Column((halves, 1), cards[2], margin=10, gap=10))
+
+    @property
+    def place(self) -> int:
+        """The chosen scene's, from 0."""
+        return self.scenes.currentRow()
+
+    def bring_up(self) -> None:
+        """Show the page."""
+        self.main.put_guides_away()
+        self.workspace.play(False)
+        self.main.show_page(self, "", "Lesson editor", notices_over=self._scene)
+
+    def add_lab(self) -> None:
+        """Add the open runs as the last scene, and offer its title for typing over."""
+        with self._refusals():
+            plan = self.workspace.opening.plan
+            self._changed(
+                self.draft.add(plan.title or autosaves.title(self.workspace.specs), self._lab())
+            )
+            self.bring_up()
+            self.form.texts["title"].setFocus()
+            self.form.texts["title"].selectAll()
+
+    def start_from(self, source: Lesson | Path | None) -> None:
+        """Begin on a lesson, a lesson's file, or nothing."""
+        with self._refusals():
+            self._take_up(Draft.of_file(source) if isinstance(source, Path) else Draft(source))
+
+    def try_out(self) -> None:
+        """Show the lesson as the class would get it, from the chosen scene."""
+        with self._refusals():
+            self.main.guide.start(self.draft.lesson(), self.place)
+            words = "This is how the class will see it."
+            self.main.notice.offer(words, "Back to the editor", self.bring_up, seconds=10)
+
+    def save(self) -> None:
+        """Save to the lesson's own file, or ask for one."""
+        self._save_to(self.draft.path) if self.draft.path else self.save_as()
+
+    def save_as(self) -> None:
+        """Ask for a file and save to it."""
+        with self._refusals():
+            self.draft.lesson()
+            name = self.draft.path.name if self.draft.path else "lesson.toml"
+            if path := ask_where(self, "Save the lesson", name, LESSON_FILES):
+                self._save_to(path)
+
+    def keep(self) -> None:
+        """Put unsaved edits on the disk, or say that they are not there and try again later."""
+        self._keeping.stop()
+        try:
+            self.draft.keep()
+            self._trouble = ""
+        except InputError as error:
+            cause = str(error).removeprefix(f"Cannot write {self.draft.kept_in}: ")
+            rescued = self.draft.rescue()
+            fate = "It will be lost when the window closes."
+            if rescued:
+                fate = f"For now it is in {rescued}, a temporary file."
+            self._trouble = f"No draft of “{self.draft.title}” can be kept: {cause} {fate}"
+            self._keeping.start(RETRY_AFTER)
+        self._show_status()
+        self.main.unsaved_line.refresh()
+
+    def unsaved(self) -> list[Unsaved]:
+        """The lesson, if it has edits of which no draft could be kept."""
+        name = self.draft.path.name if self.draft.path else "lesson.toml"
+        what = f"The lesson “{self.draft.title}”"
+        work = Unsaved(what, self._trouble, name, LESSON_FILES, self._write)
+        return [work] if self._trouble else []
+
+    def release(self) -> None:
+        """Leave the draft to the next window that opens the editor."""
+        self._keeping.stop()
+        self.names.cancel()
+        self._lock.unlock()
+
+    def _save_to(self, path: Path) -> None:
+        with self._refusals():
+            answer: str | None = REPLACE
+            if self.draft.is_own_file(path) and self.draft.changed_outside():
+                words = (
+                    f"{path.name} has been edited outside this window.\n\n“{KEEP_BOTH}” adds "
+                    "those edits to yours. Where both changed one field, this window's stands.\n\n"
+                    f"A copy of the file as it is now is kept in {home('replaced')}."
+                )
+                answer = ask_what(self, words, KEEP_BOTH, REPLACE, SAVE)
+            if answer == KEEP_BOTH:
+                self.draft.take_outside_edits()
+                self._changed(self.place)
+            if answer == SAVE:
+                self.save_as()
+            elif answer:
+                self._write(path)
+
+    def _write(self, path: Path) -> None:
+        self.workspace.said.emit(saved_words(path, self.draft.save(path)))
+        self.keep()
+
+    def _lab(self) -> Table:
+        leader, page, plan = self.workspace.leader, self.main.page, self.workspace.opening.plan
+        lane, view = page.insight.wanted or (0, "")
+        showing = {
+            "pace": leader.pace,
+            "rate": leader.rate,
+            "chart": page.chart.wanted,
+            "view": "" if lane else view,
+            "notes": leader.notes,
+            "names": list(plan.names or ()) * (len(self.workspace.sessions) > 1),
+        }
+        return capture(self.workspace.records, showing)
+
+    def _list_starts(self) -> None:
+        menu = self.starts
+        menu.clear()
+        menu.addAction("An empty lesson", partial(self.start_from, None))
+        menu.addAction("The lecture tour", partial(self.start_from, tour()))
+        menu.addAction("A lesson file…", self._start_from_file)
+        menu.addSeparator()
+        left_open = {
+            path: at for path, at in kept_drafts("open").items() if not locks.is_held(path)
+        }
+        for path, when in (left_open | kept_drafts()).items():
+            with suppress(InputError):
+                words = f"“{Draft.recover(path).title}”, the draft of {when}"
+                menu.addAction(menu_text(words), partial(self._recover, path))
+
+    def _start_from_file(self) -> None:
+        if path := ask_for_lesson(self):
+            self.start_from(path)
+
+    def _recover(self, path: Path) -> None:
+        with self._refusals():
+            self._take_up(Draft.recover(path))
+
+    def _take_up(self, draft: Draft) -> None:
+        if self.draft.set_aside():
+            self.workspace.said.emit("Your unsaved lesson is kept. It is listed under Start from.")
+        self._lock.unlock()
+        self.draft, self._lock = draft, locks.hold(draft.kept_in)
+        self._show(0)
+        self.keep()
+
+    def _renamed(self, title: str) -> None:
+        self.draft.rename(title)
+        self._keep_soon()
+
+    def _edited(self, key: str, value: Any) -> None:
+        self.draft.write_in(self.place, key, value)
+        self.scenes.currentItem().setText(self._entry(self.place))
+        self._keep_soon()
+
+    def _move(self, by: int) -> None:
+        self.draft.move(self.place, self.place + by)
+        self._changed(self.place + by)
+
+    def _remove(self) -> None:
+        self.draft.put(self.place, None)
+        self._changed(self.place)
+
+    def _undo(self) -> None:
+        self.draft.undo()
+        self._changed(self.place)
+
+    def _replay_changed(self) -> None:
+        with self._refusals():
+            groups = possible_controls(specs_of(fields := self._lab())).values()
+            self.draft.replay_changed(
+                self.place, fields, [name for names in groups for name in names]
+            )
+            self._changed(self.place)
+
+    def _settle(self) -> None:
+        with self._refusals():
+            self.draft.put(self.place, from_the_start(self.draft.scene(self.place)))
+            self._changed(self.place)
+
+    def _changed(self, place: int) -> None:
+        self._show(place)
+        self._keep_soon()
+
+    def _keep_soon(self) -> None:
+        if not 0 <= self._keeping.remainingTime() <= KEEP_AFTER * 2:
+            self._keeping.start(KEEP_AFTER)
+        self._show_status()
+
+    def _entry(self, place: int) -> str:
+        return f"{place + 1}.  {self.draft.scenes[place].get('title', '')}"
+
+    def _show(self, place: int) -> None:
+        count = len(self.draft.scenes)
+        self.title.setText(self.draft.title)
+        with QSignalBlocker(self.scenes):
+            self.scenes.clear()
+            self.scenes.addItems([self._entry(number) for number in range(count)])
+            self.scenes.setCurrentRow(min(max(place, 0), count - 1))
+        self._show_scene()
+
+    def _show_scene(self) -> None:
+        chosen = self.place >= 0
+        if chosen:
+            self.form.show_scene(self.draft.scenes[self.place])
+        self._scroller.setVisible(chosen)
+        self._welcome.setVisible(not chosen)
+        self.up.setEnabled(self.place > 0)
+        self.down.setEnabled(self.place + 1 < len(self.draft.scenes))
+        self.remove.setEnabled(chosen)
+        self.trial.setEnabled(chosen)
+        self.undo.setEnabled(bool(self.draft.past))
+        self._show_status()
+
+    def _show_status(self) -> None:
+        draft, mistake = self.draft, ""
+        saved = f"Saved in {draft.path.name}" if draft.path else ""
+        kept = ", and no draft could be kept." if self._trouble else ". A draft is kept."
+        self.status.setText(f"Not saved yet{kept}" if draft.unsaved else saved)
+        try:
+            if self.place >= 0:
+                draft.check(self.place)
+                mistake = self.names.mistake(draft.scene(self.place))
+        except InputError as error:
+            mistake = str(error)
+        self.mistake.setText(mistake[:400])
+        self.mistake.setVisible(bool(mistake))
+
+    @contextmanager
+    def _refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.workspace.failed.emit(error)

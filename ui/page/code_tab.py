@@ -1,0 +1,90 @@
+"""The Code tab: the real source of the running algorithm."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFontDatabase, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from app.run.sources import sources
+from ui.kit.layouts import Column
+from ui.kit.theme import look
+from ui.kit.widgets import Choice
+from ui.page.lazy import WhenSeen
+from ui.run.workspace import Workspace
+
+AT_A_TIME = 150
+"""So many words are coloured between two frames."""
+
+
+def colours(source: str) -> Iterator[tuple[int, int, str]]:
+    """Where each coloured word of some Python starts and ends, and its colour in the theme."""
+    from pygments.lexers.python import PythonLexer
+    from pygments.token import Token, is_token_subtype
+
+    roles = {
+        Token.Comment: "muted",
+        Token.String.Doc: "good",
+        Token.String: "gold",
+        Token.Number: "rival",
+        Token.Keyword: "accent",
+        Token.Operator.Word: "accent",
+        Token.Name.Function: "champion",
+        Token.Name.Class: "champion",
+    }
+    end = 0
+    for _, kind, words in PythonLexer().get_tokens_unprocessed(source):
+        start, end = end, end + len(words.encode("utf-16-le")) // 2  # as Qt counts
+        if role := next((roles[family] for family in roles if is_token_subtype(kind, family)), ""):
+            yield start, end, role
+
+
+class CodeTab(QWidget):
+    """The algorithm's file first, then the files that it builds on and its loop."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._texts: dict[str, str] = {}
+        self.files = Choice("Source file")
+        self.files.chosen.connect(self._show_file)
+        self.text = QPlainTextEdit(readOnly=True, undoRedoEnabled=False)
+        self.text.setAccessibleName("Source code")
+        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._colours: Iterator[tuple[int, int, str]] = iter(())
+        self.colouring = QTimer(self, interval=5)
+        self.colouring.timeout.connect(self._colour_more)
+        self.setLayout(Column(self.files, self.text, margin=8))
+        WhenSeen(self, workspace, self._build)
+
+    def _build(self) -> None:
+        self._texts = {
+            n: text for spec in self.workspace.specs for n, text in sources(spec).items()
+        }
+        self.files.offer({name: name for name in self._texts})
+        family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+        self.text.setStyleSheet(f'font-family: "{family}"; font-size: {look.font_size("small")}px;')
+        self._show_file(next(iter(self._texts)))
+
+    def _show_file(self, name: str) -> None:
+        self.text.setCurrentCharFormat(QTextCharFormat())
+        self.text.setPlainText(self._texts[name])
+        self._colours = colours(self.text.toPlainText())
+        self.colouring.start()
+        self._colour_more()
+
+    def _colour_more(self) -> None:
+        cursor, ink = QTextCursor(self.text.document()), QTextCharFormat()
+        words = list(islice(self._colours, AT_A_TIME))
+        cursor.beginEditBlock()
+        for start, end, role in words:
+            cursor.setPosition(start)
+            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+            ink.setForeground(look.colour(role))
+            cursor.setCharFormat(ink)
+        cursor.endEditBlock()
+        if not words:
+            self.colouring.stop()

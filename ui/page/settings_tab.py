@@ -1,0 +1,125 @@
+"""The Settings tab: presets, the forms of the open runs, and the seed."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QTimer
+
+from algorithms.api import Declaration, InputError
+from app.catalog import algorithm_entry
+from app.catalog.labs import presets
+from app.catalog.setting_files import settings_from_file
+from app.opening import from_preset
+from app.spec import MAX_SEED, Section
+from ui.kit.dialogs import ask_which
+from ui.kit.form import Field, Form
+from ui.kit.layouts import Column, Row, holding
+from ui.kit.widgets import Choice, Scroller, button, heading
+from ui.run.workspace import Workspace
+
+SEED = Declaration(0, "Seed", "The same seed and settings give the same run.", 0, MAX_SEED)
+
+
+class SettingsTab(Scroller):
+    """Built again only when the world or the algorithms differ, so focus and scroll survive."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.forms: dict[tuple[int, Section], Form] = {}
+        self._built_for: object = []
+        self._shown: object = None
+        workspace.opened.connect(self._opened)
+        workspace.advanced.connect(self._follow)
+        workspace.failed.connect(self._show_values)
+
+    @property
+    def up_to_date(self) -> bool:
+        """Whether the forms are those of the open runs."""
+        return self._kinds() == self._built_for
+
+    def _opened(self) -> None:
+        self._shown = None
+        if self.up_to_date:
+            self._show_values()
+        else:  # the stage answers the click first
+            QTimer.singleShot(30, self, self._follow)
+
+    def _kinds(self) -> object:
+        return [
+            (spec.world, spec.algorithm, spec.model("world"), spec.model("algorithm"))
+            for spec in self.workspace.specs
+        ]
+
+    def _build(self) -> None:
+        workspace, specs = self.workspace, self.workspace.specs
+        self._built_for = self._kinds()
+        self.forms = {}
+        titles = [algorithm_entry(spec.algorithm).title for spec in specs]
+        if len(set(titles)) < len(specs):
+            titles = [f"{side}: {titles[0]}" for side in ("Left", "Right")]
+        for lane, title in enumerate(titles):
+            self._add_form(lane, "algorithm", title)
+        self._add_form(0, "world", workspace.leader.lab.title)
+        self.seed = Field(SEED, sliding=False)
+        self.seed.edited.connect(workspace.reseed)
+        self.reseed = button("New seed", workspace.reseed, tip="Again, with a random seed (D)")
+        self.reset = button("Reset all", workspace.reset_settings, tip="Every default (Shift+R)")
+        ours = {name: p.title for name, p in presets().items() if p.world == specs[0].world}
+        self.presets = Choice("Demonstration", ours)
+        self.presets.setPlaceholderText("Demonstrations")
+        self.presets.select(None)
+        self.presets.chosen.connect(self._open_preset)
+        column = Column(
+            self.presets,
+            *(form for form in self.forms.values() if form.fields),
+            heading("Run"),
+            self.seed,
+            Row(self.reseed, self.reset),
+            None,
+            margin=12,
+            gap=8,
+        )
+        self.hold(holding(column))
+        self.presets.setVisible(bool(ours))
+
+    def _add_form(self, lane: int, section: Section, title: str) -> None:
+        spec = self.workspace.specs[lane]
+        self.forms[lane, section] = form = Form(title, spec.model(section), spec.settings[section])
+        form.edited.connect(partial(self._edited, lane, section))
+        form.file_wanted.connect(self._choose_file)
+
+    def _open_preset(self, name: str) -> None:
+        self.presets.select(None)
+        self.workspace.open(from_preset(name))
+
+    def _edited(self, lane: int, section: Section, name: str, value: Any) -> None:
+        if self.up_to_date:
+            self.workspace.set(lane, section, {name: value})
+
+    def _choose_file(self, name: str) -> None:
+        if path := ask_which(self, "Open a file", "Text (*.txt *.csv);;All (*)"):
+            try:
+                brought = settings_from_file(self.workspace.specs[0].model("world"), name, path)
+            except InputError as error:
+                self.workspace.failed.emit(error)
+            else:
+                self.workspace.set(0, "world", brought, again=True)
+
+    def _follow(self) -> None:
+        if self._shown != [(s.search.wanted, s.tuning.unused) for s in self.workspace.sessions]:
+            self._show_values()
+
+    def _show_values(self) -> None:
+        if not self.workspace.sessions:
+            return
+        if not self.up_to_date:
+            self._build()
+        specs = self.workspace.specs
+        self._shown = [(s.search.wanted, s.tuning.unused) for s in self.workspace.sessions]
+        unused = set.intersection(
+            *(set(session.tuning.unused) for session in self.workspace.sessions)
+        )
+        for (lane, section), form in self.forms.items():
+            form.show_values(specs[lane].settings[section], unused if section == "world" else ())
+        self.seed.set_value(specs[0].seed)

@@ -1,0 +1,129 @@
+"""A worker process seen from the window: calls go out in order, and answers come back as events."""
+
+import queue
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from app.pool.worker import Worker, WorkerDied
+from app.run.frames import warm_up
+
+PATIENCE = 1500
+"""Milliseconds that a cancelled call gets before its process is ended."""
+SEARCH_NICENESS, REPLAY_NICENESS = 10, 5
+"""Where cores are few, painting comes first, then replays, then the search."""
+
+
+@dataclass(eq=False)
+class Job:
+    """A call, and what to do with its answer or its error."""
+
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+    done: Callable[[Any], None]
+    failed: Callable[[BaseException], None]
+    retry: bool = False
+    """Whether a fresh worker may try once more, if this one dies: true if it holds nothing."""
+    cancelled: bool = False
+
+
+class Channel(QObject):
+    """A thread waits on the pipe, so the window never does. A dead worker is replaced."""
+
+    _answered = Signal(object, bool, object)
+
+    def __init__(self, niceness: int = 0) -> None:
+        super().__init__()
+        self._niceness = niceness
+        self._worker: Worker | None = None
+        self.lives = 0
+        """How many workers have died. What a dead one held must be sent again."""
+        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._current: Job | None = None
+        self._lock = threading.Lock()
+        self._closed = False
+        self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    @property
+    def worker(self) -> Worker:
+        """The process, which starts when first wanted."""
+        self._worker = self._worker or Worker(warm_up, self._niceness)
+        return self._worker
+
+    def warm(self) -> None:
+        """Start the process ahead of its first call."""
+        self.submit(Job(warm_up, (), lambda _: None, lambda _: None))
+
+    def submit(self, job: Job) -> Job:
+        """Queue a call."""
+        self._jobs.put(job)
+        return job
+
+    def cancel(self, job: Job | None) -> None:
+        """Drop a call's answer, and stop the call if it has begun."""
+        if job is None:
+            return
+        with self._lock:
+            job.cancelled = True
+            if job is self._current:
+                self.worker.cancel()
+                QTimer.singleShot(PATIENCE, self, lambda: self._end_if_stuck(job))
+
+    def close(self) -> None:
+        """End the process and the thread."""
+        with self._lock:
+            self._closed = True
+            if self._worker:
+                self._worker.kill()
+        self._jobs.put(None)
+        self._thread.join()
+
+    def _end_if_stuck(self, job: Job) -> None:
+        with self._lock:
+            if job is self._current:
+                self.worker.kill()
+
+    def _serve(self) -> None:
+        while (job := self._jobs.get()) and not self._closed:
+            with self._lock:
+                if job.cancelled or self._closed:
+                    continue
+                self._current, worker = job, self.worker
+            try:
+                succeeded, answer = True, worker.call(job.function, *job.args)
+            except BaseException as error:
+                succeeded, answer = False, error
+            with self._lock:
+                self._current = None
+                if isinstance(answer, WorkerDied) and not self._closed:
+                    self.worker.kill()
+                    self._worker = Worker(warm_up, self._niceness)
+                    self.lives += 1
+            self._answered.emit(job, succeeded, answer)
+
+    def _deliver(self, job: Job, succeeded: bool, answer: Any) -> None:
+        if job.retry and isinstance(answer, WorkerDied):
+            job.retry = False
+            self.submit(job)
+        elif not (job.cancelled or self._closed):
+            (job.done if succeeded else job.failed)(answer)
+
+
+@dataclass(frozen=True)
+class Channels:
+    """Search and replay have a process each, so a slow generation never stalls the stage."""
+
+    search: Channel
+    replay: Channel
+    workers: int
+    """How many processes share the search's evaluations."""
+
+    def close(self) -> None:
+        """End both."""
+        self.search.close()
+        self.replay.close()

@@ -1,0 +1,228 @@
+"""Opening and saving runs from the window."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from algorithms.api import InputError
+from app import storage
+from app.folders import home
+from app.opening import Opening, from_file
+from app.run.record import Record
+from app.storage import autosaves, edited_plugins
+from app.storage.replaced import keep_copy
+from ui.kit.dialogs import ask_what, ask_where, ask_which, saved_words
+from ui.kit.preferences import preferences, remembered
+from ui.kit.unsaved import SAVE, Unsaved
+from ui.kit.widgets import menu_text
+from ui.run.channel import Job
+from ui.run.workspace import Workspace
+from ui.shell.autosave import RUN_FILES, Autosave, file_name
+
+RECENT = 10
+REPLACE = "Replace it"
+
+Version = tuple[int, int] | None
+"""A file's time of change and its size; None if there is no file."""
+
+
+class Writing(NamedTuple):
+    """Something to be written, wherever that turns out to be."""
+
+    job: Callable[[Path], object]
+    records: list[Record] | None = None
+    """The open runs, if this is their Save and not an export."""
+
+
+class ChangedOutsideError(Exception):
+    """A file is not as this window last saw it."""
+
+
+class Files(QObject):
+    """Reads in a worker and writes in a thread. The open run is untouched by any failure."""
+
+    changed = Signal()
+    """`unsaved` may have another answer."""
+    _written = Signal(object, object, object)
+
+    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+        super().__init__(window)
+        self.workspace, self.window = workspace, window
+        self.autosave = Autosave(workspace)
+        self.autosave.changed.connect(self.changed)
+        self._seen: dict[Path, Version] = {}
+        """Each file as it was when this window last opened or wrote it."""
+        self._own: dict[Path, Version] = {}
+        """The saved runs that this window wrote itself."""
+        self._failed: dict[str, Unsaved] = {}
+        """The last Save or export of each kind of file, if it failed."""
+        self._written.connect(self._report)
+        workspace.opened.connect(self._opened)
+
+    def suggested_name(self, suffix: str) -> str:
+        """A file name that says what the run is."""
+        return file_name(self.workspace.records, suffix)
+
+    def choose_and_open(self, folder: str = "") -> None:
+        """Ask for a file and open it."""
+        if path := ask_which(self.window, "Open a run", RUN_FILES, folder):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        """Open a saved run, paused."""
+        loaded = partial(self._loaded, _version(path))
+        job = Job(from_file, (path,), loaded, self.workspace.failed.emit, retry=True)
+        self.workspace.channels.replay.submit(job)
+
+    def save(self) -> None:
+        """Save to the run's own file, or ask for one."""
+        if path := self.workspace.opening.path:
+            self._submit(path, self._saving(), only_if_unchanged=True)
+        else:
+            self.save_as()
+
+    def save_as(self) -> None:
+        """Ask for a file and save to it."""
+        name = self.suggested_name(storage.SUFFIX)
+        if path := ask_where(self.window, "Save the run", name, RUN_FILES):
+            self.save_to(path)
+
+    def save_to(self, path: Path) -> None:
+        """Save the run, or both of a race. The file is the run's own once that has worked."""
+        self._submit(path, self._saving())
+
+    def write(self, path: Path, job: Callable[[Path], object]) -> None:
+        """Export to a file in the background, and say how that went."""
+        self._submit(path, Writing(job))
+
+    def flush(self) -> None:
+        """Wait until every write, and a last autosave, has worked or failed."""
+        for _ in range(2):  # the answer to a question may be another write
+            self.autosave.flush()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+
+    def unsaved(self) -> list[Unsaved]:
+        """Whatever could not be saved, exported or autosaved."""
+        return [*self._failed.values(), *self.autosave.unsaved()]
+
+    def fill_recent(self, menu: QMenu) -> None:
+        """List the files last opened or saved."""
+        self._fill(menu, {Path(name): Path(name).name for name in remembered("recent")})
+
+    def fill_earlier(self, menu: QMenu) -> None:
+        """List the newest autosaved runs."""
+        self._fill(menu, {path: autosaves.describe(path) for path in autosaves.earlier()[:20]})
+        menu.addSeparator()
+        menu.addAction("All earlier runs…", partial(self.choose_and_open, str(home("runs"))))
+
+    def _fill(self, menu: QMenu, files: dict[Path, str]) -> None:
+        menu.clear()
+        for path, words in files.items():
+            menu.addAction(menu_text(words), partial(self.open, path))
+        if not files:
+            menu.addAction("None yet").setEnabled(False)
+
+    def _loaded(self, version: Version, opening: Opening) -> None:
+        path = opening.path if opening.path and opening.path.parent != home("runs") else None
+        self.workspace.open(replace(opening, path=path), playing=False)  # never save onto the shelf
+        if path:
+            self._seen[path] = version
+            self._adopt(path, opening.records)
+
+    def _opened(self) -> None:
+        if path := self.workspace.opening.path:
+            self._seen.setdefault(path, _version(path))
+        for session in self.workspace.sessions:
+            record = session.record
+            if words := edited_plugins.notice(record):
+                self.workspace.said.emit(words)
+            if record.origin:
+                session.search.verify(partial(self._verified, record.origin))
+
+    def _verified(self, origin: str, same: bool) -> None:
+        if not same:
+            self.workspace.said.emit(f"Made with {origin}. Its champion scores differently here.")
+
+    def _adopt(self, path: Path, records: list[Record]) -> None:
+        """Make a file these runs' own, and list it among the recent ones."""
+        self.workspace.give_file(records, path)
+        names = dict.fromkeys([str(path.resolve()), *remembered("recent")])
+        preferences().setValue("recent", list(names)[:RECENT])
+
+    def _saving(self) -> Writing:
+        self.autosave.save()
+        copies = [record.copy() for record in self.workspace.records]
+
+        def job(path: Path) -> None:
+            storage.save(path, copies)
+            self._own[path] = _version(path)
+            self.autosave.saved_by_user(copies)
+
+        return Writing(job, self.workspace.records)
+
+    def _submit(self, path: Path, writing: Writing, only_if_unchanged: bool = False) -> None:
+        def write() -> None:
+            try:
+                outcome: object = self._write(path, writing, only_if_unchanged)
+            except Exception as error:  # the window's thread reports it
+                outcome = error
+            self._written.emit(path, writing, outcome)
+
+        self.autosave.writer.submit(write)
+
+    def _write(self, path: Path, writing: Writing, only_if_unchanged: bool = False) -> Path | None:
+        """In the writer's thread. Gives the copy of what was there, if one is needed."""
+        found = _version(path)
+        if only_if_unchanged and found and found != self._seen.get(path):
+            raise ChangedOutsideError
+        own_earlier_save = only_if_unchanged and found == self._own.get(path)
+        copy = keep_copy(path) if found and not own_earlier_save else None
+        writing.job(path)
+        self._seen[path] = _version(path)
+        return copy
+
+    def _write_and_wait(self, failed: Path, writing: Writing, path: Path) -> None:
+        copy = self.autosave.writer.submit(self._write, path, writing).result()
+        self._failed.pop(failed.suffix, None)
+        self._report(path, writing, copy)
+
+    def _report(self, path: Path, writing: Writing, outcome: Exception | Path | None) -> None:
+        if isinstance(outcome, ChangedOutsideError):
+            self._ask_about_change(path, writing)
+        elif isinstance(outcome, InputError):
+            again = partial(self._write_and_wait, path, writing)
+            kinds = f"{path.suffix[1:].upper()} (*{path.suffix})"
+            self._failed[path.suffix] = Unsaved(path.name, str(outcome), path.name, kinds, again)
+            self.workspace.failed.emit(outcome)
+        elif isinstance(outcome, Exception):
+            self.workspace.failed.emit(outcome)
+        else:
+            self._failed.pop(path.suffix, None)
+            if writing.records:
+                self._adopt(path, writing.records)
+            self.workspace.said.emit(saved_words(path, outcome))
+        self.changed.emit()
+
+    def _ask_about_change(self, path: Path, writing: Writing) -> None:
+        words = (
+            f"{path.name} has changed since this window opened or saved it.\n\n"
+            f"If you replace it, a copy is kept in {home('replaced')}."
+        )
+        answer = ask_what(self.window, words, SAVE, REPLACE)
+        if answer == REPLACE:
+            self._submit(path, writing)
+        elif answer and (other := ask_where(self.window, "Save the run", path.name, RUN_FILES)):
+            self._submit(other, writing)
+
+
+def _version(path: Path) -> Version:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size

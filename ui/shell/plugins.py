@@ -1,0 +1,183 @@
+"""The Your code menu's work: writing, loading, reloading and stopping students' files."""
+
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from algorithms.api import InputError, declarations
+from app import catalog
+from app.opening import fresh
+from app.plugins import loading
+from app.pool.worker import WorkerDied
+from app.spec import SECTIONS, Spec, make_spec
+from app.student_code import Plugin, PluginError
+from ui.kit.dialogs import ask_where, ask_which
+from ui.kit.notice import Notice
+from ui.run.channel import Channel, Job
+from ui.run.workspace import Workspace
+
+SILENCE = 5.0
+"""Seconds without an answer from a student's code before Stop is offered."""
+_PYTHON = "Python files (*.py)"
+
+
+class Plugins(QObject):
+    """A file is read by a worker of its own, which is ended whatever the file does."""
+
+    loaded = Signal()
+
+    def __init__(self, workspace: Workspace, window: QWidget, notice: Notice) -> None:
+        super().__init__(window)
+        self.workspace, self.window, self.notice = workspace, window, notice
+        self.path: Path | None = None
+        """The file last tried, whether or not it loaded."""
+        self.reader: Channel | None = None
+        self._heard = time.monotonic()
+        self._offer = ""
+        self._patience = QTimer(self, singleShot=True)
+        self._patience.timeout.connect(self._give_up)
+        self._watch = QTimer(self, interval=500)
+        self._watch.timeout.connect(self._look_for_silence)
+        self._watch.start()
+        workspace.advanced.connect(self._answered)
+        workspace.opened.connect(self._opened)
+
+    def new(self, kind: str) -> None:
+        """Write a template where the user says, and load it."""
+        if path := ask_where(self.window, "Save the new file", f"my_{kind}.py", _PYTHON):
+            try:
+                loading.write_template(kind, path, replace=True)  # the dialog has asked
+            except InputError as error:
+                self.workspace.failed.emit(error)
+            else:
+                self.load(path)
+
+    def choose(self) -> None:
+        """Ask for a file and load it."""
+        title = "Load a plug-in (it is a program: load only what you trust)"
+        if path := ask_which(self.window, title, _PYTHON):
+            self.load(path)
+
+    def reload(self) -> None:
+        """Load the latest file again; with none, ask for one."""
+        if self.path:
+            self.load(self.path)
+        else:
+            self.choose()
+
+    def load(self, path: Path) -> None:
+        """Load a file, and show it running."""
+        self.close()
+        self.path = path = path.expanduser().absolute()
+        try:
+            arguments = loading.source_of(path)
+        except InputError as error:
+            self.workspace.failed.emit(error)
+            return
+        self.notice.say(f"Loading {path.name}…")
+        self.reader = Channel()
+        self.reader.submit(Job(loading.read, arguments, self._take, partial(self._fail, path)))
+        self._patience.start(round(1000 * loading.PATIENCE))
+
+    def stop(self) -> None:
+        """End whatever a student's code is doing. The run stays at its last finished round."""
+        self.close()
+        self.workspace.play(False)
+        for session in self.workspace.sessions:
+            session.search.stop()
+        self.notice.say("Stopped.")
+
+    def show_error(self, error: PluginError) -> None:
+        """Keep a student's error up while they mend it."""
+        self.notice.offer(str(error), "Reload", self.reload)
+
+    def close(self) -> None:
+        """End any reading."""
+        self._patience.stop()
+        if self.reader:
+            self.reader.close()
+            self.reader.deleteLater()
+        self.reader = None
+
+    def _take(self, plugin: Plugin) -> None:
+        self.close()
+        workspace, before = self.workspace, catalog.PLUGINS.get(plugin.name)
+        changed = [(spec, spec.overrides()) for spec in workspace.specs]
+        alike = before is not None and (before.kind, before.world) == (plugin.kind, plugin.world)
+        showing = any(plugin.name in spec.plugins for spec, _ in changed)
+        if showing and not alike:
+            workspace.close()
+        catalog.add_plugin(plugin)
+        resets = []
+        if showing and alike:
+            specs = [_carried_over(*pair) for pair in changed]
+            for spec, (_, wanted) in zip(specs, changed, strict=True):
+                resets += _resets(spec, wanted)
+            workspace.open(fresh(specs), keep_ghost=True)
+        else:
+            current = changed[0][0] if changed and not showing else None
+            workspace.open(fresh([loading.first_spec(plugin, current)]))
+        workspace.aside.forget(plugin.name)
+        self.loaded.emit()
+        words = " ".join([*resets, f"Running {plugin.path}. Edit and save it, then:"])
+        self.notice.offer(words, "Reload", self.reload)
+
+    def _fail(self, path: Path, error: BaseException) -> None:
+        self.close()
+        self.workspace.failed.emit(loading.died(path) if isinstance(error, WorkerDied) else error)
+
+    def _give_up(self) -> None:
+        if self.path:
+            self._fail(self.path, loading.too_slow(self.path))
+
+    def _files(self) -> list[Path]:
+        names = (name for record in self.workspace.records for name in record.spec.plugins)
+        return [Path(catalog.PLUGINS[name].path) for name in names]
+
+    def _opened(self) -> None:
+        if (files := self._files()) and self.path not in files:
+            self.path = files[0]
+        self._answered()
+
+    def _answered(self) -> None:
+        self._heard = time.monotonic()
+        if self._offer and self.notice.words.text() == self._offer:
+            self.notice.hide()
+        self._offer = ""
+
+    def _look_for_silence(self) -> None:
+        if not self._files() or all(session.search.idle for session in self.workspace.sessions):
+            self._answered()
+        elif time.monotonic() - self._heard > SILENCE and not self._offer:
+            self._offer = f"{self._files()[0].name} is not answering. It may be in an endless loop."
+            self.notice.offer(self._offer, "Stop it", self.stop)
+
+
+def _resets(spec: Spec, wanted: dict[str, Any]) -> list[str]:
+    """A sentence for each of the user's values that a run does not have."""
+    sentences = []
+    for section in SECTIONS:
+        for key, declared in declarations(spec.model(section)).items():
+            value = spec.settings[section][key]
+            if (before := wanted.get(f"{section}.{key}", value)) != value:
+                sentences.append(
+                    f"“{declared.title}” cannot be {before}, so it is reset to {value}."
+                )
+    return sentences
+
+
+def _carried_over(spec: Spec, changed: dict[str, Any]) -> Spec:
+    """A run's start under an edited plug-in, with each changed setting that it still allows."""
+    with suppress(InputError):
+        return make_spec(spec.world, spec.algorithm, spec.seed, changed)
+    kept: dict[str, Any] = {}
+    for name, value in changed.items():
+        with suppress(InputError):  # the setting has gone, or no longer takes this value
+            make_spec(spec.world, spec.algorithm, spec.seed, kept | {name: value})
+            kept[name] = value
+    return make_spec(spec.world, spec.algorithm, spec.seed, kept)

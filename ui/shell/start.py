@@ -1,0 +1,87 @@
+"""Starts Qt and the workers, and shows the window."""
+
+import gc
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from app.lessons.scenes import Lesson
+from app.opening import Opening
+from app.pool import cores
+from ui.run.channel import REPLAY_NICENESS, SEARCH_NICENESS, Channel, Channels
+from ui.shell.preload import preload
+from ui.shell.window import Window
+
+MAX_WORKERS = 3
+"""More would take the window past half a gigabyte."""
+SWITCH_INTERVAL = 0.0002
+"""Seconds that a thread, such as the one that saves, may keep the window waiting at each call."""
+
+
+def application() -> QApplication:
+    """Qt's application, started if need be."""
+    found = QApplication.instance()
+    app = found if isinstance(found, QApplication) else QApplication(["twoclocks"])
+    app.setApplicationName("Two Clocks")
+    app.setDesktopFileName("twoclocks")
+    app.setStyle("Fusion")
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    return app
+
+
+@contextmanager
+def open_channels() -> Iterator[Channels]:
+    """The window's workers. Two cores are left for the window and the replays."""
+    workers = max(1, min(MAX_WORKERS, cores() - 2))
+    channels = Channels(Channel(SEARCH_NICENESS), Channel(REPLAY_NICENESS), workers)
+    try:
+        yield channels
+    finally:
+        channels.close()
+
+
+def show_window(opening: Opening | None, lesson: Lesson | None = None) -> int:
+    """Run the window until it is closed."""
+    app = application()
+    with open_channels() as channels:
+        window = Window(channels)
+        sys.excepthook = lambda _, error, __: window.report(error)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
+        if sys.platform == "darwin":
+            _open_files_from_finder(app, window)
+        room = window.screen().availableGeometry()
+        window.resize(min(room.width(), 1920), min(room.height(), 1080))
+        window.refit()
+        window.showMaximized()
+        _let_it_paint(window)
+        window.begin(opening, lesson)
+        QTimer.singleShot(100, channels.replay.warm)  # not before: it would slow the first paint
+        QTimer.singleShot(2000, preload)
+        gc.freeze()  # what start-up made lasts, so collections mid-frame need not look at it
+        return app.exec()
+
+
+def _let_it_paint(window: Window) -> None:
+    """Answer a double-click with a window before building the lab in it. Input waits meanwhile."""
+    deadline, painted = time.monotonic() + 0.3, False
+    while not painted and time.monotonic() < deadline:
+        painted = window.windowHandle().isExposed()
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+
+def _open_files_from_finder(app: QApplication, window: Window) -> None:
+    class Opener(QObject):
+        def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+            if isinstance(event, QFileOpenEvent):
+                window.files.open(Path(event.file()))
+            return False
+
+    app.installEventFilter(Opener(app))
