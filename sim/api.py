@@ -14,7 +14,7 @@ S = TypeVar("S", bound=Settings)
 
 
 @dataclass(frozen=True)
-class Trial:
+class PolicyResult:
     """How a fixed policy did."""
 
     metrics: dict[str, Any]
@@ -26,7 +26,7 @@ class Trial:
     returns: Returns = field(default_factory=Returns)
 
 
-def play(environment: Environment[Any], policy: Policy, effort: Effort) -> Trial:
+def play(environment: Environment[Any], policy: Policy, effort: Effort) -> PolicyResult:
     """Play episodes of a fixed policy until there are enough."""
     returns, readings = Returns(), []
     while not effort.is_met(returns):
@@ -42,7 +42,7 @@ def play(environment: Environment[Any], policy: Policy, effort: Effort) -> Trial
     if len(readings) > 1:
         means = {name: fmean(each[name] for each in readings) for name in means}
     metrics = {"greedy_return": returns.mean, **means}
-    return Trial(metrics, environment.tape(), returns.steps, returns)
+    return PolicyResult(metrics, environment.tape(), returns.steps, returns)
 
 
 class World(ABC, Generic[S]):
@@ -50,7 +50,7 @@ class World(ABC, Generic[S]):
 
     settings_type: ClassVar[type[Settings]]
     random_episodes: ClassVar[bool] = False
-    """Whether one policy's episodes differ by chance, so that results need `examine`."""
+    """Whether one policy's episodes differ by chance, so that results need `test_policy`."""
     keeps_best_policy: ClassVar[bool] = False
     """Whether a learner's result is the best policy that it has had, rather than its latest."""
 
@@ -65,7 +65,7 @@ class World(ABC, Generic[S]):
         """The world for a learner, with all its chance drawn from `rng`."""
         raise InputError("This world has no episodes to learn from.")
 
-    def seen_by(self, features: bool) -> "World[S]":
+    def for_learner(self, features: bool) -> "World[S]":
         """The world for a learner that takes features, or else numbered states. Most offer one."""
         return self
 
@@ -73,35 +73,39 @@ class World(ABC, Generic[S]):
     def replay(self, request: ReplayRequest) -> Replay:
         """Simulate the cast again, this time keeping what the stage needs."""
 
-    def judge(self, policy: Policy, rng: random.Random) -> Trial:
+    def answer(self, question: Any) -> Any:
+        """Answer one of the `Question`s that this world's records define for its stage."""
+        raise NotImplementedError
+
+    def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
         """Try a policy briefly, without learning."""
         if self.random_episodes:
-            return self.examine(policy, rng, QUICK)
+            return self.test_policy(policy, rng, QUICK)
         return play(self.environment(rng), policy, exactly(1))
 
-    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
+    def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
         """Try a policy on as many new episodes as the effort calls for."""
         if not self.random_episodes:
-            return self.judge(policy, rng)
+            return self.quick_test(policy, rng)
         return play(self.environment(rng), policy, effort)
 
-    def examine_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
+    def test_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
         """With `random_episodes`: a genome's metrics on episodes that no fitness is from."""
         raise NotImplementedError
 
-    def by_chance(self, rng: random.Random) -> Trial:
+    def test_random_actions(self, rng: random.Random) -> PolicyResult:
         """How acting at random does."""
         actions = self.environment(rng).spaces.actions
-        return self.examine(lambda _: rng.randrange(actions), rng, CAREFUL)
+        return self.test_policy(lambda _: rng.randrange(actions), rng, CAREFUL)
 
-    def show(self, policy: Policy, rng: random.Random) -> State:
+    def record_episode(self, policy: Policy, rng: random.Random) -> State:
         """The tape of one episode of a fixed policy."""
-        return self.examine(policy, rng, exactly(1)).tape
+        return self.test_policy(policy, rng, exactly(1)).tape
 
     def why_hopeless(self) -> str:
         """A sentence on why nothing can succeed with these settings, if that is certain."""
         return ""
 
-    def appraise(self, insight: Insight) -> dict[str, Any]:
+    def insight_metrics(self, insight: Insight) -> dict[str, Any]:
         """Further metrics that come from looking at what a learner holds."""
         return {}

@@ -126,7 +126,7 @@ class Conditioning(World[ConditioningSettings]):
             omitted=self.test(prediction, cue=True, juice=0.0),
         )
 
-    def appraise(self, insight: Insight) -> dict[str, Any]:
+    def insight_metrics(self, insight: Insight) -> dict[str, Any]:
         """`accuracy` is 1 less the worst prediction's miss, in drops of juice."""
         assert isinstance(insight, Prediction)
         settings, due = self.settings, juice_step(self.settings.delay)

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from algorithms.api import Environment, Floats, Learner, Policy, Settings, Spaces, State, setting
-from sim.api import Trial, World
+from sim.api import PolicyResult, World
 from sim.records import Episodes, ReplayRequest
 from sim.records.market import ACTIONS, FUTURES, YEAR, ZONES, Account, Chart, Trades
 from sim.testing import THOROUGH, Effort
@@ -178,7 +178,7 @@ class Trading(Environment[int]):
         wealth = np.array([twin.trade(year, policy)[-1] for year in years])
         return wealth, wealth - [self.buy_and_hold(year)[-1] for year in years]
 
-    def audit(self, learner: Learner[Any, int]) -> dict[str, float]:
+    def learner_readings(self, learner: Learner[Any, int]) -> dict[str, float]:
         _, leads = self.results(range(self.years), learner.greedy(random.Random(0)))
         return {"past_edge": float(leads.mean())}
 
@@ -192,14 +192,14 @@ class Market(World[MarketSettings]):
         settings = self.settings
         return Trading(_charts(settings, FUTURES), settings.years, settings.cost, rng)
 
-    def judge(self, policy: Policy, rng: random.Random) -> Trial:
+    def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
         return self._try(policy, rng, FUTURES)
 
-    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
+    def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
         """A run's final figures come from more futures than its curve can afford."""
         return self._try(policy, rng, FINAL_FUTURES if effort == THOROUGH else FUTURES)
 
-    def _try(self, policy: Policy, rng: random.Random, futures: int) -> Trial:
+    def _try(self, policy: Policy, rng: random.Random, futures: int) -> PolicyResult:
         """`greedy_return` is of the past alone, because the learner is told it."""
         years = self.settings.years
         trading = Trading(_charts(self.settings, futures), years, self.settings.cost, rng)
@@ -217,7 +217,7 @@ class Market(World[MarketSettings]):
             "trades": int(np.count_nonzero(np.diff(trading.actions, prepend=0))),
         }
         tape = trading.tape() | {name: metrics[name] for name in ("edge", "past_edge")}
-        return Trial(metrics, tape, (years + 1 + futures) * YEAR)
+        return PolicyResult(metrics, tape, (years + 1 + futures) * YEAR)
 
     def replay(self, request: ReplayRequest) -> Trades:
         assert isinstance(request, Episodes)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.api import Array, Floats, Problem, Scores, SearchSpace, Settings, setting
-from algorithms.api.networks import Brain, graph_sizes
+from algorithms.networks.controllers import Brain, graph_sizes
 from sim.api import World
 from sim.records import Generation, ReplayRequest
 from sim.records.xor import CASES, MARGIN, LogicReplay

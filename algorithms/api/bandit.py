@@ -27,7 +27,7 @@ class Choice(Insight):
     """Added to the estimates before they are compared; infinite for an untried arm."""
 
 
-class Gambler(Algorithm[S], ABC):
+class BanditAlgorithm(Algorithm[S], ABC):
     """Chooses among arms with no state to go by, in many runs at once."""
 
     loop = "bandit"

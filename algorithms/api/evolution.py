@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
@@ -125,6 +125,8 @@ class Optimiser(Algorithm[S], ABC):
     """Improves a population: an array with a row an individual, which its loop never looks into."""
 
     loop = "evolution"
+    genome_kind: ClassVar[Literal["vectors", "graphs", "any"]] = "vectors"
+    """What it can evolve. With `any`, it handles genomes only through `space.encoding`."""
     remembers_best: ClassVar[bool] = False
     """Whether its result is the best ever seen rather than the best of the newest generation."""
     finished: bool = False

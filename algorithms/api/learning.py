@@ -58,10 +58,10 @@ class Environment(Stateful, ABC, Generic[Seen]):
         """How the episode went, as further columns of the history: the same names every time."""
         return {}
 
-    def admit(self, learner: "Learner[Any, Seen]") -> None:
+    def check_learner(self, learner: "Learner[Any, Seen]") -> None:
         """Raise `InputError` if the learner's settings make no sense in this world."""
 
-    def audit(self, learner: "Learner[Any, Seen]") -> dict[str, float]:
+    def learner_readings(self, learner: "Learner[Any, Seen]") -> dict[str, float]:
         """Further columns that need a look inside the learner, renewed at each greedy trial."""
         return {}
 

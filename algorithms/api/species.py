@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from algorithms.api.base import Insight
-from algorithms.api.networks import Diagram
+from algorithms.api.diagram import Diagram
 from algorithms.api.state import Array, Floats
 
 

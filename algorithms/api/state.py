@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.api.serialiser import SHARED, Freezer, Thawer
 from algorithms.api.settings import InputError
+from algorithms.serialiser import SHARED, Freezer, Thawer
 
 Array = NDArray[Any]
 Floats = NDArray[np.float64]

@@ -21,10 +21,10 @@ from algorithms.api import (
     Settings,
     setting,
 )
-from algorithms.api.networks import ENABLED, MARKING, WEIGHT, graph_diagram, graph_sizes
 from algorithms.api.species import Speciation, Species
 from algorithms.evolution.behaviour_archive import BehaviourArchive
 from algorithms.evolution.neat_genes import LineUp, Markings, add_link, add_node
+from algorithms.networks.controllers import ENABLED, MARKING, WEIGHT, graph_diagram, graph_sizes
 
 MAX_LINKS = 150
 MAX_WEIGHT = 8.0
@@ -108,6 +108,7 @@ class Neat(Optimiser[NeatSettings]):
     """Breed within species, sort the children into species, and judge them."""
 
     settings_type = NeatSettings
+    genome_kind = "graphs"
     remembers_best = True
     STATE = (
         "rng",

@@ -1,6 +1,6 @@
 """What NEAT does to graphs: mark, grow, line up, compare and cross them.
 
-A genome is a table with a row a link (see `algorithms.api.networks`). Every link carries a
+A genome is a table with a row a link (see `algorithms.networks.controllers`). Every link carries a
 historical marking, given when it first appeared. Links with one marking have one origin, so two
 networks of different shapes can be lined up without any search for matching structure.
 """
@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 
 from algorithms.api import Array, Floats
-from algorithms.api.networks import ENABLED, MARKING, SOURCE, TARGET, WEIGHT
+from algorithms.networks.controllers import ENABLED, MARKING, SOURCE, TARGET, WEIGHT
 
 WEIGHT_IMPORTANCE = 0.4
 """What a difference of 1 in the mean weight counts for, beside one unmatched link."""

@@ -11,7 +11,7 @@ Sutton and Barto, Reinforcement Learning (2018), sections 2.2 to 2.4.
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, setting
-from algorithms.api.bandit import Choice, Correction, Gambler
+from algorithms.api.bandit import BanditAlgorithm, Choice, Correction
 from algorithms.learning.estimates import Estimates, EstimateSettings, best_arms, best_chances
 
 
@@ -30,7 +30,7 @@ class EpsilonGreedySettings(EstimateSettings, Exploration):
     pass
 
 
-class EpsilonGreedy(Gambler[EpsilonGreedySettings]):
+class EpsilonGreedy(BanditAlgorithm[EpsilonGreedySettings]):
     settings_type = EpsilonGreedySettings
     STATE = ("estimates", "rng")
 

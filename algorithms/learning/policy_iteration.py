@@ -12,9 +12,9 @@ with γ = 1 the values of a policy that goes round in circles may never settle.
 import numpy as np
 
 from algorithms.api import setting
-from algorithms.api.model import Model
-from algorithms.api.planning import Planner, PlannerSettings
 from algorithms.api.tables import tied_best
+from algorithms.learning.planner import Planner, PlannerSettings
+from algorithms.mdp.model import Model
 
 
 class PolicySettings(PlannerSettings):

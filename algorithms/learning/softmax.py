@@ -12,7 +12,7 @@ Sutton and Barto, Reinforcement Learning (first edition, 1998), section 2.3.
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, setting
-from algorithms.api.bandit import Choice, Correction, Gambler
+from algorithms.api.bandit import BanditAlgorithm, Choice, Correction
 from algorithms.learning.estimates import Estimates, EstimateSettings, best_chances
 
 
@@ -39,7 +39,7 @@ def softmax(q: Floats, temperature: float) -> Floats:
     return chances
 
 
-class Softmax(Gambler[SoftmaxSettings]):
+class Softmax(BanditAlgorithm[SoftmaxSettings]):
     settings_type = SoftmaxSettings
     STATE = ("estimates", "rng")
 

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from algorithms.api import State, Stateful
-from algorithms.api.idling import END, Link, ways_out
+from algorithms.mdp.free_loops import END, Link, ways_out
 
 LOST = -2
 """Where a step is noted to lead if it costs something, or ends the episode with no prize."""

@@ -16,7 +16,7 @@ section 2.7. The fading counts are those of discounted UCB.
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, setting
-from algorithms.api.bandit import Choice, Correction, Gambler
+from algorithms.api.bandit import BanditAlgorithm, Choice, Correction
 from algorithms.learning.estimates import Estimates, EstimateSettings, best_arms, best_chances
 
 
@@ -43,7 +43,7 @@ class UcbSettings(EstimateSettings, Confidence):
     )
 
 
-class Ucb(Gambler[UcbSettings]):
+class Ucb(BanditAlgorithm[UcbSettings]):
     settings_type = UcbSettings
     STATE = ("estimates", "forgotten", "rng")
 

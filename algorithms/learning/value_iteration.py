@@ -10,8 +10,8 @@ updates in place; this keeps two arrays, so that value spreads exactly one step 
 
 import numpy as np
 
-from algorithms.api.planning import Planner, PlannerSettings
 from algorithms.api.tables import tied_best
+from algorithms.learning.planner import Planner, PlannerSettings
 
 
 class ValueIteration(Planner[PlannerSettings]):

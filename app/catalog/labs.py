@@ -146,7 +146,7 @@ class Lab(Data):
         return Tuning.model_construct(**merged)
 
 
-class Cue(Data):
+class PlannedChange(Data):
     """A change that a preset makes by itself, after so many rounds and steps."""
 
     round: NonNegativeInt = 0
@@ -172,7 +172,7 @@ class Preset(Data):
     pace: Pace | None = None
     rate: PositiveFloat | None = None
     """Rounds a second at the live pace."""
-    changes: tuple[Cue, ...] = ()
+    changes: tuple[PlannedChange, ...] = ()
     chart: str = ""
     """The title of the chart that it opens on."""
     view: str = ""

@@ -14,6 +14,7 @@ import numpy as np
 
 from algorithms.api import InputError
 from app.run import Run
+from app.run.frames import open_runs
 from app.spec import Spec
 
 MAX_LENGTH = 600
@@ -217,3 +218,8 @@ def _part(whole: Any, name: str) -> Any:
     if name not in parts:
         raise ValueError(f"there is no {name}; there are {', '.join(parts) or 'no parts'}")
     return parts[name]
+
+
+def holds_in_worker(lanes: int, condition: str) -> bool:
+    """Whether a condition is true of the runs that this worker has for the window."""
+    return holds(condition, facts(open_runs(lanes)))

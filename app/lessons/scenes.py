@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints, field_validator
 
 from algorithms.api import InputError, declarations
-from app.catalog.labs import Cue, Data, Preset, preset
+from app.catalog.labs import Data, PlannedChange, Preset, preset
 from app.catalog.setting_files import read_text
 from app.lessons import conditions
 from app.lessons.toml import read_toml
@@ -59,7 +59,7 @@ class Scene(Preset):
     check: str = ""
     """The takeaway as a condition on the result."""
     odds: Odds | None = None
-    changes: tuple[Cue, ...] = Field((), max_length=MAX_CHANGES)
+    changes: tuple[PlannedChange, ...] = Field((), max_length=MAX_CHANGES)
     rate: float | None = Field(None, gt=0, le=MAX_RATE)
     names: tuple[Line, Line] | None = None
 

@@ -9,7 +9,7 @@ from multiprocessing.connection import wait
 from typing import Any, Self, TypeVar
 
 from algorithms.api import InputError
-from app.pool.worker import Worker, WorkerDied, heed_cancel
+from app.pool.worker import Worker, WorkerDied, stop_if_cancelled
 
 T = TypeVar("T")
 Tasks = Sequence[tuple[Any, ...]]
@@ -49,7 +49,7 @@ class Pool:
         """Each task's number and result, as they finish."""
         for number, task in enumerate(tasks):
             if number:
-                heed_cancel()
+                stop_if_cancelled()
             yield number, function(*task)
 
     def attempts(
@@ -148,7 +148,7 @@ class ProcessPool(Pool):
                         yield number, answer
                 while lost:
                     yield lost.popleft()
-                heed_cancel()
+                stop_if_cancelled()
         finally:
             for worker, _ in busy.values():  # their answers are no longer wanted
                 worker.kill()

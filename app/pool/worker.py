@@ -34,7 +34,7 @@ class WorkerError(RuntimeError):
     """The call raised an unexpected error. The message is its traceback."""
 
 
-def heed_cancel() -> None:
+def stop_if_cancelled() -> None:
     """Call between pieces of work. Only one call is in flight, so any message means stop."""
     if _parent is not None and _parent.poll():
         raise Cancelled

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from app.pool import Pool
-from app.pool.worker import heed_cancel
+from app.pool.worker import stop_if_cancelled
 from app.run.loops import loop_type
 from app.run.record import Change, Moment, Record, with_changes
 from app.spec import Section, Spec
@@ -161,7 +161,7 @@ class Run:
             if change.is_edit and spec.plugins:
                 self.loop.score_afresh()
             elif change.command:
-                self.loop.order(change.target, change.name, change.value)
+                self.loop.send_command(change.target, change.name, change.value)
             elif (
                 following and not following.command and following.target == change.target == "world"
             ):
@@ -199,7 +199,7 @@ class Run:
             self.loop.restore(record.checkpoints[self.round])
         seconds = self.seconds
         while not self.advance(Budget(rounds=moment.round), seconds=0.02):
-            heed_cancel()
+            stop_if_cancelled()
         while self.round == moment.round and self.loop.substep < moment.step:
             self.step()
         self._apply_due(applied)
@@ -209,5 +209,5 @@ class Run:
 def run_to(run: Run, budget: Budget) -> Run:
     """Run to a budget. In a worker, it can be cancelled a few times a second."""
     while not run.advance(budget, seconds=0.1):
-        heed_cancel()
+        stop_if_cancelled()
     return run

@@ -24,7 +24,7 @@ def rehearse(spec: Spec, changes: Sequence[Change]) -> None:
         if change.is_edit and spec.plugins:
             continue
         if change.command:
-            loop().order(change.target, change.name, change.value)
+            loop().send_command(change.target, change.name, change.value)
         elif change.target == "world" and change.name in maps:
             loop().change_world(after)
 

@@ -9,13 +9,13 @@ import numpy as np
 from algorithms.api import Array, Insight, State
 from app import catalog
 from app.catalog.labs import labs
-from app.lessons import conditions
 from app.pool import make_pool
 from app.run import Run
 from app.run.record import Delta, Moment, Record
 from app.spec import Spec
 from app.text.validation import validate
-from sim.records import Generation, Replay, ReplayRequest
+from sim.api import World
+from sim.records import Generation, Question, Replay, ReplayRequest
 
 Call = tuple[Any, ...]
 """A method of `Run` and its arguments."""
@@ -66,21 +66,24 @@ def frame_of(run: Run) -> Frame:
     )
 
 
+def _world(name: str, settings: State) -> World[Any]:
+    kind = catalog.world_type(name)
+    return kind(validate(kind.settings_type, settings, "world"))
+
+
 def replay(world: str, request: ReplayRequest) -> Replay:
-    """Simulate a cast again for the stage."""
-    found: Replay = probe(world, request.settings, "replay", request)
-    return found
+    """Simulate again whatever the stage is to show."""
+    return _world(world, request.settings).replay(request)
 
 
-def probe(world: str, settings: State, method: str, *args: Any) -> Any:
-    """Put a question to a world that leaves the run alone."""
-    kind = catalog.world_type(world)
-    return getattr(kind(validate(kind.settings_type, settings, "world")), method)(*args)
+def ask_world(world: str, settings: State, question: Question[Any]) -> Any:
+    """Put a stage's question to a world. The run is left alone."""
+    return _world(world, settings).answer(question)
 
 
-def audition(world: str, settings: State, genomes: Array) -> tuple[Generation, Replay]:
+def score_and_replay(world: str, settings: State, genomes: Array) -> tuple[Generation, Replay]:
     """Score and replay genomes that are no part of a run."""
-    problem = probe(world, settings, "problem")
+    problem = _world(world, settings).problem()
     scores, count = problem.evaluate(genomes), len(genomes)
     best = int(scores.comparable.argmax())
     visitors = np.full(count, -1)
@@ -140,6 +143,6 @@ def reproduces(lane: int) -> bool:
     return _held[lane][0].loop.reproduces()
 
 
-def holds(lanes: int, condition: str) -> bool:
-    """Whether a condition is true of the held runs."""
-    return conditions.holds(condition, conditions.facts([_held[lane][0] for lane in range(lanes)]))
+def open_runs(lanes: int) -> list[Run]:
+    """The runs that this worker has for the window."""
+    return [_held[lane][0] for lane in range(lanes)]

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api.serialiser import Thawer
-from app.pool.worker import heed_cancel
+from algorithms.serialiser import Thawer
+from app.pool.worker import stop_if_cancelled
 from app.run import Run, change_log, frames
 from app.run.record import Moment, Record
 
@@ -37,7 +37,7 @@ def try_fully(record: Record) -> None:
         raise ValueError("its history does not have the columns of such a run")
     usual = Thawer().thaw(model.loop.snapshot()) if built_in else {}
     for number, state in record.checkpoints.items():
-        heed_cancel()
+        stop_if_cancelled()
         try:
             if built_in:
                 _compare(Thawer().thaw(state), usual, at_first, "state")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.api import State, declarations
-from algorithms.api.serialiser import SHARED
+from algorithms.serialiser import SHARED
 from app import catalog
 from app.pool import Pool
 from app.run.loops import loop_type, round_name

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from algorithms.api import Array, Problem, Scores, Settings
-from algorithms.api.serialiser.kinds import GENERATORS
+from algorithms.serialiser.kinds import GENERATORS
 from app import catalog
 from app.student_code import Plugin
 from app.student_code.algorithms import describe
@@ -94,9 +94,8 @@ class OwnFitness(World[Settings]):
         super().__init__(settings)
         self.base = catalog.world_type(self.plugin.world)(settings)
 
-    def __getattr__(self, name: str) -> Any:
-        """A stage's other questions go to the world itself."""
-        return getattr(self.base, name)
+    def answer(self, question: Any) -> Any:
+        return self.base.answer(question)
 
     def problem(self) -> Problem:
         return Rejudged(self.plugin, self.base.problem(), self.settings)

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from algorithms.api import Settings, State
-from algorithms.api.serialiser import Unsavable, equal
+from algorithms.serialiser import Unsavable, equal
 from app.student_code.own_values import OwnFreezer, OwnNames, OwnThawer
 from app.student_code.student import Student
 

@@ -29,8 +29,8 @@ from typing import Any, Generic
 import numpy as np
 from pydantic import BaseModel
 
-from algorithms.api.serialiser import KIND, Freezer, Names, Thawer, Unsavable
-from algorithms.api.serialiser.kinds import GENERATORS
+from algorithms.serialiser import KIND, Freezer, Names, Thawer, Unsavable
+from algorithms.serialiser.kinds import GENERATORS
 from app.student_code.sorted_set import SortedSet
 
 EXTENDABLE = {

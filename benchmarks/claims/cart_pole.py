@@ -15,7 +15,7 @@ STEPS = 100_000
 def greedy_mean(run, episodes=100):
     """The present greedy policy's mean return over starts that the run has never tried."""
     rng = random.Random("examination")
-    trial = run.loop.world.examine(run.loop.algorithm.greedy(rng), rng, exactly(episodes))
+    trial = run.loop.world.test_policy(run.loop.algorithm.greedy(rng), rng, exactly(episodes))
     return trial.metrics["greedy_return"]
 
 

@@ -86,7 +86,7 @@ def blundered(world, algorithm, seed):
             loop.move(rng.randrange(loop.arms))
             loop.advance()
         return {"metrics": loop.metrics()}
-    return {"metrics": loop.world.by_chance(rng).metrics}
+    return {"metrics": loop.world.test_random_actions(rng).metrics}
 
 
 def chance_runs(tally, world, algorithm, seeds):

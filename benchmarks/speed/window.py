@@ -27,11 +27,11 @@ from benchmarks.windows import megabytes, pass_time, real_window, until
 
 FIRST_PAINT = """
 import os, sys, time
-import app.main, ui.canvas
+import app.main, ui.run.canvas
 def painted(*_):
     print(time.time(), flush=True)
     os._exit(0)
-ui.canvas.Canvas.paintEvent = painted
+ui.run.canvas.Canvas.paintEvent = painted
 app.main.main()
 """
 

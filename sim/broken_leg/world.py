@@ -16,6 +16,7 @@ from sim.records.broken_leg import (
     LEGS,
     LEVELS,
     Baselines,
+    GaitGenomes,
     Recovery,
     read_repertoire,
 )
@@ -158,6 +159,5 @@ class BrokenLeg(World[BrokenLegSettings]):
         champion = gaits.walk(gaits.repertoire.genomes[0])
         return Recovery(walk.seconds + PAUSE, walk, champion, baselines(self.settings))
 
-    def gaits(self, rows: list[int]) -> Array:
-        """Some genomes of the repertoire."""
-        return load(self.settings.repertoire).genomes[rows]
+    def answer(self, question: GaitGenomes) -> Array:
+        return load(self.settings.repertoire).genomes[question.rows]

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from algorithms.api import Array, Floats, Problem, Scores, SearchSpace
-from algorithms.api.networks import Brain, Think
+from algorithms.networks.controllers import Brain, Think
 from sim.cart_pole.physics import START, advance, failed
 from sim.cart_pole.settings import CartPoleSettings
 from sim.records.cart_pole import MAX_ANGLE, MAX_STEPS, SENSES, SOLVED, SPANS, TRACK, sensed

@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.api import Array, Floats, Insight, Policy
 from algorithms.api.deep import QNetwork
 from algorithms.api.tables import QTable
-from sim.api import Trial, World
+from sim.api import PolicyResult, World
 from sim.cart_pole.environment import Balance
 from sim.cart_pole.physics import START, advance, failed
 from sim.cart_pole.problem import STARTS, Balancers
@@ -37,7 +37,7 @@ class CartPole(World[CartPoleSettings]):
         super().__init__(settings)
         self.features = features
 
-    def seen_by(self, features: bool) -> "CartPole":
+    def for_learner(self, features: bool) -> "CartPole":
         return CartPole(self.settings, features)
 
     def problem(self) -> Balancers:
@@ -46,12 +46,12 @@ class CartPole(World[CartPoleSettings]):
     def environment(self, rng: random.Random) -> Balance:
         return Balance(self.settings, self.features, rng)
 
-    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
-        trial = super().examine(policy, rng, effort)
+    def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
+        trial = super().test_policy(policy, rng, effort)
         solved = trial.metrics["greedy_return"] >= SOLVED
         return replace(trial, metrics=trial.metrics | {"solved": solved})
 
-    def examine_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
+    def test_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
         """Carts move together at little cost, so this always takes many starts."""
         count = min(effort.most_episodes, CARTS_A_TEST * effort.fewest)
         starts = np.random.default_rng(rng.getrandbits(64)).uniform(-START, START, (count, 4))
@@ -61,7 +61,7 @@ class CartPole(World[CartPoleSettings]):
             returns.add(lasted, lasted)
         return {"greedy_return": returns.mean, "solved": returns.mean >= SOLVED} | returns.precision
 
-    def appraise(self, insight: Insight) -> dict[str, Any]:
+    def insight_metrics(self, insight: Insight) -> dict[str, Any]:
         if not isinstance(insight, QTable):
             return {}
         visited = np.count_nonzero(insight.visits.any(axis=1))

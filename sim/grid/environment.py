@@ -50,10 +50,10 @@ class GridEnvironment(Environment[int]):
     def readings(self) -> dict[str, float]:
         return {"length": len(self.taken)}
 
-    def admit(self, learner: Learner[Any, int]) -> None:
+    def check_learner(self, learner: Learner[Any, int]) -> None:
         self.rules.model_for(getattr(learner.settings, "gamma", 0.0))
 
-    def audit(self, learner: Learner[Any, int]) -> dict[str, float]:
+    def learner_readings(self, learner: Learner[Any, int]) -> dict[str, float]:
         table = learner.insight()
         return {"error": exact.error(self.rules, table)} if isinstance(table, QTable) else {}
 

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from algorithms.api.optimum import optimum
 from algorithms.api.tables import QTable
+from algorithms.mdp.optimum import optimum
 from sim.grid.rules import Rules
 from sim.records.grid import GOAL, Solution
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from algorithms.api import Array, Floats, Policy
-from algorithms.api.equations import SMALL
 from algorithms.api.tables import Greedy
+from algorithms.mdp.equations import SMALL
 from sim.grid.rules import Rules
 
 FIRST_ASKS = 16

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from algorithms.api import Array, InputError
-from algorithms.api.model import Model
+from algorithms.mdp.model import Model
 from sim.grid.maps import map_of
 from sim.grid.settings import GridSettings
 from sim.records.grid import ACTIONS, CLIFF, FLOOR, GOAL, MOVES, PIT, START, WALL

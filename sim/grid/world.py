@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from algorithms.api import Insight, Policy, State
-from algorithms.api.model import Model
 from algorithms.api.tables import Plan, QTable
-from sim.api import Trial, World
+from algorithms.mdp.model import Model
+from sim.api import PolicyResult, World
 from sim.grid import exact
 from sim.grid.environment import GridEnvironment, walk_of
 from sim.grid.measures import Measures, measure
 from sim.grid.rules import rules_for
 from sim.grid.settings import GridSettings
 from sim.records import Episodes, ReplayRequest
-from sim.records.grid import CLIFF, GOAL, PIT, WALL, GridReplay, Solution
+from sim.records.grid import CLIFF, GOAL, PIT, WALL, ExactValues, GridReplay, Solution
 from sim.testing import Effort
 
 STEP_SECONDS = 0.16
@@ -50,23 +50,26 @@ class GridWorld(World[GridSettings]):
         """The optimal values."""
         return exact.solve(self.rules, gamma)
 
-    def judge(self, policy: Policy, rng: random.Random) -> Trial:
+    def answer(self, question: ExactValues) -> Solution:
+        return self.solution(question.gamma)
+
+    def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
         if self.rules.reachable.sum() <= FEW_CELLS:
             return self._measured(policy, QUICK_ASKS)
         return self._played(policy, rng, QUICK_EPISODES)
 
-    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
+    def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
         """A policy's exact measures, on a map of any size."""
         return self._measured(policy, ALL_ASKS // int(self.rules.reachable.sum()))
 
-    def show(self, policy: Policy, rng: random.Random) -> State:
+    def record_episode(self, policy: Policy, rng: random.Random) -> State:
         return self._played(policy, rng, 1).tape
 
-    def _measured(self, policy: Policy, asks: int) -> Trial:
+    def _measured(self, policy: Policy, asks: int) -> PolicyResult:
         measures, states = measure(self.rules, policy, asks)
-        return Trial(measures.metrics(), {}, STEPS_A_MEASURE + STEPS_A_STATE * states)
+        return PolicyResult(measures.metrics(), {}, STEPS_A_MEASURE + STEPS_A_STATE * states)
 
-    def _played(self, policy: Policy, rng: random.Random, episodes: int) -> Trial:
+    def _played(self, policy: Policy, rng: random.Random, episodes: int) -> PolicyResult:
         environment = self.environment(rng)
         total, steps, tried, solved, cut_off = 0.0, 0, 0, 0, 0
         while tried < episodes and steps < QUICK_STEPS:
@@ -79,9 +82,9 @@ class GridWorld(World[GridSettings]):
             cut_off += truncated
             tried += 1
         measures = Measures(total / tried, steps / tried, solved / tried, cut_off / tried)
-        return Trial(measures.metrics(), environment.tape(), steps)
+        return PolicyResult(measures.metrics(), environment.tape(), steps)
 
-    def appraise(self, insight: Insight) -> dict[str, Any]:
+    def insight_metrics(self, insight: Insight) -> dict[str, Any]:
         if not isinstance(insight, QTable):
             return {}
         rules = self.rules

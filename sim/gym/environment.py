@@ -16,7 +16,7 @@ FITNESS_SEEDS = 1000
 """Seeds below this are for the episodes that score genomes, so no test meets those."""
 
 
-class Guest(Environment[Any]):
+class GymEnvironment(Environment[Any]):
     """A Gymnasium environment, seeded anew for each episode so that a tape can repeat it."""
 
     STATE = ("rng",)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from algorithms.api import Array, Problem, Scores, SearchSpace
-from algorithms.api.networks import Brain
-from sim.gym.environment import Guest
+from algorithms.networks.controllers import Brain
+from sim.gym.environment import GymEnvironment
 from sim.gym.settings import GymSettings
 
 HIDDEN = 8
@@ -28,7 +28,7 @@ class Policies(Problem):
     """With numbered states, a gene for each picks its action. Otherwise genes are a network's."""
 
     def __init__(self, settings: GymSettings) -> None:
-        self.guest = guest = Guest(settings, random.Random(0), features=False)
+        self.guest = guest = GymEnvironment(settings, random.Random(0), features=False)
         self.brain: Brain | None = None
         self.space = SearchSpace(guest.states, behaviour_names=("Last observation", "Mean action"))
         if not guest.suits_tables:

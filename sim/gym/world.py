@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.api import Array, InputError, Policy
-from sim.api import Trial, World, play
-from sim.gym.environment import Guest
+from sim.api import PolicyResult, World, play
+from sim.gym.environment import GymEnvironment
 from sim.gym.problem import Policies, names
 from sim.gym.settings import GymSettings, settings_for
 from sim.records import Episodes, Generation, ReplayRequest
@@ -27,28 +27,28 @@ class GymWorld(World[GymSettings]):
         super().__init__(settings)
         self.features = features
 
-    def seen_by(self, features: bool) -> "GymWorld":
+    def for_learner(self, features: bool) -> "GymWorld":
         return type(self)(self.settings, features)
 
     def problem(self) -> Policies:
         return Policies(self.settings)
 
-    def environment(self, rng: random.Random) -> Guest:
-        guest = Guest(self.settings, rng, self.features)
+    def environment(self, rng: random.Random) -> GymEnvironment:
+        guest = GymEnvironment(self.settings, rng, self.features)
         if reason := guest.why_not(self.features):
             raise InputError(reason)
         return guest
 
-    def examine(self, policy: Policy, rng: random.Random, effort: Effort) -> Trial:
-        return _with_mean(super().examine(policy, rng, effort))
+    def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
+        return _with_mean(super().test_policy(policy, rng, effort))
 
-    def examine_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
+    def test_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
         problem = self.problem()
         problem.guest.rng = rng
         trial = play(problem.guest, problem.policy(genome), effort)
         return {"mean_return": trial.metrics["greedy_return"]} | trial.returns.precision
 
-    def by_chance(self, rng: random.Random) -> Trial:
+    def test_random_actions(self, rng: random.Random) -> PolicyResult:
         guest = self.problem().guest
         guest.rng = rng
         return _with_mean(play(guest, lambda _: guest.random_action(), CAREFUL))
@@ -61,7 +61,7 @@ class GymWorld(World[GymSettings]):
         else:
             assert isinstance(request, Episodes)
             tape = request.tapes["greedy"]
-        guest = Guest(self.settings, random.Random(0), features=False)
+        guest = GymEnvironment(self.settings, random.Random(0), features=False)
         guest.start(tape["seed"])
         steps = [guest.step(action) for action in tape["actions"]]
         seen = np.array([step[0] for step in steps], float).reshape(len(steps), -1)
@@ -72,7 +72,7 @@ class GymWorld(World[GymSettings]):
         return Trace(min(5.0, 0.5 + len(steps) / 10), lines)
 
 
-def _with_mean(trial: Trial) -> Trial:
+def _with_mean(trial: PolicyResult) -> PolicyResult:
     """Learners and optimisers share the measure `mean_return`."""
     return replace(trial, metrics=trial.metrics | {"mean_return": trial.returns.mean})
 
@@ -86,10 +86,10 @@ def world_for(name: str) -> type[GymWorld]:
     return type(f"World_{code}", (GymWorld,), body)
 
 
-def sample_of(name: str) -> Guest:
+def sample_of(name: str) -> GymEnvironment:
     """An environment with its default options, to see which algorithms suit it."""
     settings: Any = world_for(name).settings_type
-    return Guest(settings(id=name), random.Random(0), features=False)
+    return GymEnvironment(settings(id=name), random.Random(0), features=False)
 
 
 def __getattr__(class_name: str) -> Any:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.api import Array, Floats, SearchSpace
-from algorithms.api.networks import Brain
+from algorithms.networks.controllers import Brain
 from sim.maze.physics import TICK, crowd
 from sim.maze.settings import MazeSettings
 from sim.maze.survey import survey

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.api import Array, Policy, Problem, Scores
-from sim.api import Trial, World
+from sim.api import PolicyResult, World
 from sim.maze.compass import Compass
 from sim.maze.physics import stop_at_goal
 from sim.maze.sensors import NEAR, Sensors
@@ -76,8 +76,8 @@ class MazeWorld(World[MazeSettings]):
     def environment(self, rng: random.Random) -> Compass:
         return Compass(find_maze(self.settings.map), self.settings)
 
-    def judge(self, policy: Policy, rng: random.Random) -> Trial:
-        trial = super().judge(policy, rng)
+    def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
+        trial = super().quick_test(policy, rng)
         reached = bool(trial.metrics["reached"])
         return replace(trial, metrics=trial.metrics | {"reached": reached, "solved": reached})
 

@@ -1,8 +1,11 @@
 """Plain records of what happened in a world: all that the window knows of it. A module a world."""
 
 from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
 from algorithms.api import Array, Insight, Scores, SearchSpace, State
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -46,3 +49,7 @@ class Replay:
 
     duration: float
     """Seconds at normal speed."""
+
+
+class Question(Generic[Answer]):
+    """Something that a stage may ask of its world. `World.answer` gives the answer."""

@@ -21,7 +21,7 @@ class Pull(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Casino(ReplayRequest):
+class BanditMoment(ReplayRequest):
     """The first run in full, and how every run's last pull went."""
 
     choice: Choice

@@ -11,7 +11,7 @@ import numpy as np
 
 from algorithms.api import Floats, InputError
 from algorithms.api.repertoire import Repertoire
-from sim.records import Replay
+from sim.records import Question, Replay
 from sim.records.walker import LEG_NAMES, Walk
 
 LEGS = tuple(name.lower().replace(" ", "_") for name in LEG_NAMES[6])
@@ -141,3 +141,10 @@ def _number(line: int, column: str, cell: str) -> float:
         return float(cell.replace(",", "."))
     except ValueError:
         raise ValueError(f"line {line}: {cell[:30]!r} under {column} is not a number.") from None
+
+
+@dataclass(frozen=True)
+class GaitGenomes(Question[Floats]):
+    """Asks for the genomes in some rows of the repertoire."""
+
+    rows: list[int]

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from algorithms.api import Array, Floats
-from algorithms.api.networks import Diagram
+from algorithms.api.diagram import Diagram
 from sim.records import Replay
 
 TICK = 0.02  # seconds

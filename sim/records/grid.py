@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.api import Array, Floats
-from algorithms.api.model import Model
 from algorithms.api.tables import QTable
-from sim.records import Replay
+from algorithms.mdp.model import Model
+from sim.records import Question, Replay
 
 FLOOR, WALL, START, GOAL, PIT, CLIFF = ".#SGHC"
 ACTIONS = ("up", "right", "down", "left")
@@ -138,3 +138,10 @@ class GridReplay(Replay):
     exact: Solution
     walk: Walk
     """A learner's newest episode, or an episode under a finished plan."""
+
+
+@dataclass(frozen=True)
+class ExactValues(Question[Solution]):
+    """Asks for the optimal values under a discount."""
+
+    gamma: float

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from algorithms.api import Array, Floats
-from algorithms.api.networks import Diagram
+from algorithms.api.diagram import Diagram
 from sim.records import Replay
 
 Point = tuple[float, float]

@@ -11,9 +11,9 @@ from math import floor
 
 import numpy as np
 
-from algorithms.api import Array, Floats
-from algorithms.api.networks import Diagram
-from sim.records import Replay
+from algorithms.api import Array, Floats, Scores, State
+from algorithms.api.diagram import Diagram
+from sim.records import Question, Replay
 
 FRAME = 0.04
 """Seconds between the frames of a walk, and between its controller's decisions."""
@@ -178,3 +178,11 @@ class Walks(Replay):
     champion: int
     genes: tuple[Gene, ...] = ()
     names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class OtherGrounds(Question[Scores]):
+    """Asks how one genome does on several grounds, each given as changes to the settings."""
+
+    genome: Array
+    grounds: list[State]

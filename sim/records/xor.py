@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.api import Array, Floats
-from algorithms.api.networks import Diagram
+from algorithms.api.diagram import Diagram
 from sim.records import Replay
 
 CASES = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])

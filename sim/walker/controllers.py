@@ -8,7 +8,8 @@ from operator import sub
 import numpy as np
 
 from algorithms.api import Array, Floats
-from algorithms.api.networks import Brain, Diagram
+from algorithms.api.diagram import Diagram
+from algorithms.networks.controllers import Brain
 from sim.records.walker import FRAME, LEG_NAMES, Gene, Walk
 from sim.walker.physics import HIP_LIMIT, KNEE_LIMIT, Angles, Body, Decide, knee_way
 from sim.walker.settings import Conditions

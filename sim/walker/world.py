@@ -1,15 +1,14 @@
 """The walker's world: one body and one ground, for optimisers and for learners."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from algorithms.api import Array, Policy, Problem, Scores, SearchSpace, State
-from sim.api import Trial, World, play
+from algorithms.api import Array, Policy, Problem, Scores, SearchSpace
+from sim.api import PolicyResult, World, play
 from sim.records import Episodes, Generation, ReplayRequest
-from sim.records.walker import Entrant, Walks
+from sim.records.walker import Entrant, OtherGrounds, Walks
 from sim.testing import exactly
 from sim.walker.controllers import Controller, FourGenes, Neural, Oscillators
 from sim.walker.judging import FLOOR, behaviour, fitness_terms, succeeded
@@ -69,7 +68,7 @@ class Walker(World[WalkerSettings]):
     def environment(self, rng: random.Random) -> Poses:
         return Poses(self.settings)
 
-    def judge(self, policy: Policy, rng: random.Random) -> Trial:
+    def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
         poses = self.environment(rng)
         trial = play(poses, policy, exactly(1))
         return replace(trial, metrics=trial.metrics | {"fell": poses.fell, "solved": poses.solved})
@@ -87,11 +86,10 @@ class Walker(World[WalkerSettings]):
         duration = max(walk.seconds for walk in walks)
         return Walks(duration, self.settings.ground, entrants, names.index("greedy"), names=names)
 
-    def abroad(self, genome: Array, grounds: Sequence[State]) -> Scores:
-        """How one genome does with each of some changes to the settings."""
+    def answer(self, question: OtherGrounds) -> Scores:
         here = self.settings.model_dump()
-        problems = (Walking(WalkerSettings(**here | ground)) for ground in grounds)
-        return Scores.join([problem.evaluate(genome[None]) for problem in problems])
+        problems = (Walking(WalkerSettings(**here | ground)) for ground in question.grounds)
+        return Scores.join([problem.evaluate(question.genome[None]) for problem in problems])
 
     def _generation(self, genomes: Array, champion: int) -> Walks:
         controller, entrants = make_controller(self.settings), []

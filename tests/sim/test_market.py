@@ -83,7 +83,7 @@ def test_a_trend_has_its_stated_drift():
 
 
 def test_always_holding_is_buy_and_hold():
-    metrics = Market(MarketSettings(cost=1)).judge(lambda state: 1, random.Random(0)).metrics
+    metrics = Market(MarketSettings(cost=1)).quick_test(lambda state: 1, random.Random(0)).metrics
     assert metrics["profit"] == pytest.approx(metrics["buy_and_hold"])
     assert (metrics["edge"], metrics["past_edge"], metrics["trades"]) == pytest.approx((0, 0, 1))
 
@@ -91,8 +91,8 @@ def test_always_holding_is_buy_and_hold():
 def test_a_runs_final_lead_is_steadier_than_its_curve():
     """Staying in cash on a random walk trails by what a share is expected to gain, less the fee."""
     market, rng = Market(MarketSettings(prices="walk")), random.Random(0)
-    brief = market.judge(lambda state: 0, rng).metrics
-    final = market.examine(lambda state: 0, rng, THOROUGH).metrics
+    brief = market.quick_test(lambda state: 0, rng).metrics
+    final = market.test_policy(lambda state: 0, rng, THOROUGH).metrics
     expected = 1 - 0.999 * math.exp(YEAR * VOLATILITY**2 / 2)
     assert final["edge_error"] == pytest.approx(VOLATILITY * math.sqrt(YEAR / 400), rel=0.15)
     assert abs(final["edge"] - expected) < 3 * final["edge_error"] < 1.5 * brief["edge_error"]

@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import Array
 from algorithms.api.deep import QNetwork
-from algorithms.api.networks import Diagram
+from algorithms.api.diagram import Diagram
 from sim.records.cart_pole import Balancing
 from ui.insights.base import InsightView
 from ui.kit import paint

@@ -20,6 +20,13 @@ MOST_STATES = 1200
 """Beyond this, only the most visited are shown."""
 
 
+@dataclass
+class ShownTable:
+    """A stage may give the view another table than the learner's, to keep a result back."""
+
+    table: QTable | None = None
+
+
 @dataclass(frozen=True)
 class Layout:
     """States run across and actions down, in as many bands as make the cells largest."""
@@ -40,7 +47,7 @@ class QTableView(PointedView):
     @property
     def table(self) -> QTable:
         """The learner's table, unless the stage is keeping a result back."""
-        found = self.run.notes.get("q_table") or self.latest.insight
+        found = self.run.view_state(ShownTable).table or self.latest.insight
         assert isinstance(found, QTable)
         return found
 

@@ -28,7 +28,7 @@ class EditHistory(Generic[Map]):
     @classmethod
     def of_page(cls, drawings: Drawings[Map], run: RunHandle) -> "EditHistory[Map]":
         """The history of the page that a run is on, which carries on from its earlier runs."""
-        history: EditHistory[Map] = run.page_notes.setdefault("edits", cls(drawings, run))
+        history: EditHistory[Map] = run.page_state.setdefault(cls, cls(drawings, run))
         history._link = run
         return history
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from algorithms.api import Array, Floats
-from algorithms.api.networks import Diagram
+from algorithms.api.diagram import Diagram
 from ui.kit import paint
 from ui.kit.motion import row_at
 from ui.kit.theme import Role, look

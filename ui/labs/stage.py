@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QWidget
 
+from algorithms.api import Floats
 from app.run.frames import Frame
 from app.run.loops import round_name
 from ui.kit import paint
@@ -80,6 +81,16 @@ class Stage(Canvas):
     def tools(self) -> QWidget | None:
         """Controls for a tab of the side panel, about 260 wide at scale 1. Called once."""
         return None
+
+    def open_designer(self) -> None:
+        """Bring up the tools with which a student designs a genome by hand, if there are any."""
+
+    def design(self) -> Floats | None:
+        """The genome on stage, if it is one that the student has designed."""
+        return None
+
+    def set_design(self, genome: Floats) -> None:
+        """Put an earlier design back into the tools."""
 
     def shortcuts(self) -> dict[str, Key]:
         """Keys by name, such as `Left`, `3` or `Ctrl+Z`, that work whichever control has focus.

@@ -1,14 +1,13 @@
-"""The walker that a student designs in a challenge."""
+"""The genome that a student designs in a challenge."""
 
 import numpy as np
 from PySide6.QtCore import QObject
 
-from sim.records import Generation
 from ui.page.lab_page import LabPage
 
 
 class Design(QObject):
-    """Notes the genome on the walker's sliders, and puts it back when the stage is made anew."""
+    """Notes the genome on the stage's sliders, and puts it back when the stage is made anew."""
 
     def __init__(self, page: LabPage) -> None:
         super().__init__(page)
@@ -20,10 +19,7 @@ class Design(QObject):
 
     def follow(self) -> None:
         """Bring up the open run's sliders, and follow them."""
-        from ui.labs.walker.hands_on import HandsOn
-
-        for tools in self.page.panel.tools.findChildren(HandsOn):
-            tools.open("Design")
+        self.page.stages[0].open_designer()
         self._to_put_back = bool(self.genome)
         self.workspace.leader.replay_changed.connect(self._replay_changed)
 
@@ -31,18 +27,12 @@ class Design(QObject):
         self._to_put_back = False
 
     def _replay_changed(self) -> None:
-        from ui.labs.walker.designer import TITLE
-
-        run = self.workspace.leader
-        if run.label == TITLE and run.shown and isinstance(run.shown.request, Generation):
-            self.genome, self._to_put_back = tuple(run.shown.request.genomes[0].tolist()), False
+        if (genome := self.page.stages[0].design()) is not None:
+            self.genome, self._to_put_back = tuple(genome.tolist()), False
         self._put_back()
 
     def _put_back(self) -> None:
         """Wait for evolution's result, which would otherwise take the stage from the design."""
         if self._to_put_back and self.workspace.leader.replay and self.workspace.at_limit:
-            from ui.labs.walker.designer import Designer
-
             self._to_put_back = False
-            for designer in self.page.panel.tools.content.findChildren(Designer):
-                designer.start_from(np.array(self.genome))
+            self.page.stages[0].set_design(np.array(self.genome))

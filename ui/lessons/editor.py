@@ -213,7 +213,7 @@ class LessonEditor(QWidget):
             "rate": leader.rate,
             "chart": page.chart.wanted,
             "view": "" if lane else view,
-            "notes": leader.notes,
+            "notes": leader.present_notes(),
             "names": list(plan.names or ()) * (len(self.workspace.sessions) > 1),
         }
         return capture(self.workspace.records, showing)

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from algorithms.api import InputError
+from app.lessons.conditions import holds_in_worker
 from app.lessons.scenes import Lesson, Scene, locate, read_lesson, tour
 from app.opening import Opening
 from app.run import frames
@@ -306,7 +307,7 @@ class Guide(QObject):
             self._checking = True
             call = len(self.workspace.sessions), self.scene.check
             done = partial(self._checked, self.workspace.leader)
-            self.workspace.channels.search.submit(Job(frames.holds, call, done, lambda _: None))
+            self.workspace.channels.search.submit(Job(holds_in_worker, call, done, lambda _: None))
 
     def _checked(self, session: object, held: bool) -> None:
         if self.workspace.sessions and session is self.workspace.leader:

@@ -203,7 +203,7 @@ class InsightCard(Card):
         self._show(None)
         for session in self.workspace.sessions:
             session.replay_changed.connect(self.refresh_soon)
-            session.noted.connect(self.refresh_soon)
+            session.view_changed.connect(self.refresh_soon)
         self.refresh()
 
     def refresh(self) -> None:

@@ -17,7 +17,7 @@ class Canvas(QWidget):
         super().__init__()
         self.run = run
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        run.noted.connect(self.update)
+        run.view_changed.connect(self.update)
         look.changed.connect(self.update)
 
     @property

@@ -1,7 +1,8 @@
 """All that a stage or an insight view may know and ask of its run."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,7 +11,12 @@ from app.catalog.labs import Lab, Pace, lab
 from app.run.frames import Frame
 from app.run.record import Record
 from app.spec import Section
-from sim.records import Replay
+from sim.records import Answer, Question, Replay
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+V = TypeVar("V", bound="DataclassInstance")
 
 
 class RunHandle(QObject):
@@ -22,8 +28,8 @@ class RunHandle(QObject):
     """`shown` and `replay` are new."""
     ticked = Signal()
     """`time` or `age` has moved on."""
-    noted = Signal()
-    """`notes` have changed."""
+    view_changed = Signal()
+    """A `view_state` has changed."""
     said = Signal(str)
     """Emit it to show the user a line of text."""
     view_wanted = Signal(str)
@@ -52,15 +58,32 @@ class RunHandle(QObject):
         """A stage may set it, to play its replay slower than the speed says."""
         self.playing = False
         self.pace: Pace = "live"
-        self.notes: dict[str, Any] = {}
-        """What the stage and the views tell each other, such as the cell that was clicked."""
-        self.page_notes: dict[str, Any] = {}
-        """What outlasts the run: each lab, scene and challenge has its own, until quitting."""
+        self.first_notes: Mapping[str, Any] = {}
+        """The `notes` of the preset or scene that opened this run."""
+        self._view_states: dict[type, Any] = {}
+        self.page_state: dict[type, Any] = {}
+        """By class: what outlasts the run. Each lab, scene and challenge has its own."""
 
-    def note(self, **notes: Any) -> None:
-        """Change `notes`, and repaint the stage and the views."""
-        self.notes.update(notes)
-        self.noted.emit()
+    def view_state(self, kind: type[V]) -> V:
+        """The one object of this dataclass that the run's stage, views and tools share.
+
+        A field that a scene's `notes` name starts with that value. Emit `view_changed` after
+        changing a field, so that everything is painted again.
+        """
+        if kind not in self._view_states:
+            names = [field.name for field in fields(kind) if field.name in self.first_notes]
+            self._view_states[kind] = kind(**{name: self.first_notes[name] for name in names})
+        state: V = self._view_states[kind]
+        return state
+
+    def present_notes(self) -> dict[str, Any]:
+        """The fields of the view state that are not at their defaults, to make a scene from."""
+        return {
+            field.name: getattr(state, field.name)
+            for state in self._view_states.values()
+            for field in fields(state)
+            if getattr(state, field.name) is not field.default
+        }
 
     def set(self, section: Section, values: Mapping[str, Any]) -> None:
         """Change settings as the form does: mid-run if all are live, else by starting again."""
@@ -102,10 +125,10 @@ class RunHandle(QObject):
         """
         raise NotImplementedError
 
-    def probe(self, method: str, *args: Any, then: Callable[[Any], None]) -> None:
-        """Call a method of the world, with its present settings, in a worker.
+    def ask_world(self, question: Question[Answer], then: Callable[[Answer], None]) -> None:
+        """Have a worker put a question to the world, and pass the answer to `then`.
 
-        Of quick calls to one method only the last is answered. Keep it under a second or so:
-        replays wait for it.
+        A newer question of the same kind replaces one that is still waiting. Replays wait for
+        the answer, so it should take no more than a second or so.
         """
         raise NotImplementedError

@@ -151,7 +151,7 @@ class ReplayPlayer:
                     self.run.label = label
                     self.show(replace(frame, request=answer[0]), answer[1], Cut.PLAY)
 
-            self._submit(frames.audition, (world, settings, genomes), lit)
+            self._submit(frames.score_and_replay, (world, settings, genomes), lit)
         elif frame.request and (how or in_turn):
 
             def made(replay: Replay) -> None:

@@ -15,6 +15,7 @@ from app.run.frames import Frame
 from app.run.loops import loop_type
 from app.run.record import Moment, Record
 from app.spec import Section
+from sim.records import Answer, Question
 from ui.run.channel import Channels, Job
 from ui.run.handle import RunHandle
 from ui.run.player import Cut, ReplayPlayer
@@ -56,7 +57,7 @@ class Session(RunHandle):
         self.tuning = record.current.tuning()
         self._credit, self._since_request = 1.0, math.inf
         self._goal: tuple[Budget, Cut | None] | None = None
-        self._probes: dict[str, Job] = {}
+        self._questions: dict[type, Job] = {}
         self.player = ReplayPlayer(self, channels.replay, self._fail)
         self.search = Search(channels, lane, record, self._arrived, self._fail)
 
@@ -82,7 +83,7 @@ class Session(RunHandle):
         self.blockSignals(True)
         self.search.close()
         self.player.close()
-        for job in self._probes.values():
+        for job in self._questions.values():
             self._channels.replay.cancel(job)
 
     def play(self, playing: bool = True) -> None:
@@ -177,15 +178,15 @@ class Session(RunHandle):
         settings = self.record.current.settings["world"] | dict(world or {})
         self.player.spotlight(genomes, label, settings)
 
-    def probe(self, method: str, *args: Any, then: Callable[[Any], None]) -> None:
+    def ask_world(self, question: Question[Answer], then: Callable[[Answer], None]) -> None:
         if self.search.closed:
             return
-        if method in self._probes:
-            self._probes[method].cancelled = True
+        if earlier := self._questions.get(type(question)):
+            earlier.cancelled = True
         spec = self.record.current
-        call = spec.world, spec.settings["world"], method, *args
-        job = Job(frames.probe, call, then, self.failed.emit, retry=True)
-        self._probes[method] = self._channels.replay.submit(job)
+        arguments = spec.world, spec.settings["world"], question
+        job = Job(frames.ask_world, arguments, then, self.failed.emit, retry=True)
+        self._questions[type(question)] = self._channels.replay.submit(job)
 
     def tick(self, seconds: float) -> None:
         """Move the clocks on."""

@@ -52,7 +52,7 @@ class Workspace(QObject):
         self.axis = "evaluations"
         """What a race's lanes are kept level in."""
         self.aside = PutAside()
-        self._page_notes: dict[str, dict[str, Any]] = {}
+        self._page_state: dict[str, dict[type, Any]] = {}
         self._last_tick = time.perf_counter()
         self.timer = QTimer(self, interval=TICK, timerType=Qt.TimerType.PreciseTimer)
         self.timer.timeout.connect(self._tick)
@@ -98,7 +98,7 @@ class Workspace(QObject):
         self.opening = opening
         self.sessions = [Session(self.channels, n, r) for n, r in enumerate(opening.records)]
         page = self.specs[0].world if self.in_lab else repr(opening.plan)
-        self.leader.page_notes = self._page_notes.setdefault(page, {})
+        self.leader.page_state = self._page_state.setdefault(page, {})
         self.axis, racing = race_axis(self.specs), len(self.sessions) > 1
         for lane, session in enumerate(self.sessions):
             session.speed, session.rate = self.speed, opening.plan.rate
@@ -107,7 +107,7 @@ class Workspace(QObject):
             session.settings_wanted.connect(partial(self.set, lane))
             session.restart_wanted.connect(self.restart)
             session.switch_wanted.connect(self.switch_algorithm)
-            session.notes.update(opening.plan.notes)
+            session.first_notes = opening.plan.notes
             session.forking.connect(self._forking)
             session.advanced.connect(self._advanced)
             session.said.connect(self.said)

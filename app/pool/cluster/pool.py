@@ -21,7 +21,7 @@ from app import catalog
 from app.pool import Pool, ProcessPool, Tasks
 from app.pool.cluster import key
 from app.pool.cluster.addresses import Address, read_address, require
-from app.pool.worker import WorkerDied, attempt, heed_cancel
+from app.pool.worker import WorkerDied, attempt, stop_if_cancelled
 from app.student_code import Plugin
 from app.versions import versions
 
@@ -124,7 +124,7 @@ class ClusterPool(Pool):
             try:
                 return finished.get(timeout=1)
             except queue.Empty:
-                heed_cancel()
+                stop_if_cancelled()
             if count := self._count():
                 self.size, last_seen = count, time.monotonic()
             elif time.monotonic() - last_seen > DESERTED:

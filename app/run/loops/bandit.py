@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from algorithms.api import InputError
-from algorithms.api.bandit import Choice, Gambler
+from algorithms.api.bandit import BanditAlgorithm, Choice
 from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool
 from app.run.loops.base import Loop, Row
 from app.spec import Spec
 from sim.bandit import BanditWorld
-from sim.records.bandit import Casino, Pull
+from sim.records.bandit import BanditMoment, Pull
 
 REMEMBERED = 300
 """How many of the first run's latest pulls are kept for the stage."""
@@ -36,7 +36,7 @@ class BanditLoop(Loop):
     round_name = "pull"
     by_hand = True
 
-    algorithm: Gambler[Any]
+    algorithm: BanditAlgorithm[Any]
     world: BanditWorld
 
     def __init__(self, spec: Spec, pool: Pool) -> None:
@@ -115,12 +115,12 @@ class BanditLoop(Loop):
         super().change_world(spec)
         self.machines.settings = self.world.settings
 
-    def view(self) -> tuple[Casino, Choice]:
+    def view(self) -> tuple[BanditMoment, Choice]:
         choice = self.algorithm.insight()
         assert isinstance(choice, Choice)
         newest = np.arange(max(0, self.evaluations - REMEMBERED), self.evaluations)
         recent = self.first_pulls[newest % REMEMBERED]
-        casino = Casino(
+        casino = BanditMoment(
             self.spec.settings["world"],
             choice,
             means=self.machines.means[0].copy(),

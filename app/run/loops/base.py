@@ -94,7 +94,7 @@ class Loop(Stateful, ABC):
         """The code that scores or searches has changed, so earlier scores no longer count."""
         self.best_so_far, self.solved_at = -math.inf, None
 
-    def order(self, target: str, name: str, value: Any) -> None:
+    def send_command(self, target: str, name: str, value: Any) -> None:
         """Pass a command to the algorithm, or carry out one of the loop's own."""
         (self.algorithm if target == "algorithm" else self).command(name, value)
 
@@ -122,7 +122,7 @@ class Loop(Stateful, ABC):
             return metrics | {"warning": ALL_ALIKE}
         own_fitness = self.spec.world in catalog.PLUGINS  # it may aim at anything
         if world.random_episodes and not own_fitness:
-            chance = world.by_chance(random.Random(f"chance {self.spec.seed}")).returns
+            chance = world.test_random_actions(random.Random(f"chance {self.spec.seed}")).returns
             if earned <= chance.mean + 2 * math.hypot(chance.error, metrics["standard_error"]):
                 return metrics | {"warning": NO_BETTER}
         return metrics

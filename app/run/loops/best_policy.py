@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.api import Array, Learner, Policy, Stateful
-from sim.api import Trial, World
+from sim.api import PolicyResult, World
 from sim.testing import CAREFUL, THOROUGH, Effort
 
 
@@ -33,7 +33,7 @@ class BestPolicy(Stateful):
         """The kept policy's mean return."""
         return self.total / self.episodes
 
-    def consider(self, world: World[Any], trial: Trial, occasion: str) -> None:
+    def consider(self, world: World[Any], trial: PolicyResult, occasion: str) -> None:
         """Keep the present policy if its brief trial is promising, and a match bears that out."""
         if self.kept.size and not trial.returns.mean - trial.returns.error > self.to_beat:
             return
@@ -60,7 +60,7 @@ class BestPolicy(Stateful):
         best = self.kept if kept_mean >= present_mean else present
         return self.learner.copied_policy(best), present_mean
 
-    def _challenge(self, world: World[Any], present: Array, occasion: str) -> Trial:
+    def _challenge(self, world: World[Any], present: Array, occasion: str) -> PolicyResult:
         """A short run of flawless episodes may be luck, so a win by one is looked into further."""
         trial = self._test(world, present, f"match {occasion}", CAREFUL)
         if self.kept.size and trial.returns.mean > self.to_beat and trial.returns.error == 0:
@@ -75,12 +75,12 @@ class BestPolicy(Stateful):
         self.total, self.episodes = 0.0, 0
         self._count(trial)
 
-    def _count(self, trial: Trial) -> None:
+    def _count(self, trial: PolicyResult) -> None:
         self.total += trial.returns.total
         self.episodes += trial.returns.episodes
 
     def _copy(self, occasion: str) -> Array:
         return self.learner.copy_policy(random.Random(f"ties {occasion}"))
 
-    def _test(self, world: World[Any], copy: Array, seed: str, effort: Effort) -> Trial:
-        return world.examine(self.learner.copied_policy(copy), random.Random(seed), effort)
+    def _test(self, world: World[Any], copy: Array, seed: str, effort: Effort) -> PolicyResult:
+        return world.test_policy(self.learner.copied_policy(copy), random.Random(seed), effort)

@@ -56,7 +56,7 @@ class ChampionTests:
         result = self._results.pop(key, None)
         if result is None:
             rng = random.Random(f"{purpose} {self.seed}")
-            result = self.world.examine_genome(genome, rng, effort)
+            result = self.world.test_genome(genome, rng, effort)
         self._results[key] = result  # the most lately used come last
         if len(self._results) > REMEMBERED:
             del self._results[next(iter(self._results))]

@@ -13,7 +13,7 @@ from app.pool import Pool
 from app.run.loops.base import Loop, Row
 from app.run.loops.best_policy import BestPolicy
 from app.spec import Spec
-from sim.api import Trial
+from sim.api import PolicyResult
 from sim.records import Episodes
 from sim.testing import THOROUGH
 
@@ -68,12 +68,12 @@ class LearningLoop(Loop):
     def __init__(self, spec: Spec, pool: Pool) -> None:
         super().__init__(spec, pool)
         kind: Any = catalog.algorithm_type(spec.algorithm)
-        self.world = self.world.seen_by(kind.sees_features)
+        self.world = self.world.for_learner(kind.sees_features)
         self.environment = self.world.environment(self._rng("world"))
         self.algorithm = kind(
             spec.checked("algorithm"), self.environment.spaces, self._rng("agent")
         )
-        self.environment.admit(self.algorithm)
+        self.environment.check_learner(self.algorithm)
         self.state: Any = None
         """Where the episode under way stands; None between episodes."""
         self.total = 0.0
@@ -184,10 +184,10 @@ class LearningLoop(Loop):
         self.next_check = round(self.algorithm.check_share * max(trial.steps, MIN_CHECK_COST))
         early = self.environment.spaces.states > 0
         self.latest_check = self.evaluations + self.evaluations // EARLY if early else sys.maxsize
-        self.audit = self.environment.audit(self.algorithm)
+        self.audit = self.environment.learner_readings(self.algorithm)
         metrics = trial.metrics
         if self.measure not in metrics:
-            metrics = metrics | self.world.appraise(self.algorithm.insight())
+            metrics = metrics | self.world.insight_metrics(self.algorithm.insight())
         self.greedy_return = metrics["greedy_return"]
         if self.world.keeps_best_policy:
             name = f"{self.spec.seed} {self.evaluations}"
@@ -197,26 +197,26 @@ class LearningLoop(Loop):
         self.algorithm.checked(self.greedy_return)
         return bool(metrics.get("solved"))
 
-    def _trial(self) -> Trial:
+    def _trial(self) -> PolicyResult:
         """Trials have their own generator, so looking changes nothing."""
         rng = self._rng(f"trial {self.evaluations}")
-        return self.world.judge(self.algorithm.greedy(rng), rng)
+        return self.world.quick_test(self.algorithm.greedy(rng), rng)
 
     def change_algorithm(self, spec: Spec) -> None:
         self.spec, self.last_step = spec, None
         self.algorithm.retune(spec.checked("algorithm"))
-        self.environment.admit(self.algorithm)
+        self.environment.check_learner(self.algorithm)
         if self.audit:
             self.next_check = 0
 
     def change_world(self, spec: Spec) -> None:
         """The episode under way, if any, starts again in the new world."""
         super().change_world(spec)
-        self.world = self.world.seen_by(self.algorithm.sees_features)
+        self.world = self.world.for_learner(self.algorithm.sees_features)
         lasting = self.environment.snapshot()
         self.environment = self.world.environment(self._rng("world"))
         refuse_resizing(self.algorithm.spaces.states, self.environment.spaces.states)
-        self.environment.admit(self.algorithm)
+        self.environment.check_learner(self.algorithm)
         self.environment.restore(lasting)
         self.state, self.tape, self.last_step = None, {}, None
         self.score_afresh()
@@ -226,20 +226,20 @@ class LearningLoop(Loop):
         self.best_policy = BestPolicy(self.algorithm)
         self.next_check = 0
 
-    def order(self, target: str, name: str, value: Any) -> None:
+    def send_command(self, target: str, name: str, value: Any) -> None:
         if target == "algorithm":
             self.last_step = None  # its numbers may no longer be the table's
         if target == "world":
             self.environment.command(name, value)
         else:
-            super().order(target, name, value)
+            super().send_command(target, name, value)
 
     def _current_tape(self) -> State:
         return self.environment.tape() if self.tape is None else self.tape
 
     def view(self) -> tuple[Episodes, Insight]:
         rng = self._rng(f"trial {self.evaluations}")
-        greedy = self.world.show(self.algorithm.greedy(rng), rng)
+        greedy = self.world.record_episode(self.algorithm.greedy(rng), rng)
         tapes = {"current": self._current_tape(), "greedy": greedy}
         insight = self.algorithm.insight()
         shown = {name: tape for name, tape in tapes.items() if tape}
@@ -251,10 +251,10 @@ class LearningLoop(Loop):
         if self.world.keeps_best_policy:
             name = f"{self.spec.seed} {self.evaluations}"
             policy, metrics["latest_return"] = self.best_policy.result(self.world, name)
-        trial = self.world.examine(policy, rng, THOROUGH)
+        trial = self.world.test_policy(policy, rng, THOROUGH)
         if self.world.random_episodes:
             metrics |= trial.returns.precision
-        metrics = trial.metrics | metrics | self.world.appraise(self.algorithm.insight())
+        metrics = trial.metrics | metrics | self.world.insight_metrics(self.algorithm.insight())
         has_choices = self.environment.spaces.actions > 1
         return self._with_warning(metrics, self.world) if has_choices else metrics
 

@@ -5,15 +5,15 @@ import random
 from typing import Any, Protocol, cast
 
 from algorithms.api import Insight, Policy
-from algorithms.api.model import Model
-from algorithms.api.planning import Planner
+from algorithms.learning.planner import Planner
+from algorithms.mdp.model import Model
 from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool
 from app.run.loops.base import Loop, Row
 from app.run.loops.learning import refuse_resizing
 from app.spec import Spec
-from sim.api import Trial
+from sim.api import PolicyResult
 from sim.records import Episodes
 from sim.testing import THOROUGH
 
@@ -77,7 +77,7 @@ class PlanningLoop(Loop):
         }
 
     def _check(self) -> None:
-        trial = self._result() if self.finished else self.world.judge(*self._policy())
+        trial = self._result() if self.finished else self.world.quick_test(*self._policy())
         metrics = trial.metrics
         self.greedy_return = metrics["greedy_return"]
         self.greedy_measure = float(metrics[self.measure])
@@ -90,8 +90,8 @@ class PlanningLoop(Loop):
         rng = random.Random(f"trial {self.spec.seed}")
         return self.algorithm.insight().greedy(rng), rng
 
-    def _result(self) -> Trial:
-        return self.world.examine(*self._policy(), THOROUGH)
+    def _result(self) -> PolicyResult:
+        return self.world.test_policy(*self._policy(), THOROUGH)
 
     def change_algorithm(self, spec: Spec) -> None:
         super().change_algorithm(spec)
@@ -111,12 +111,12 @@ class PlanningLoop(Loop):
 
     def view(self) -> tuple[Episodes, Insight]:
         insight = self.algorithm.insight()
-        tapes = {"greedy": self.world.show(*self._policy())} if insight.converged else {}
+        tapes = {"greedy": self.world.record_episode(*self._policy())} if insight.converged else {}
         return Episodes(self.spec.settings["world"], tapes, insight), insight
 
     def metrics(self) -> dict[str, Any]:
         plan = self.algorithm.insight()
-        metrics = self._result().metrics | self.world.appraise(plan)
+        metrics = self._result().metrics | self.world.insight_metrics(plan)
         metrics |= {"converged": plan.converged, "correction": plan.correction}
         if plan.converged and metrics["out_of_time"] > 0.5:
             metrics["warning"] = TOO_SLOW

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.api import Scores, State, Stateful
-from algorithms.api.serialiser import Freezer, Unsavable, equal
+from algorithms.serialiser import Freezer, Unsavable, equal
 from app.pool import Pool
 from app.run.loops import loop_type
 from app.run.record import Record

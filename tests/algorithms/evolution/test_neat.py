@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from algorithms.api import InputError, Scores, SearchSpace
-from algorithms.api.networks import ENABLED, MARKING, SOURCE, TARGET, WEIGHT, graph_diagram
 from algorithms.evolution import neat as module
 from algorithms.evolution.neat import Neat, NeatSettings
 from algorithms.evolution.neat_genes import LineUp, Markings, add_link, add_node
+from algorithms.networks.controllers import ENABLED, MARKING, SOURCE, TARGET, WEIGHT, graph_diagram
 from app.run import Budget, Run
 from app.run.frames import frame_of, replay
 from app.spec import make_spec

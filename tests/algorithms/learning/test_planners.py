@@ -152,7 +152,7 @@ def test_sarsa_learns_from_the_moves_that_were_really_made():
 def test_measures_are_the_means_of_all_episodes():
     """Each try moves on with chance 1/2, and there is time for three."""
     world = GridWorld(GridSettings(map="SG", slip=0.5, step_reward=-1, max_steps=3))
-    assert world.examine(lambda state: RIGHT, random.Random(0), THOROUGH).metrics == {
+    assert world.test_policy(lambda state: RIGHT, random.Random(0), THOROUGH).metrics == {
         "greedy_return": 0.875 - (0.5 + 0.25 + 0.125),
         "length": 1 + 0.5 + 0.25,
         "success_rate": 0.875,
@@ -177,7 +177,7 @@ def test_measures_agree_with_episodes_that_are_played(side):
             state, reward, *ends = environment.step(policy(state))
             earned += reward
         played.append((earned, len(environment.taken), environment.solved))
-    found = list(world.examine(policy, rng, THOROUGH).metrics.values())[:3]
+    found = list(world.test_policy(policy, rng, THOROUGH).metrics.values())[:3]
     assert (abs(np.mean(played, axis=0) - found) < 4 * np.std(played, axis=0) / 2000**0.5).all()
 
 

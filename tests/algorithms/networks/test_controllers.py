@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from algorithms.api import InputError, Scores, SearchSpace
-from algorithms.api.networks import Brain, Diagram, graph_sizes
+from algorithms.api.diagram import Diagram
 from algorithms.evolution.neat import Neat, NeatSettings
+from algorithms.networks.controllers import Brain, graph_sizes
 
 BRAIN = Brain(("a", "b", "c"), (4,), ("x", "y"))
 SMALL = Brain(("a", "b"), (), ("x",))

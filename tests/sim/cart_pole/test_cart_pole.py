@@ -15,7 +15,7 @@ from sim.records.cart_pole import SPANS
 
 
 def world(features=False, **settings):
-    return CartPole(CartPoleSettings(**settings)).seen_by(features)
+    return CartPole(CartPoleSettings(**settings)).for_learner(features)
 
 
 def steady(state):
@@ -80,8 +80,8 @@ def test_without_velocities_a_rising_pole_looks_like_a_falling_one(features):
 
 
 def test_success_is_a_mean_of_475():
-    good = world(features=True).judge(lambda seen: steady(seen * SPANS), random.Random(0))
-    bad = world().judge(lambda cell: 1, random.Random(0))
+    good = world(features=True).quick_test(lambda seen: steady(seen * SPANS), random.Random(0))
+    bad = world().quick_test(lambda cell: 1, random.Random(0))
     assert good.metrics == {"greedy_return": 500, "solved": True}
     assert not bad.metrics["solved"] and 8 <= bad.metrics["greedy_return"] <= 11
 

@@ -96,7 +96,7 @@ def test_a_learner_that_only_slides_has_not_succeeded():
     run = Run(make_spec("walker", "q-learning", 0, steady))
     run.advance(Budget(evaluations=10))
     assert run.loop.best_so_far > 360 and run.loop.solved_at is None
-    verdict = run.loop.world.judge(lambda _: 1, random.Random(0)).metrics
+    verdict = run.loop.world.quick_test(lambda _: 1, random.Random(0)).metrics
     assert verdict["distance"] > 360 and not (verdict["fell"] or verdict["solved"])
 
 
@@ -156,7 +156,7 @@ def test_a_learners_rewards_add_up_to_its_distance_and_time_truncates(seconds):
 
 
 def test_a_learners_fall_terminates_and_costs_a_metre():
-    trial = Walker(WalkerSettings(legs=2)).judge(lambda state: 0, random.Random(0))
+    trial = Walker(WalkerSettings(legs=2)).quick_test(lambda state: 0, random.Random(0))
     assert trial.metrics["fell"] is True and trial.metrics["solved"] is False
     assert trial.metrics["greedy_return"] == pytest.approx(trial.metrics["distance"] - 1)
 

@@ -8,6 +8,7 @@ from sim.records.bandit import Pull
 from sim.records.conditioning import CUE_STEP
 from sim.records.puzzle_box import LOOP, Act
 from ui.labs.bandit import sums
+from ui.labs.conditioning.stage import ConditioningViewState
 from ui.labs.conditioning.trace import BURST_RATE, RESTING_RATE, spikes
 from ui.labs.conditioning.views import prediction
 from ui.labs.puzzle_box.playhead import playhead
@@ -119,7 +120,7 @@ def test_the_button_withholds_the_juice_and_shows_that_trial(lab):
 
 def test_the_plain_stage_shows_what_was_expected_before_the_trial_taught_it(lab):
     lab.open("conditioning", "td", evaluations=2)
-    lab.handle.note(plain=True)
+    lab.handle.view_state(ConditioningViewState).plain = True
     lab.workspace.timer.stop()
     for time, expected in ((0, "0.00"), (2.5, "0.00"), (2.7, "0.30"), (2.9, "0.00")):
         lab.handle.time = time

@@ -6,7 +6,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 from scipy.spatial.distance import pdist
 
-from algorithms.api.networks import Brain, Diagram
+from algorithms.api.diagram import Diagram
+from algorithms.networks.controllers import Brain
 from sim.records.broken_leg import read_repertoire
 from ui.kit.network import paint_network
 from ui.labs.broken_leg import tools

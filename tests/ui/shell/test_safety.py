@@ -18,6 +18,7 @@ from app.opening import fresh
 from app.run import Budget, Run
 from app.spec import make_spec
 from app.storage import autosaves
+from sim.records import Question
 
 
 def written(lab, name):
@@ -139,7 +140,7 @@ def test_exports(lab, tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="kills with a POSIX signal")
 def test_a_killed_window_leaves_no_process_and_its_run_is_offered_back(lab, home):
-    script = "import ui.autosave, app.main; ui.autosave.INTERVAL = 200; app.main.main()"
+    script = "import ui.shell.autosave, app.main; ui.shell.autosave.INTERVAL = 200; app.main.main()"
     line = ["open", "--world", "landscape", "--algorithm", "es", "--seed", "77"]
     window = psutil.Popen([sys.executable, "-c", script, *line], stderr=subprocess.DEVNULL)
     try:
@@ -171,7 +172,7 @@ def test_a_late_event_for_a_closed_run_reaches_neither_the_worker_nor_the_next_r
     closed.step()
     closed.set("algorithm", {"sigma": 0.5})
     closed.spotlight(closed.shown.request.genomes)
-    closed.probe("problem", then=pytest.fail)
+    closed.ask_world(Question(), then=pytest.fail)
     lab.handle.run_to(Budget(rounds=3))
     lab.settle()
     alone = Run(make_spec("landscape", "es"))

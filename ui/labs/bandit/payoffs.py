@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from app.text.numbers import decimals
-from sim.records.bandit import Casino
+from sim.records.bandit import BanditMoment
 from ui.kit import paint
 from ui.kit.motion import ease
 from ui.kit.theme import look
@@ -18,14 +18,16 @@ DOTS = 40
 Height = Callable[[Any], Any]
 
 
-def draw_axis(painter: QPainter, box: QRectF, casino: Casino) -> None:
+def draw_axis(painter: QPainter, box: QRectF, casino: BanditMoment) -> None:
     """The payoffs' scale, to the left of the columns' box."""
     for tick, y in _ticks(box, casino):
         x = box.left() - look.px(4)
         paint.text(painter, x, y, paint.number(tick), "small", "muted", anchor=(1, 0.5))
 
 
-def draw_column(painter: QPainter, column: QRectF, casino: Casino, arm: int, spin: float) -> None:
+def draw_column(
+    painter: QPainter, column: QRectF, casino: BanditMoment, arm: int, spin: float
+) -> None:
     """One arm. `spin` is how far the last pull's animation has got."""
     paint.panel(painter, column, "tip" if casino.last and casino.last.arm == arm else "well", 6)
     for tick, y in _ticks(column, casino):
@@ -37,7 +39,7 @@ def draw_column(painter: QPainter, column: QRectF, casino: Casino, arm: int, spi
     _draw_belief(painter, column, casino, arm, height, spin)
 
 
-def appearance(casino: Casino, arm: int) -> Hashable:
+def appearance(casino: BanditMoment, arm: int) -> Hashable:
     """All that an arm's column shows, apart from the last pull."""
     choice, means = casino.choice, casino.means
     bonus = None if choice.bonuses is None else choice.bonuses[arm]
@@ -46,20 +48,20 @@ def appearance(casino: Casino, arm: int) -> Hashable:
     return _span(casino), truth, choice.estimates[arm], choice.pulls[arm], bonus, paid
 
 
-def _height(box: QRectF, casino: Casino) -> Height:
+def _height(box: QRectF, casino: BanditMoment) -> Height:
     low, high = _span(casino)
     return lambda value: (
         box.bottom() - (np.clip(value, low, high) - low) / (high - low) * box.height()
     )
 
 
-def _ticks(box: QRectF, casino: Casino) -> list[tuple[float, float]]:
+def _ticks(box: QRectF, casino: BanditMoment) -> list[tuple[float, float]]:
     most = min(8, box.height() / paint.text_height("small") / 1.1)
     ticks = paint.ticks(*_span(casino), most)
     return list(zip(ticks, _height(box, casino)(ticks).tolist(), strict=True))
 
 
-def _span(casino: Casino) -> tuple[float, float]:
+def _span(casino: BanditMoment) -> tuple[float, float]:
     """While the means are hidden, the scale must not depend on them."""
     known = casino.choice.estimates
     if casino.settings["kind"] == "win-or-lose":
@@ -93,7 +95,7 @@ def _level(
 
 
 def _draw_truth(
-    painter: QPainter, column: QRectF, casino: Casino, arm: int, height: Height
+    painter: QPainter, column: QRectF, casino: BanditMoment, arm: int, height: Height
 ) -> None:
     x, half, mean = column.center().x(), _half_width(column), casino.means[arm]
     shade = look.colour("champion", 0.24)
@@ -118,7 +120,7 @@ def _draw_truth(
 
 
 def _draw_belief(
-    painter: QPainter, column: QRectF, casino: Casino, arm: int, height: Height, spin: float
+    painter: QPainter, column: QRectF, casino: BanditMoment, arm: int, height: Height, spin: float
 ) -> None:
     choice, last, middle = casino.choice, casino.last, column.center().x()
     paid = casino.recent_rewards[casino.recent_arms == arm][-DOTS:]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from app.run.frames import Frame
 from app.text.numbers import decimals
-from sim.records.bandit import SPIN_SECONDS, Casino
+from sim.records.bandit import SPIN_SECONDS, BanditMoment
 from ui.kit import paint
 from ui.kit.layer import Layer
 from ui.kit.theme import look
@@ -35,8 +35,8 @@ class BanditStage(ButtonStage):
         return self.latest
 
     @property
-    def casino(self) -> Casino:
-        assert isinstance(self.latest.request, Casino)
+    def casino(self) -> BanditMoment:
+        assert isinstance(self.latest.request, BanditMoment)
         return self.latest.request
 
     def prepare(self) -> None:

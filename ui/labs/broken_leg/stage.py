@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from algorithms.api.populations import EliteMap
 from algorithms.api.repertoire import Predictions
 from sim.records import Generation
-from sim.records.broken_leg import LEGS, Recovery
+from sim.records.broken_leg import LEGS, GaitGenomes, Recovery
 from sim.records.walker import DAMAGES, LEG_NAMES, Walk
 from ui.kit import paint
 from ui.kit.layer import Layer
@@ -241,7 +241,7 @@ class BrokenLegStage(ButtonStage):
         if isinstance(insight := self.shown.insight, EliteMap):
             show(insight.elite_genomes[[gait]])
         else:
-            self.run.probe("gaits", [gait], then=show)
+            self.run.ask_world(GaitGenomes([gait]), then=show)
 
     def shortcuts(self) -> dict[str, Key]:
         keys = {

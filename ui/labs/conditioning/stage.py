@@ -1,5 +1,6 @@
 """A monkey, a cue and a drop of juice, beside the TD error drawn as a neuron's firing."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -23,6 +24,12 @@ from ui.run.handle import RunHandle
 WITHHOLD = "Withhold the juice"
 LINGER = 3
 """Steps for which the lamp and the monkey's face outlast their cause."""
+
+
+@dataclass
+class ConditioningViewState:
+    plain: bool = False
+    """Whether to show only the animal, as Pavlov saw it, without the TD error."""
 
 
 class ConditioningStage(ButtonStage):
@@ -64,12 +71,16 @@ class ConditioningStage(ButtonStage):
 
     def still_time(self) -> float:
         """The lamp lit, if there is no trace to show the whole trial."""
-        return (CUE_STEP + 1.5) * TICK if self.run.notes.get("plain") else super().still_time()
+        return (
+            (CUE_STEP + 1.5) * TICK
+            if self.run.view_state(ConditioningViewState).plain
+            else super().still_time()
+        )
 
     def headline(self) -> list[tuple[str, str]]:
         moment, errors = self.shown.moment, self.session.trial.errors
         trial = "Trial", f"{max(1, moment.round + bool(moment.step)):,}"
-        if self.run.notes.get("plain"):
+        if self.run.view_state(ConditioningViewState).plain:
             return [trial, ("Juice expected", decimals(self.expected()))]
 
         def at(step: int) -> str:
@@ -97,7 +108,7 @@ class ConditioningStage(ButtonStage):
             "Omitted": session.omitted,
         }
         reach = max(abs(shown.errors).max(initial=1) for shown in (*tests.values(), session.trial))
-        if self.run.notes.get("plain"):
+        if self.run.view_state(ConditioningViewState).plain:
             self._draw_monkey(painter, free, reach)
             return
         upper, lower = QRectF(free), QRectF(free)
@@ -142,7 +153,7 @@ class ConditioningStage(ButtonStage):
     def _draw_monkey(self, painter: QPainter, box: QRectF, reach: float) -> None:
         width = paint.text_width(WITHHOLD, "body", True) + look.px(20)
         corner = QPointF(box.center().x() + width / 2, box.bottom())
-        plain = self.run.notes.get("plain")
+        plain = self.run.view_state(ConditioningViewState).plain
         if not (self.contender or plain):
             box.setBottom(self.button(painter, corner, WITHHOLD, self.withhold).top() - look.px(4))
 

@@ -12,7 +12,7 @@ from ui.kit import paint
 from ui.kit.fitted import fitted
 from ui.kit.theme import Role, look
 from ui.labs.grid.geometry import AGENT, HEADINGS, INK, PAPER, STONE, Board
-from ui.labs.grid.scene import Layer, Scene
+from ui.labs.grid.scene import GridValues, Layer
 
 FILLS = {WALL: STONE, GOAL: "good", PIT: "bad", CLIFF: "ground"}
 DETAILED = 400
@@ -25,7 +25,7 @@ class MapPainter:
     """Everything that stands still. While it is being painted on, `grid` is not the scene's."""
 
     def __init__(
-        self, painter: QPainter, board: Board, scene: Scene, grid: GridMap, layer: Layer
+        self, painter: QPainter, board: Board, scene: GridValues, grid: GridMap, layer: Layer
     ) -> None:
         self.painter, self.board, self.scene, self.grid, self.layer = (
             painter,

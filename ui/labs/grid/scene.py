@@ -51,7 +51,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class GridValues:
     """The replay's map and episode, with the newest table and exact values."""
 
     replay: GridReplay
@@ -61,7 +61,9 @@ class Scene:
     """An update whose result is not yet revealed. `table` is from before it."""
 
     @classmethod
-    def of(cls, replay: GridReplay, table: QTable, exact: Solution, secret: Step | None) -> "Scene":
+    def of(
+        cls, replay: GridReplay, table: QTable, exact: Solution, secret: Step | None
+    ) -> "GridValues":
         """A scene from the table as it really is."""
         if secret:
             values = table.values.copy()
@@ -136,8 +138,30 @@ class Scene:
         return sorted(found, key=lambda outcome: -round(outcome.chance, 9))
 
 
+@dataclass
+class GridViewState:
+    """What the grid's stage, views and tools share."""
+
+    scene: GridValues | None = None
+    layer: str = ""
+    cell: int | None = None
+    """The state that was clicked."""
+    action: int | None = None
+    plain: bool = False
+    """Whether to leave out the choice of layers and the error."""
+    numbers: bool = True
+
+
+def select(run: RunHandle, cell: int | None, action: int | None = None) -> None:
+    """Choose the state, and perhaps the action, that the views work out."""
+    state = run.view_state(GridViewState)
+    state.cell, state.action = cell, action
+    run.view_changed.emit()
+
+
 def chosen_cell(run: RunHandle) -> int:
     """The state that was clicked, or else the start."""
-    replay: GridReplay = run.notes["scene"].replay
-    state: int | None = run.notes.get("cell")
-    return state if state is not None and replay.valued[state] else replay.grid.start
+    state = run.view_state(GridViewState)
+    assert state.scene is not None
+    replay = state.scene.replay
+    return state.cell if state.cell is not None and replay.valued[state.cell] else replay.grid.start

@@ -11,7 +11,8 @@ from algorithms.api.tables import Plan, QTable
 from app.run.frames import Frame
 from app.run.loops import loop_type
 from app.run.loops.learning import Step
-from sim.records.grid import ACTIONS, GridReplay, Solution
+from sim.records.grid import ACTIONS, ExactValues, GridReplay, Solution
+from ui.insights.q_table import ShownTable
 from ui.kit import paint
 from ui.kit.layer import Layer
 from ui.kit.theme import look
@@ -20,7 +21,7 @@ from ui.labs.grid.board import MapPainter
 from ui.labs.grid.editor import Editor
 from ui.labs.grid.geometry import AGENT, CHOSEN, HEADINGS, PAPER, Board
 from ui.labs.grid.key import LayerKey
-from ui.labs.grid.scene import LAYERS, Scene
+from ui.labs.grid.scene import LAYERS, GridValues, GridViewState, select
 from ui.labs.grid.tools import GridTools, ValueField
 from ui.labs.grid.update import paint_update
 from ui.labs.stage import Key, Stage
@@ -44,7 +45,8 @@ class GridStage(Stage):
         super().__init__(run)
         self.learns = loop_type(run.record.spec.algorithm).by_hand
         self.layers = [name for name in LAYERS if self.learns or name != "visits"]
-        run.notes.setdefault("layer", "q" if self.learns else "values")
+        self.state = run.view_state(GridViewState)
+        self.state.layer = self.state.layer or ("q" if self.learns else "values")
         self.editor = Editor(run, self)
         self.editor.changed.connect(self._editor_changed)
         self.field = ValueField(run, self)
@@ -61,15 +63,14 @@ class GridStage(Stage):
         run.advanced.connect(self._advanced)
 
     @property
-    def scene(self) -> Scene:
-        found: Scene = self.run.notes["scene"]
-        return found
+    def scene(self) -> GridValues:
+        assert self.state.scene is not None
+        return self.state.scene
 
     @property
     def layer(self) -> str:
         """The name of the layer that is showing."""
-        name: str = self.run.notes["layer"]
-        return name if name in self.layers else self.layers[0]
+        return self.state.layer if self.state.layer in self.layers else self.layers[0]
 
     @property
     def step(self) -> Step | None:
@@ -86,9 +87,10 @@ class GridStage(Stage):
 
     def _advanced(self) -> None:
         spec = self.latest.spec
-        if (gamma := spec.settings["algorithm"].get("gamma")) != self._gamma:
+        gamma = spec.settings["algorithm"].get("gamma")
+        if gamma is not None and gamma != self._gamma:
             self._gamma = gamma
-            self.run.probe("solution", gamma, then=partial(self._take, spec.settings["world"]))
+            self.run.ask_world(ExactValues(gamma), then=partial(self._take, spec.settings["world"]))
             self.run.view_wanted.emit("horizon")
         if self.ready() and self.run.pace != "hand":
             self._compose_scene()
@@ -107,16 +109,23 @@ class GridStage(Stage):
             table = newest
         if self._solved and self._solved[0] == world and exact.gamma != table.gamma:
             exact = self._solved[1]
-        scene = Scene.of(replay, table, exact, None if self._revealed is self.shown else self.step)
-        for name, count in zip(("cell", "action"), table.values.shape, strict=True):
-            if not 0 <= (self.run.notes.get(name) or 0) < count:  # a lesson's, for another map
-                self.run.notes[name] = None
-        self.run.note(scene=scene, q_table=scene.table)
+        scene = GridValues.of(
+            replay, table, exact, None if self._revealed is self.shown else self.step
+        )
+        states, actions = table.values.shape
+        if not 0 <= (self.state.cell or 0) < states:  # a lesson may have meant another map
+            self.state.cell = None
+        if not 0 <= (self.state.action or 0) < actions:
+            self.state.action = None
+        self.state.scene = scene
+        self.run.view_state(ShownTable).table = scene.table
+        self.run.view_changed.emit()
 
     def show_layer(self, name: str) -> None:
         """Show one of the layers: on both stages, in a race."""
         for stage in self.window().findChildren(GridStage) or [self]:
-            stage.run.note(layer=name)
+            stage.state.layer = name
+            stage.run.view_changed.emit()
 
     def reveal(self) -> None:
         """Show the result of the step by hand."""
@@ -126,7 +135,7 @@ class GridStage(Stage):
 
     def headline(self) -> list[tuple[str, str]]:
         scene, moment = self.scene, self.shown.moment
-        error = [] if self.run.notes.get("plain") else [("Error", paint.number(scene.error))]
+        error = [] if self.state.plain else [("Error", paint.number(scene.error))]
         if not self.learns:
             start = paint.number(scene.values[scene.replay.grid.start], digits=4)
             return [("Sweep", f"{self.latest.moment.round:,}"), ("Start's value", start), *error]
@@ -147,7 +156,7 @@ class GridStage(Stage):
         status = free.adjusted(look.px(4), -look.px(3), 0, 0)
         if scene.planned:
             free.setTop(free.top() + paint.text_height() + look.px(2))
-        offered = [] if self.run.notes.get("plain") else self.layers
+        offered = [] if self.state.plain else self.layers
         self.key = LayerKey(free, scene.replay.grid.shape, offered)
         board = self.key.board
         self._draw_still(painter, self.key)
@@ -190,14 +199,14 @@ class GridStage(Stage):
     def _draw_still(self, painter: QPainter, key: LayerKey) -> None:
         """The map changes far less often than the agent moves, so its picture is kept."""
         box = key.board.box.united(key.box).united(key.bar).united(self.panel)
-        mark = self.scene, self.layer, self.editor.grid, key.board, self.run.notes.get("cell")
+        mark = self.scene, self.layer, self.editor.grid, key.board, self.state.cell
         self._still.show(painter, box, mark, partial(self._paint_still, key=key))
 
     def _paint_still(self, painter: QPainter, key: LayerKey) -> None:
         layer = self.scene.layer(self.layer)
         artist = MapPainter(painter, key.board, self.scene, self.editor.grid, layer)
-        artist.numbered &= bool(self.run.notes.get("numbers", True))
-        artist.paint(self.run.notes.get("cell"))
+        artist.numbered &= self.state.numbers
+        artist.paint(self.state.cell)
         artist.paint_tags()
         self._cells_numbered = artist.roomy
         key.draw(painter, self.layer, layer)
@@ -207,7 +216,7 @@ class GridStage(Stage):
     def _draw_marks(self, painter: QPainter, board: Board) -> None:
         """Outline the chosen cell, and the triangle that a step by hand has updated."""
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        cell, step = self.run.notes.get("cell"), self.step
+        cell, step = self.state.cell, self.step
         for colour, width in ((PAPER, 5), (AGENT, 2.5)):
             painter.setPen(look.pen(colour, width))
             if step and self.layer == "q":
@@ -258,12 +267,12 @@ class GridStage(Stage):
         elif self.panel.contains(point):
             self.reveal()
         elif (hit := self.key.board.at(point)) is None:
-            self.run.note(cell=None, action=None)
+            select(self.run, None)
         elif self.editor.painting:
             self.editor.paint(hit[0])
         elif self.scene.replay.valued[hit[0]]:
             triangles = self.scene.layer(self.layer).numbers.ndim == 2
-            self.run.note(cell=hit[0], action=hit[1] if triangles else None)
+            select(self.run, hit[0], hit[1] if triangles else None)
             self.run.view_wanted.emit("transitions" if self.layer == "rewards" else "backup")
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

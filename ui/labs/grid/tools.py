@@ -14,7 +14,7 @@ from ui.kit.layouts import Column, Row
 from ui.kit.typed_numbers import box_text, read_number
 from ui.kit.widgets import button, heading, label
 from ui.labs.grid.editor import DRAWINGS, Editor
-from ui.labs.grid.scene import ARROWS, chosen_cell
+from ui.labs.grid.scene import ARROWS, GridViewState, chosen_cell
 from ui.run.handle import RunHandle
 
 BRUSHES = {WALL: "Wall", PIT: "Pit", CLIFF: "Cliff", GOAL: "Goal", START: "Start", FLOOR: "Erase"}
@@ -34,7 +34,9 @@ class ValueField(QLineEdit):
         """Show a value of the table, unless the user is in the middle of typing another."""
         if not (self.hasFocus() and self.entry == (state, action)):
             self.entry = state, action
-            self.setText(box_text(self.run.notes["scene"].table.values[state, action], digits=6))
+            scene = self.run.view_state(GridViewState).scene
+            assert scene is not None
+            self.setText(box_text(scene.table.values[state, action], digits=6))
             self.setAccessibleName(f"Q-value of cell {state + 1}, {ACTIONS[action]}")
 
     def _submit(self) -> None:
@@ -45,7 +47,7 @@ class ValueField(QLineEdit):
             value = read_number(self.text())
         except InputError as error:
             self.run.said.emit(str(error))
-            self.run.note()
+            self.run.view_changed.emit()
         else:
             self.run.command("algorithm", "set_value", [*self.entry, value])
 
@@ -88,7 +90,7 @@ class GridTools(QWidget):
         )
         self.setLayout(column)
         editor.changed.connect(self._show_editor)
-        run.noted.connect(self._show_values)
+        run.view_changed.connect(self._show_values)
         self._show_editor()
         self._show_values()
 
@@ -144,7 +146,7 @@ class GridTools(QWidget):
         )
 
     def _show_values(self) -> None:
-        if self.fields and "scene" in self.run.notes:
+        if self.fields and self.run.view_state(GridViewState).scene:
             state = chosen_cell(self.run)
             self.cell_title.setText(f"Q-values of cell {state + 1}".upper())
             for action, field in enumerate(self.fields):

@@ -9,7 +9,7 @@ from sim.records.grid import ACTIONS
 from ui.kit import paint
 from ui.kit.formula import formula, formula_size
 from ui.kit.theme import Role, look
-from ui.labs.grid.scene import Scene
+from ui.labs.grid.scene import GridValues
 
 Term = tuple[str, str, str]
 """A number or a sign, the words beneath it, and its colour."""
@@ -21,7 +21,7 @@ ANY_FUTURE = r"V(s^\prime)", "future"
 ANY_RULE = r"\text{This learner has a rule of its own}"
 
 
-def figures(scene: Scene, step: Step) -> tuple[list[str], str] | None:
+def figures(scene: GridValues, step: Step) -> tuple[list[str], str] | None:
     """This step's old value, α, reward, γ and future, and the new value that they give.
 
     None if the learner's new value is not what the usual rule gives, as a student's may not be.
@@ -36,7 +36,7 @@ def figures(scene: Scene, step: Step) -> tuple[list[str], str] | None:
     return adding_up(_updated, (old, table.alpha, step.reward, table.gamma, future), new, _figure)
 
 
-def terms(scene: Scene, step: Step, algorithm: str) -> list[Term]:
+def terms(scene: GridValues, step: Step, algorithm: str) -> list[Term]:
     """The rule's right-hand side if it is true of this step; otherwise the old value and target."""
     if (found := figures(scene, step)) is None:
         old, target, _ = map(_figure, step.update)
@@ -74,7 +74,7 @@ def _rule(algorithm: str, lines: int) -> list[str]:
 
 
 def paint_update(
-    painter: QPainter, box: QRectF, scene: Scene, step: Step | None, algorithm: str
+    painter: QPainter, box: QRectF, scene: GridValues, step: Step | None, algorithm: str
 ) -> None:
     """Lay the parts out down the box, with equal gaps."""
     paint.panel(painter, box)
@@ -123,7 +123,7 @@ def paint_update(
     paint.text(painter, x, tops[4], hint, "small", "muted", anchor=(0.5, 0), room=room)
 
 
-def _story(scene: Scene, step: Step | None) -> str:
+def _story(scene: GridValues, step: Step | None) -> str:
     if step is None:
         return "One update, by hand"
     walk, action = scene.replay.walk, ACTIONS[step.action]

@@ -6,9 +6,13 @@ from algorithms.api import Floats
 from sim.records.puzzle_box import ENDING_SECONDS, Act, Attempt
 from ui.run.handle import RunHandle
 
-STRENGTHS_BEFORE = "strengths before"
-"""The note that holds the table as the trial on stage began, if the stage saw it."""
 HAND_SPEED = 1.5
+
+
+@dataclass
+class PuzzleBoxViewState:
+    strengths_before: Floats | None = None
+    """The table as the trial on stage began, if the stage saw it."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,10 @@ def playhead(run: RunHandle) -> Playhead:
     share = min(1.0, time / attempt.beat - index)
     ending = min(1.0, max(0.0, time - count * attempt.beat) / ENDING_SECONDS) * attempt.escaped
 
-    strengths, before = attempt.strengths.copy(), run.notes.get(STRENGTHS_BEFORE)
+    strengths, before = (
+        attempt.strengths.copy(),
+        run.view_state(PuzzleBoxViewState).strengths_before,
+    )
     if before is not None:
         done = index + (share > 0.8)
         to_come = attempt.places[done:-1], attempt.actions[done:]

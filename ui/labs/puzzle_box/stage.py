@@ -26,7 +26,7 @@ from ui.kit.theme import look
 from ui.labs.buttons import ButtonStage
 from ui.labs.puzzle_box import box, cat
 from ui.labs.puzzle_box.meter import draw_strength
-from ui.labs.puzzle_box.playhead import STRENGTHS_BEFORE, Playhead, playhead
+from ui.labs.puzzle_box.playhead import Playhead, PuzzleBoxViewState, playhead
 from ui.labs.stage import Key
 from ui.run.handle import RunHandle
 
@@ -46,7 +46,9 @@ class PuzzleBoxStage(ButtonStage):
         if self._seen and self._seen[0] != now:
             then, strengths = self._seen
             follows = now == (then.round, then.step + 1) or now == (then.round + 1, 0)
-            self.run.notes[STRENGTHS_BEFORE] = strengths if follows else None
+            self.run.view_state(PuzzleBoxViewState).strengths_before = (
+                strengths if follows else None
+            )
         self._seen = now, attempt.strengths
 
     def still_time(self) -> float:

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QWidget
 from algorithms.api import Array
 from ui.kit.layouts import Column
 from ui.kit.widgets import Segments
-from ui.labs.walker.abroad import Abroad
 from ui.labs.walker.designer import Designer
 from ui.labs.walker.inspector import Inspector
+from ui.labs.walker.unseen_ground import UnseenGround
 from ui.run.handle import RunHandle
 
 
@@ -17,7 +17,11 @@ class HandsOn(QWidget):
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
         self.run = run
-        self.inspector, self.designer, self.abroad = Inspector(run), Designer(run), Abroad(run)
+        self.inspector, self.designer, self.abroad = (
+            Inspector(run),
+            Designer(run),
+            UnseenGround(run),
+        )
         self.pages = {"Inspect": self.inspector, "Design": self.designer, "Test": self.abroad}
         self.chooser = Segments("Tool", {name: name for name in self.pages})
         self.chooser.chosen.connect(self.open)

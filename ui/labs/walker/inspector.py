@@ -10,7 +10,15 @@ from ui.kit.layouts import Column, Row
 from ui.kit.theme import look
 from ui.kit.widgets import button, heading, label
 from ui.labs.walker.footfalls import paint_footfalls
-from ui.labs.walker.portrait import Portrait, fate, followed, score, shown_terms
+from ui.labs.walker.portrait import (
+    Portrait,
+    WalkerViewState,
+    fate,
+    followed,
+    pick,
+    score,
+    shown_terms,
+)
 from ui.run.canvas import Canvas
 from ui.run.handle import RunHandle
 
@@ -142,7 +150,7 @@ class Inspector(QWidget):
                 self.genes,
             )
         )
-        for signal in (run.noted, run.replay_changed, look.changed):
+        for signal in (run.view_changed, run.replay_changed, look.changed):
             signal.connect(self.refresh)
         run.ticked.connect(self.footfalls.update)
 
@@ -156,7 +164,7 @@ class Inspector(QWidget):
         """Take up the walker that is to be shown."""
         if self.run.replay is None or not self.isVisible():
             return
-        self.subject = subject = self.run.notes.get("walker") or followed(self.run)
+        self.subject = subject = self.run.view_state(WalkerViewState).picked or followed(self.run)
         of = f" of generation {subject.generation:,}" if subject.generation else ""
         self.name.setText(subject.name + of)
         self.fate.setText(fate(subject.entrant))
@@ -169,7 +177,7 @@ class Inspector(QWidget):
 
     def _watch(self) -> None:
         if self.subject:
-            self.run.note(walker=self.subject)
+            pick(self.run, self.subject)
             self.run.spotlight(np.array([self.subject.genome]), self.name.text())
 
     def _copy(self) -> None:

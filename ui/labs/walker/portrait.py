@@ -81,11 +81,23 @@ class Portrait:
         return self.replay.genes
 
 
+@dataclass
+class WalkerViewState:
+    picked: Portrait | None = None
+    """The walker that the user clicked."""
+
+
+def pick(run: RunHandle, walker: Portrait | None) -> None:
+    """Have the stage and the views follow a walker, or with None the champion."""
+    run.view_state(WalkerViewState).picked = walker
+    run.view_changed.emit()
+
+
 def followed(run: RunHandle) -> Portrait:
     """The walker that the user picked in this replay, or else the one to watch."""
-    picked, replay = run.notes.get("walker"), run.replay
+    picked, replay = run.view_state(WalkerViewState).picked, run.replay
     assert isinstance(replay, Walks) and run.shown is not None
-    if isinstance(picked, Portrait) and picked.replay is replay:
+    if picked and picked.replay is replay:
         return picked
     by_hand = run.shown.last_step is not None and "current" in replay.names
     return portrait(run, replay.names.index("current") if by_hand else replay.champion)

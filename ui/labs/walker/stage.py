@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
+from algorithms.api import Floats
 from sim.records import Generation
 from sim.records.walker import Walks
 from ui.kit import paint
@@ -15,9 +16,10 @@ from ui.kit.widgets import show_hand
 from ui.labs.stage import Key, Stage
 from ui.labs.walker.camera import Camera, steady_place
 from ui.labs.walker.creature import STATURE, Pose, coat, paint_creature, pose_at
+from ui.labs.walker.designer import TITLE, Designer
 from ui.labs.walker.hands_on import HandsOn
 from ui.labs.walker.herd import DEPTHS, Herd
-from ui.labs.walker.portrait import Portrait, followed, metres, portrait, score, sum_in_words
+from ui.labs.walker.portrait import Portrait, followed, metres, pick, portrait, score, sum_in_words
 from ui.labs.walker.rocks import paint_rocks
 from ui.labs.walker.scenery import CHALK, paint_across, paint_ruler, paint_scenery, ruler_height
 from ui.run.handle import RunHandle
@@ -32,6 +34,7 @@ class WalkerStage(Stage):
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
         self.herd: Herd | None = None
+        self._tools: HandsOn | None = None
         self.setMouseTracking(True)
 
     @property
@@ -41,7 +44,22 @@ class WalkerStage(Stage):
         return self.run.replay
 
     def tools(self) -> QWidget | None:
-        return None if self.round_name == "episode" else HandsOn(self.run)
+        self._tools = None if self.round_name == "episode" else HandsOn(self.run)
+        return self._tools
+
+    def open_designer(self) -> None:
+        if self._tools:
+            self._tools.open("Design")
+
+    def design(self) -> Floats | None:
+        if self.run.label == TITLE and isinstance(request := self.shown.request, Generation):
+            genome: Floats = request.genomes[0]
+            return genome
+        return None
+
+    def set_design(self, genome: Floats) -> None:
+        for designer in self._tools.findChildren(Designer) if self._tools else []:
+            designer.start_from(genome)
 
     def still_time(self) -> float:
         walk = self.walks.entrants[self.walks.champion].walk
@@ -194,7 +212,7 @@ class WalkerStage(Stage):
 
     def pick(self, row: int) -> None:
         """Bring a walker to the front, and show what is known of it."""
-        self.run.note(walker=portrait(self.run, row))
+        pick(self.run, portrait(self.run, row))
         self.run.view_wanted.emit("gait" if self.walks.names else "tools")
 
     def _pick_next(self, step: int) -> None:
@@ -214,7 +232,7 @@ class WalkerStage(Stage):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (row := self.walker_at(event.position())) is None:
-            self.run.note(walker=None)
+            pick(self.run, None)
         else:
             self.pick(row)
 

@@ -155,7 +155,9 @@ def test_looking_and_rewinding_change_nothing(algorithm):
 def test_the_puzzle_boxs_result_is_the_exact_value_of_its_policy():
     done = run("puzzle-box", "q-learning", 100, {"world.reliability": 0.5})
     table = done.loop.algorithm.insight()
-    walk = done.loop.world.show(table.greedy(random.Random(0)), random.Random(0))["places"]
+    walk = done.loop.world.record_episode(table.greedy(random.Random(0)), random.Random(0))[
+        "places"
+    ]
     moves = np.count_nonzero(np.diff(walk))
     metrics = done.loop.metrics()  # the latch takes two tries on average, and one is wasted
     assert metrics["greedy_return"] == pytest.approx(10 - 0.2 * (moves + 1), abs=0.1)

@@ -179,7 +179,7 @@ def test_every_layer_is_a_different_picture(lab, settings):
 
 def test_a_plain_stage_has_no_buttons_but_keeps_its_keys(lab):
     lab.open("grid", "value-iteration")
-    lab.handle.note(plain=True)
+    lab.stage.state.plain = True
     press(lab, "3")
     lab.stage.repaint()
     assert (lab.stage.key.buttons, lab.stage.layer) == ({}, "exact")
@@ -188,10 +188,10 @@ def test_a_plain_stage_has_no_buttons_but_keeps_its_keys(lab):
 
 def test_a_scenes_cell_that_the_map_lacks_is_let_go(lab):
     lab.open("grid", "value-iteration", {"world.map": "3x3"})
-    lab.handle.notes.update(cell=21, action=4)
+    lab.stage.state.cell, lab.stage.state.action = 21, 4
     lab.handle.step()
     lab.settle().stage.repaint()
-    assert (lab.handle.notes["cell"], lab.handle.notes["action"]) == (None, None)
+    assert (lab.stage.state.cell, lab.stage.state.action) == (None, None)
 
 
 def test_an_exit_with_its_own_reward_is_painted_copied_and_undone(lab):

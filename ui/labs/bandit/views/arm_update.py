@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from sim.records.bandit import Casino, Pull
+from sim.records.bandit import BanditMoment, Pull
 from ui.insights.base import InsightView
 from ui.kit import paint
 from ui.kit.formula import formula
@@ -18,8 +18,8 @@ class ArmUpdate(InsightView):
     title = "Update"
 
     @property
-    def casino(self) -> Casino:
-        assert isinstance(self.latest.request, Casino)
+    def casino(self) -> BanditMoment:
+        assert isinstance(self.latest.request, BanditMoment)
         return self.latest.request
 
     def caption(self) -> str:

@@ -10,12 +10,12 @@ from app.text.numbers import adding_up
 from sim.records.grid import ACTIONS
 from ui.kit import paint
 from ui.kit.theme import Role, look
-from ui.labs.grid.scene import ARROWS, Outcome
-from ui.labs.grid.views.base import SceneView
+from ui.labs.grid.scene import ARROWS, Outcome, select
+from ui.labs.grid.views.base import GridView
 from ui.run.handle import RunHandle
 
 
-class BackupView(SceneView):
+class BackupView(GridView):
     title = "Bellman backup"
 
     def __init__(self, run: RunHandle) -> None:
@@ -34,7 +34,7 @@ class BackupView(SceneView):
     @property
     def action(self) -> int:
         """The action that was clicked, or else the one with the best backup."""
-        chosen: int | None = self.run.notes.get("action")
+        chosen = self.state.action
         return int(np.argmax(self.expectations())) if chosen is None else chosen
 
     def worth(self, outcome: Outcome) -> float:
@@ -42,7 +42,7 @@ class BackupView(SceneView):
         scene, state = self.scene, outcome.next_state
         if outcome.ends:
             return 0.0
-        exact = self.run.notes.get("layer") == "exact"
+        exact = self.state.layer == "exact"
         return float(scene.exact.values[state] if exact else scene.values[state])
 
     def target(self, outcome: Outcome) -> float:
@@ -152,7 +152,7 @@ class BackupView(SceneView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for action, chip in enumerate(self.chips):
             if chip.contains(event.position()):
-                self.run.note(action=action)
+                select(self.run, self.state.cell, action)
         if self.dice.contains(event.position()):
             self.luck.append(self.rng.random())
             self.update()

@@ -1,19 +1,23 @@
 """What the grid's views have in common."""
 
 from ui.insights.base import InsightView
-from ui.labs.grid.scene import Scene, chosen_cell
+from ui.labs.grid.scene import GridValues, GridViewState, chosen_cell
 
 
-class SceneView(InsightView):
-    """A view of the scene that the stage has put in the link's notes."""
-
-    def ready(self) -> bool:
-        return "scene" in self.run.notes
+class GridView(InsightView):
+    """A view of what the stage is showing."""
 
     @property
-    def scene(self) -> Scene:
-        found: Scene = self.run.notes["scene"]
-        return found
+    def state(self) -> GridViewState:
+        return self.run.view_state(GridViewState)
+
+    def ready(self) -> bool:
+        return self.state.scene is not None
+
+    @property
+    def scene(self) -> GridValues:
+        assert self.state.scene is not None
+        return self.state.scene
 
     @property
     def cell(self) -> int:

@@ -10,7 +10,7 @@ from ui.kit import paint
 from ui.kit.theme import look
 from ui.labs.grid.board import MapPainter
 from ui.labs.grid.geometry import Board
-from ui.labs.grid.views.base import SceneView
+from ui.labs.grid.views.base import GridView
 
 
 def horizon(gamma: float) -> float:
@@ -18,7 +18,7 @@ def horizon(gamma: float) -> float:
     return 1 / (1 - gamma) if gamma < 1 else math.inf
 
 
-class HorizonView(SceneView):
+class HorizonView(GridView):
     title = "Horizon"
 
     def caption(self) -> str:

@@ -10,11 +10,11 @@ from PySide6.QtGui import QPainter, QWheelEvent
 from sim.records.grid import ACTIONS
 from ui.kit import paint
 from ui.kit.theme import Role, look
-from ui.labs.grid.scene import ARROWS, Outcome
-from ui.labs.grid.views.base import SceneView
+from ui.labs.grid.scene import ARROWS, Outcome, select
+from ui.labs.grid.views.base import GridView
 
 
-class TransitionsView(SceneView):
+class TransitionsView(GridView):
     title = "Transitions"
 
     def caption(self) -> str:
@@ -68,7 +68,7 @@ class TransitionsView(SceneView):
         if self.ready() and event.angleDelta().y():
             states = np.flatnonzero(self.scene.replay.valued)
             index = np.searchsorted(states, self.cell) + (1 if event.angleDelta().y() < 0 else -1)
-            self.run.note(cell=int(states[index % len(states)]), action=None)
+            select(self.run, int(states[index % len(states)]))
 
 
 VIEW = TransitionsView

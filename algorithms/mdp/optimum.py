@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.api.equations import float_solver
-from algorithms.api.long_horizon import solve_long_horizon
-from algorithms.api.model import Model
 from algorithms.api.state import Array, Floats
+from algorithms.mdp.equations import float_solver
+from algorithms.mdp.long_horizon import solve_long_horizon
+from algorithms.mdp.model import Model
 
 ROUNDING = 1e-13
 """An action that differs from a plan by less than this share of the sums involved ties with it."""

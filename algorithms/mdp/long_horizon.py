@@ -8,10 +8,10 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 
-from algorithms.api.equations import decimals, solve_finely
-from algorithms.api.idling import END, Link, ways_out
-from algorithms.api.model import Model
 from algorithms.api.state import Array, Floats
+from algorithms.mdp.equations import decimals, solve_finely
+from algorithms.mdp.free_loops import END, Link, ways_out
+from algorithms.mdp.model import Model
 
 DIGITS = 130
 SMALLEST_GAIN = Decimal("1e-100")

@@ -6,11 +6,11 @@ from typing import ClassVar, Generic, TypeVar
 import numpy as np
 
 from algorithms.api.base import Algorithm
-from algorithms.api.model import Model
-from algorithms.api.optimum import optimum
 from algorithms.api.settings import Settings, setting
 from algorithms.api.state import Array, Floats
 from algorithms.api.tables import Plan
+from algorithms.mdp.model import Model
+from algorithms.mdp.optimum import optimum
 
 PATIENCE = 1000
 """Values are creeping if they have not settled after this many sweeps, and one for each state."""

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from algorithms.api import Stateful
-from algorithms.api.serialiser import Freezer, Thawer, Unsavable
+from algorithms.serialiser import Freezer, Thawer, Unsavable
 from app.storage import zipped
 
 

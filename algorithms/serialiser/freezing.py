@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from algorithms.api.serialiser.kinds import (
+from algorithms.serialiser.kinds import (
     GENERATORS,
     KIND,
     RECIPES,

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.api.idling import FreeLoops
 from algorithms.api.state import Array, Floats
+from algorithms.mdp.free_loops import FreeLoops
 
 
 @dataclass(frozen=True)

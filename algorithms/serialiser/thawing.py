@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api.serialiser.kinds import (
+from algorithms.serialiser.kinds import (
     BIT_GENERATORS,
     KIND,
     RECIPES,

@@ -5,8 +5,8 @@ JSON would blur becomes an object with a `$kind`. A value that is held in two pl
 once, in the list `$shared`, and comes back as one value.
 """
 
-from algorithms.api.serialiser.freezing import Freezer, Unsavable
-from algorithms.api.serialiser.kinds import KIND, SHARED, Names, equal
-from algorithms.api.serialiser.thawing import Thawer
+from algorithms.serialiser.freezing import Freezer, Unsavable
+from algorithms.serialiser.kinds import KIND, SHARED, Names, equal
+from algorithms.serialiser.thawing import Thawer
 
 __all__ = ["KIND", "SHARED", "Freezer", "Names", "Thawer", "Unsavable", "equal"]

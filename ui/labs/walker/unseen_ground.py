@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.api import Scores
 from sim.records import Generation
+from sim.records.walker import OtherGrounds
 from ui.kit.layouts import Column
 from ui.kit.widgets import button, label
 from ui.labs.walker.portrait import metres
@@ -18,7 +19,7 @@ TEST_ROCKS = 0.12
 """The height of the rocks for a champion that has only ever seen flat ground."""
 
 
-class Abroad(QWidget):
+class UnseenGround(QWidget):
     """Each press shows another unseen ground, and sums up `GROUNDS` of them."""
 
     def __init__(self, run: RunHandle) -> None:
@@ -59,7 +60,7 @@ class Abroad(QWidget):
         self.trips += 1
         title = f"Champion on unseen ground {grounds[0]['terrain_seed']}"
         self.run.spotlight(genome[None], title, grounds[0])
-        self.run.probe("abroad", genome, grounds, then=self._report)
+        self.run.ask_world(OtherGrounds(genome, grounds), then=self._report)
 
     def _report(self, scores: Scores) -> None:
         distances, falls = scores.details["distance"], np.count_nonzero(scores.details["fell"])

@@ -1,0 +1,49 @@
+"""A network as the window draws it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.api.state import Array, Floats
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """One network, ready to draw. Inputs are the nodes of column 0, outputs those of the last."""
+
+    columns: Array
+    """Each node's column. Within a column, nodes are drawn from the top in this order."""
+    links: Array
+    """(links, 2): the node that each leaves and the node that it enters."""
+    weights: Floats
+    input_names: tuple[str, ...] = ()
+    output_names: tuple[str, ...] = ()
+    activations: Floats | None = None
+    """(moments, nodes), on a scale where 1 is fully on."""
+    enabled: Array | None = None
+    """Which links are switched on; all, if None."""
+
+    @classmethod
+    def layered(
+        cls,
+        weights: Sequence[Array],
+        input_names: tuple[str, ...] = (),
+        output_names: tuple[str, ...] = (),
+        activations: Sequence[Array] = (),
+    ) -> "Diagram":
+        """From an (in, out) matrix a layer, and a (moments, nodes) array a column if known."""
+        sizes = [len(weights[0]), *(matrix.shape[1] for matrix in weights)]
+        firsts = np.cumsum([0, *sizes])
+        links = [
+            np.indices(matrix.shape).reshape(2, -1).T + firsts[layer : layer + 2]
+            for layer, matrix in enumerate(weights)
+        ]
+        return cls(
+            np.repeat(np.arange(len(sizes)), sizes),
+            np.concatenate(links),
+            np.concatenate([matrix.ravel() for matrix in weights]),
+            input_names,
+            output_names,
+            np.hstack(activations) if len(activations) else None,
+        )

@@ -1,0 +1,1 @@
+"""A world whose rules are known in full, as tables, and the exact solution of such a world."""
