@@ -1,10 +1,11 @@
 """The files that a command writes: never over its inputs, and never at the cost of another."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from app.cli.terminal import say
-from app.storage.atomic import WriteError, check_writable, explained, temporary_path
+from app.storage.atomic import WriteError, check_writable, write_elsewhere
 from app.storage.replaced import keep_copy, new_folder, refuse_overwriting
 
 
@@ -29,22 +30,8 @@ def write_somewhere(path: Path, write: Callable[[Path], object]) -> bool:
         write(path)
     except WriteError as error:
         say(f"twoclocks: {error}")
-        _write_elsewhere(path.name, write)
+        with suppress(WriteError):
+            spare = write_elsewhere(new_folder("rescued") / path.name, write)
+            say(f"It is saved as {spare} instead.")
         return False
     return True
-
-
-def _write_elsewhere(name: str, write: Callable[[Path], object]) -> None:
-    for place in (_among_the_rescued, temporary_path):
-        try:
-            write(path := place(name))
-        except WriteError:
-            continue
-        say(f"It is saved as {path} instead.")
-        return
-
-
-def _among_the_rescued(name: str) -> Path:
-    with explained(folder := new_folder("rescued")):
-        folder.mkdir(parents=True)
-    return folder / name

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -60,6 +60,27 @@ def check_writable(path: Path) -> None:
             target = _scratch_beside(target)
         target.touch(exist_ok=False)
         target.unlink()
+
+
+def write_elsewhere(spare: Path, write: Callable[[Path], object]) -> Path:
+    """Write something that could not go where it was meant to, and return where it went.
+
+    `write` is called with `spare`, a path in the product's folder. That folder may be on a full
+    disk too, so the last resort is a temporary folder. If both fail, this raises `WriteError`.
+    """
+    try:
+        make_parent(spare)
+        write(spare)
+    except WriteError:
+        spare = temporary_path(spare.name)
+        write(spare)
+    return spare
+
+
+def make_parent(path: Path) -> None:
+    """Create the folder that `path` lies in, if it is missing."""
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
 
 
 def temporary_path(name: str) -> Path:

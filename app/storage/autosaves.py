@@ -12,7 +12,7 @@ from app.catalog.labs import lab
 from app.folders import home
 from app.run.record import Record
 from app.spec import Spec
-from app.storage.atomic import WriteError, explained, temporary_path
+from app.storage.atomic import make_parent, write_elsewhere
 
 MAX_FILES = 200
 MAX_BYTES = 1_000_000_000
@@ -45,8 +45,7 @@ def earlier() -> list[Path]:
 
 def put(path: Path, records: Sequence[Record]) -> None:
     """Save, and move the oldest run on once the shelf is full. None is ever deleted."""
-    with explained(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+    make_parent(path)
     storage.save(path, records)
     with suppress(OSError):  # another window may be at work here too
         size = 0
@@ -66,9 +65,5 @@ def _retire(path: Path) -> None:
 
 def rescue(records: Sequence[Record]) -> Path:
     """Save runs that could not go where they should: on the shelf, or in a temporary folder."""
-    path = new_path([record.spec for record in records])
-    try:
-        put(path, records)
-    except WriteError:
-        storage.save(path := temporary_path(path.name), records)
-    return path
+    spare = new_path([record.spec for record in records])
+    return write_elsewhere(spare, lambda path: put(path, records))

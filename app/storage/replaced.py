@@ -8,7 +8,7 @@ from pathlib import Path
 
 from algorithms.api import InputError
 from app.folders import home
-from app.storage.atomic import WriteError, explained, replacing, temporary_path
+from app.storage.atomic import WriteError, make_parent, replacing, write_elsewhere
 
 
 def same_file(first: Path, second: Path) -> bool:
@@ -43,17 +43,13 @@ def keep_copy(path: Path, folder: Path | None = None) -> Path | None:
     if folder:
         return _copy(path, folder / path.name)
     try:
-        return _copy(path, new_folder() / path.name)
-    except WriteError:  # the product's folder may be on a full disk, and the file on a healthy one
-        try:
-            return _copy(path, temporary_path(path.name))
-        except WriteError as error:
-            raise WriteError(f"No copy of {path} could be kept, so it stays. {error}") from None
+        return write_elsewhere(new_folder() / path.name, lambda copy: _copy(path, copy))
+    except WriteError as error:
+        raise WriteError(f"No copy of {path} could be kept, so it stays. {error}") from None
 
 
 def _copy(path: Path, copy: Path) -> Path:
-    with explained(copy):
-        copy.parent.mkdir(parents=True, exist_ok=True)
+    make_parent(copy)
     with replacing(copy) as scratch:
         shutil.copyfile(path, scratch)
     return copy
