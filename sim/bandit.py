@@ -5,9 +5,10 @@ from typing import Literal
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, State, Stateful, setting
+from algorithms.api.bandit import Choice, Played
 from sim.api import World
 from sim.records import Replay, ReplayRequest
-from sim.records.bandit import SPIN_SECONDS
+from sim.records.bandit import SPIN_SECONDS, BanditMoment, Pull
 
 WIN_CHANCES = (0.1, 0.9)
 """The range from which a win-or-lose arm's chance is drawn."""
@@ -57,53 +58,61 @@ class BanditSettings(Settings):
 
 
 class Machines(Stateful):
-    """Every run's arms: a row a run, and a column an arm."""
+    """The arms of every run. `means` has a row for each run and a column for each arm."""
 
     STATE = ("means", "rng")
 
     def __init__(self, settings: BanditSettings, rng: np.random.Generator) -> None:
         self.settings, self.rng = settings, rng
+        self.every_run = np.arange(settings.runs)
         shape = settings.runs, settings.arms
-        coins = settings.kind == "win-or-lose"
-        self.runs = np.arange(settings.runs)
-        self._set(rng.uniform(*WIN_CHANCES, shape) if coins else rng.standard_normal(shape))
+        if settings.kind == "win-or-lose":
+            self._set_means(rng.uniform(*WIN_CHANCES, shape))
+        else:
+            self._set_means(rng.standard_normal(shape))
 
     def pull(self, arms: Array) -> tuple[Floats, Floats]:
         """What each run's arm pays, and how far its mean falls short of the best arm's."""
-        settings, means = self.settings, self.means[self.runs, arms]
+        means = self.means[self.every_run, arms]
         shortfalls = self.best - means
-        if settings.kind == "win-or-lose":
+        if self.settings.kind == "win-or-lose":
             return (self.rng.random(len(arms)) < means).astype(float), shortfalls
-        return means + settings.noise * self.rng.standard_normal(len(arms)), shortfalls
+        return means + self.settings.noise * self.rng.standard_normal(len(arms)), shortfalls
 
     def drift(self) -> None:
-        """Drifting means take a random step, with just enough pull to 0 to keep their spread."""
+        """Drifting means take a random step, and shrink just enough to keep their spread at 1."""
         if self.settings.kind == "drifting":
             size = self.settings.drift
             steps = self.rng.standard_normal(self.means.shape)
-            self._set(np.sqrt(1 - size**2) * self.means + size * steps)
+            self._set_means(np.sqrt(1 - size**2) * self.means + size * steps)
 
-    def ranks(self, arms: Array) -> Array:
-        """How many arms are better than the given one, in each run."""
-        better: Array = (self.means > self.means[self.runs, arms, None]).sum(axis=1)
-        return better
-
-    def _set(self, means: Floats) -> None:
+    def _set_means(self, means: Floats) -> None:
         self.means: Floats = means
         self.best: Floats = means.max(axis=1)
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        self._set(self.means)
+        self._set_means(self.means)
 
 
 class BanditWorld(World[BanditSettings]):
     settings_type = BanditSettings
 
     def machines(self, rng: np.random.Generator) -> Machines:
-        """The world for a gambler, with all its chance drawn from `rng`."""
         return Machines(self.settings, rng)
 
+    def stage_record(self, machines: Machines, choice: Choice, played: Played) -> BanditMoment:
+        arms, rewards = played.recent[:, 0].astype(int), played.recent[:, 1]
+        last, ranks = None, np.empty(0, dtype=int)
+        if len(arms):
+            last = Pull(int(arms[-1]), *played.recent[-1, 1:].tolist())
+            pulled_means = machines.means[machines.every_run, played.last_arms, None]
+            ranks = (machines.means > pulled_means).sum(axis=1)
+        settings, means = self.settings.model_dump(mode="json"), machines.means[0].copy()
+        return BanditMoment(
+            settings, choice, means, played.regrets, played.winnings, arms, rewards, last, ranks
+        )
+
     def replay(self, request: ReplayRequest) -> Replay:
-        """Only the time that the reels spin: the stage draws the cast itself."""
+        """The stage draws a `BanditMoment` directly, so a replay only times the reels' spin."""
         return Replay(SPIN_SECONDS)

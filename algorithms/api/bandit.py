@@ -1,8 +1,8 @@
-"""The bandit's interface. Every array has a leading axis of independent runs."""
+"""The interface of bandit algorithms. Arrays have a row for each of many independent runs."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -15,20 +15,29 @@ Correction = tuple[Floats, Floats, Floats]
 
 @dataclass(frozen=True)
 class Choice(Insight):
-    """What the first run believes of each arm, and how it will choose among them."""
+    """The first run's estimate of each arm, and how it will choose among the arms."""
 
     views: ClassVar[tuple[str, ...]] = ("arm_update", "arm_choice")
 
     estimates: Floats
     pulls: Array
     chances: Floats
-    """Of being pulled next."""
+    """Each arm's chance of being pulled next."""
     bonuses: Floats | None = None
     """Added to the estimates before they are compared; infinite for an untried arm."""
 
 
+class Played(NamedTuple):
+    """What the loop tells the world of the pulls so far. All but `last_arms` is the first run's."""
+
+    recent: Floats  # a row a pull, oldest first: arm, reward, old estimate, rate, new estimate
+    winnings: float
+    regrets: Floats  # [arm]: how much less its pulls were worth than pulls of the best arm
+    last_arms: Array  # [run]: the arm that was pulled last
+
+
 class BanditAlgorithm(Algorithm[S], ABC):
-    """Chooses among arms with no state to go by, in many runs at once."""
+    """Learns which of several arms pays best. There are no states: every pull starts alike."""
 
     loop = "bandit"
 
@@ -37,7 +46,7 @@ class BanditAlgorithm(Algorithm[S], ABC):
 
     @abstractmethod
     def act(self) -> Array:
-        """An arm for each run."""
+        """Choose the arm that each run pulls next."""
 
     @abstractmethod
     def learn(self, arms: Array, rewards: Floats) -> Correction:
@@ -45,4 +54,4 @@ class BanditAlgorithm(Algorithm[S], ABC):
 
     @abstractmethod
     def greedy(self) -> Floats:
-        """Each arm's chance in each run, were it to stop exploring. It changes no state."""
+        """Each arm's chance in each run if the algorithm stopped exploring. It changes nothing."""

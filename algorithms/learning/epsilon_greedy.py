@@ -1,9 +1,9 @@
 """Epsilon-greedy: pull the arm that looks best, but now and then pull any arm at random.
 
-With ε = 0 it is greedy, and often stays for ever with the first arm that paid. With more, it finds
-the best arm sooner, but goes on wasting that share of its pulls after it has.
+With ε = 0 the method is greedy, and often stays for ever with the first arm that paid. A larger ε
+finds the best arm sooner, but goes on wasting that share of the pulls afterwards.
 
-Each array has a row for each run, so the same lines play one machine or 2,000.
+Every array has a row for each independent run, so the same lines play one run or 2,000 at once.
 
 Sutton and Barto, Reinforcement Learning (2018), sections 2.2 to 2.4.
 """
@@ -11,8 +11,13 @@ Sutton and Barto, Reinforcement Learning (2018), sections 2.2 to 2.4.
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, setting
-from algorithms.api.bandit import BanditAlgorithm, Choice, Correction
-from algorithms.learning.estimates import Estimates, EstimateSettings, best_arms, best_chances
+from algorithms.api.bandit import Choice, Correction
+from algorithms.learning.estimates import (
+    ActionValueMethod,
+    EstimateSettings,
+    best_arms,
+    best_chances,
+)
 
 
 class Exploration(Settings):
@@ -27,34 +32,31 @@ class Exploration(Settings):
 
 
 class EpsilonGreedySettings(EstimateSettings, Exploration):
-    pass
+    """The form lists the settings of the last base class first, so ε is at the top."""
 
 
-class EpsilonGreedy(BanditAlgorithm[EpsilonGreedySettings]):
+class EpsilonGreedy(ActionValueMethod[EpsilonGreedySettings]):
     settings_type = EpsilonGreedySettings
-    STATE = ("estimates", "rng")
-
-    def __init__(
-        self, settings: EpsilonGreedySettings, runs: int, arms: int, rng: np.random.Generator
-    ) -> None:
-        self.settings, self.rng = settings, rng
-        self.estimates = Estimates(runs, arms, settings.initial_value)
 
     def act(self) -> Array:
         runs, arms = self.estimates.q.shape
-        chosen = best_arms(self.estimates.q, self.rng)  # exploit
-        explorers = np.flatnonzero(self.rng.random(runs) < self.settings.epsilon)
-        chosen[explorers] = self.rng.integers(arms, size=explorers.size)  # explore
+        # Exploit: A ← argmax Q(a)
+        chosen = best_arms(self.estimates.q, self.rng)
+        # Explore: with chance ε, a run pulls a random arm instead.
+        exploring = np.flatnonzero(self.rng.random(runs) < self.settings.epsilon)
+        chosen[exploring] = self.rng.integers(arms, size=exploring.size)
         return chosen
 
     def learn(self, arms: Array, rewards: Floats) -> Correction:
-        # Q(a) ← Q(a) + rate × [reward − Q(a)], where the rate is 1/n or α
-        return self.estimates.update(arms, rewards, self.settings)
+        # Q(A) ← Q(A) + rate × [R − Q(A)], where the rate is 1 / N(A) or the constant α
+        rate = self.count_pull(arms)
+        old = self.estimates.q[self.every_run, arms]
+        new = old + rate * (rewards - old)
+        self.estimates.q[self.every_run, arms] = new
+        return old, rate, new
 
-    def greedy(self) -> Floats:
-        return best_chances(self.estimates.q)
+    # The rest serves the window.
 
     def insight(self) -> Choice:
-        q, epsilon = self.estimates.q[:1], self.settings.epsilon
-        chances = (1 - epsilon) * best_chances(q) + epsilon / q.size
-        return Choice(q[0].copy(), self.estimates.pulls[0].copy(), chances[0])
+        q, epsilon = self.estimates.q[0], self.settings.epsilon
+        return self.describe_first_run((1 - epsilon) * best_chances(q) + epsilon / len(q))

@@ -1,19 +1,20 @@
-"""What the bandit algorithms share: an estimate of each arm's payoff, corrected after each pull.
+"""What the bandit algorithms share: an estimate Q(a) of what each arm pays, and a count N(a).
 
-    Q(a) ← Q(a) + rate × [reward − Q(a)]
+After a pull, the arm's estimate moves towards the reward by a share called the rate. With a rate of
+1 / N(a), the estimate is exactly the average of the arm's rewards. A constant rate weighs recent
+rewards more, and so can follow an arm that changes.
 
-With a rate of 1/n at an arm's n-th pull, Q is exactly the average of its rewards. A constant rate
-weighs recent rewards more, and so can follow an arm that changes.
+Every array has a row for each independent run, so the same lines play one run or 2,000 at once.
 
 Sutton and Barto, Reinforcement Learning (2018), sections 2.4 to 2.6.
 """
 
-from typing import Literal
+from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, State, Stateful, setting
-from algorithms.api.bandit import Correction
+from algorithms.api.bandit import BanditAlgorithm, Choice
 
 
 class EstimateSettings(Settings):
@@ -43,41 +44,64 @@ class EstimateSettings(Settings):
 
 
 class Estimates(Stateful):
-    """A row a run, and a column an arm."""
+    """The tables Q and N, each with a row for each run and a column for each arm."""
 
     STATE = ("q", "pulls")
 
     def __init__(self, runs: int, arms: int, initial_value: float) -> None:
-        # Stored column by column, so that comparing the arms of 2,000 runs takes a few long passes.
+        # Order "F" stores a table column by column, which makes comparing the arms much quicker.
         self.q = np.full((runs, arms), initial_value, order="F")
         self.pulls = np.zeros((runs, arms), order="F")
-        self.runs = np.arange(runs)
-
-    def update(self, arms: Array, rewards: Floats, settings: EstimateSettings) -> Correction:
-        pulled = self.runs, arms
-        self.pulls[pulled] = n = self.pulls[pulled] + 1
-        rate = 1 / n if settings.rate == "average" else np.full_like(n, settings.alpha)
-        old = self.q[pulled]
-        self.q[pulled] = new = old + rate * (rewards - old)
-        return old, rate, new
 
     def restore(self, state: State) -> None:
         super().restore(state)
         self.q, self.pulls = np.asfortranarray(self.q), np.asfortranarray(self.pulls)
 
 
+S = TypeVar("S", bound=EstimateSettings)
+
+
+class ActionValueMethod(BanditAlgorithm[S]):
+    """A bandit algorithm that chooses an arm by its estimates of what the arms pay."""
+
+    def __init__(self, settings: S, runs: int, arms: int, rng: np.random.Generator) -> None:
+        self.settings, self.rng = settings, rng
+        self.estimates = Estimates(runs, arms, settings.initial_value)
+        self.every_run = np.arange(runs)  # table[every_run, arms] picks one entry from each row
+
+    def count_pull(self, arms: Array) -> Floats:
+        """Add 1 to N for each run's arm, and return the rate at which that arm now learns."""
+        n: Floats = self.estimates.pulls[self.every_run, arms] + 1
+        self.estimates.pulls[self.every_run, arms] = n
+        return 1 / n if self.settings.rate == "average" else np.full_like(n, self.settings.alpha)
+
+    # The rest serves the window.
+
+    STATE: ClassVar[tuple[str, ...]] = ("estimates", "rng")
+
+    def greedy(self) -> Floats:
+        return best_chances(self.estimates.q)
+
+    def describe_first_run(self, chances: Floats, bonuses: Floats | None = None) -> Choice:
+        return Choice(self.estimates.q[0].copy(), self.estimates.pulls[0].copy(), chances, bonuses)
+
+
 def best_arms(scores: Floats, rng: np.random.Generator) -> Array:
-    """Each run's arm with the highest score. Ties are broken at random."""
-    best = scores == scores.max(axis=1, keepdims=True)
-    arms: Array = (best * np.arange(scores.shape[1], dtype=np.uint8)).max(axis=1).astype(np.intp)
-    tied = np.flatnonzero(best.sum(axis=1, dtype=np.uint8) > 1)
+    """The arm with the highest score in each run. Ties are broken at random."""
+    is_best = scores == scores.max(axis=1, keepdims=True)
+    # This finds a best arm as argmax would, but more quickly when there are many short rows.
+    numbers = np.arange(scores.shape[1], dtype=np.uint8)
+    arms: Array = (is_best * numbers).max(axis=1).astype(np.intp)
+    # Where several arms are best, each draws a random number, and the highest draw wins.
+    tied = np.flatnonzero(is_best.sum(axis=1, dtype=np.uint8) > 1)
     if tied.size:
-        arms[tied] = np.where(best[tied], rng.random(best[tied].shape), -1).argmax(axis=1)
+        draws = rng.random((tied.size, len(numbers)))
+        arms[tied] = np.where(is_best[tied], draws, -1).argmax(axis=1)
     return arms
 
 
 def best_chances(scores: Floats) -> Floats:
     """The chance that `best_arms` picks each arm."""
-    best = scores == scores.max(axis=1, keepdims=True)
-    chances: Floats = best / best.sum(axis=1, keepdims=True)
+    is_best = scores == scores.max(axis=-1, keepdims=True)
+    chances: Floats = is_best / is_best.sum(axis=-1, keepdims=True)
     return chances

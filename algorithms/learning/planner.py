@@ -1,7 +1,7 @@
-"""Planning's interface: a `Planner` sweeps over a `Model`, which holds all of a world's rules."""
+"""What value iteration and policy iteration share: their tables, and the check that ends them."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from algorithms.mdp.model import Model
 from algorithms.mdp.optimum import optimum
 
 PATIENCE = 1000
-"""Values are creeping if they have not settled after this many sweeps, and one for each state."""
+"""Sweeping stops after this many sweeps plus one for each state, even if values still change."""
 
 
 class PlannerSettings(Settings):
@@ -39,56 +39,40 @@ class PlannerSettings(Settings):
 P = TypeVar("P", bound=PlannerSettings)
 
 
-class Planner(Algorithm[P], ABC, Generic[P]):
+class Planner(Algorithm[P], ABC):
     """Works out a policy from a world's rules, without ever acting in it."""
 
     loop = "planning"
-    STATE: ClassVar[tuple[str, ...]] = (
-        "values",
-        "q",
-        "policy",
-        "change",
-        "converged",
-        "sweeps",
-        "correction",
-    )
 
     def __init__(self, settings: P, model: Model) -> None:
         self.settings = settings
         self.model = model
-        self.values: Floats = np.zeros(model.shape[1])
-        self.q: Floats = np.zeros(model.shape)
+        self.values: Floats = np.zeros(model.shape[1])  # V[state]
+        self.q: Floats = np.zeros(model.shape)  # Q[action, state]
         self.policy: Array = np.ones(model.shape, dtype=bool)
-        """By action and state: the actions among which it chooses with equal chances."""
-        self.change = 0.0
-        """The most that the latest sweep changed a value."""
-        self.converged = False
-        """Whether the plan is proved optimal, with every value right to within the tolerance."""
-        self.sweeps = 0
-        """Since the rules or the settings last changed."""
-        self.correction = 0.0
-        """The most that the closing check moved a value."""
+        """π[action, state] is true for the actions that the policy takes, with equal chances."""
+        self.change = 0.0  # Δ: the most that the latest sweep changed a value
+        self.sweeps = 0  # since the rules or the settings last changed
+        self.converged = False  # whether the final check has proved the policy optimal
+        self.correction = 0.0  # the most that the final check changed a value
 
     @abstractmethod
     def sweep(self) -> None:
-        """Go over every state once."""
+        """Update every state once."""
 
-    @abstractmethod
-    def doing(self) -> str:
-        """What the latest sweep did, in words."""
-
-    def settled(self, values: Floats) -> bool:
-        """Whether these hardly differ from the present values, even from the tiniest of those."""
+    def has_settled(self, new_values: Floats) -> bool:
+        """Whether no value changes by the tolerance, and no tiny value is still growing fast."""
         return bool(
-            np.abs(values - self.values).max() < self.settings.tolerance
-            and (np.abs(values) <= 1.01 * np.abs(self.values)).all()
+            np.abs(new_values - self.values).max() < self.settings.tolerance
+            and (np.abs(new_values) <= 1.01 * np.abs(self.values)).all()
         )
 
     def end_sweep(self, settled: bool) -> None:
-        """Small changes prove nothing, for values may creep. So a check closes the planning.
+        """Count the sweep. After the last one, check the result against the exact solution.
 
-        It solves the equations of the plan, improves the plan if it can, and breaks ties
-        towards the goal. Values that the sweeps left wrong are replaced.
+        A small change does not prove that the values are right: with γ near 1 they may just be
+        moving slowly. The exact solution replaces any that are wrong, and breaks ties between
+        actions towards the goal.
         """
         self.sweeps += 1
         self.converged = settled or self.sweeps >= PATIENCE + len(self.values)
@@ -99,24 +83,41 @@ class Planner(Algorithm[P], ABC, Generic[P]):
             if gap > self.settings.tolerance:
                 self.values, self.q, self.correction = best.values, best.q, gap
 
+    # The rest serves the window.
+
+    STATE: ClassVar[tuple[str, ...]] = (
+        "values",
+        "q",
+        "policy",
+        "change",
+        "converged",
+        "sweeps",
+        "correction",
+    )
+
+    @abstractmethod
+    def describe_sweep(self) -> str:
+        """What the latest sweep did, in words."""
+
     def plan_again(self, model: Model) -> None:
-        """The rules or the settings have changed. The values are kept, for the sweeps to mend."""
-        self.model, self.converged = model, False
-        self.sweeps, self.correction = 0, 0.0
+        """Go on sweeping from the present values, after the rules or the settings have changed."""
+        self.model = model
+        self.converged = False
+        self.sweeps = 0
+        self.correction = 0.0
 
     def readings(self) -> dict[str, float]:
         return {"change": self.change}
 
     def insight(self) -> Plan:
-        q, names = self.q.T.copy(), self.model.action_names
         return Plan(
-            q,
-            np.zeros(q.shape, dtype=np.int8),
-            names,
-            self.settings.gamma,
+            values=self.q.T.copy(),
+            visits=np.zeros(self.q.T.shape, dtype=np.int8),
+            action_names=self.model.action_names,
+            gamma=self.settings.gamma,
             worth=self.values.copy(),
             policy=self.policy.T.copy(),
-            doing=self.doing(),
+            doing=self.describe_sweep(),
             converged=self.converged,
             correction=self.correction,
         )

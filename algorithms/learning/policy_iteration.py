@@ -1,8 +1,8 @@
 """Policy iteration: find what the present policy is worth, make it greedy, and repeat.
 
-It starts by moving at random. Evaluation sweeps average each state's backups over the policy's
-own actions. An improvement then switches each state to its best actions. When the values have
-settled and an improvement changes nothing, the policy is optimal.
+The first policy moves at random. Evaluation sweeps give each state the average value of the actions
+that the policy takes there. An improvement then switches each state to its best actions. When the
+values have settled and an improvement changes nothing, the policy is optimal.
 
 Howard (1960), as in Sutton and Barto, Reinforcement Learning (2018), section 4.3. Evaluation is
 cut short after a number of sweeps (modified policy iteration: Puterman and Shin, 1978), because
@@ -31,7 +31,6 @@ class PolicySettings(PlannerSettings):
 
 class PolicyIteration(Planner[PolicySettings]):
     settings_type = PolicySettings
-    STATE = (*Planner.STATE, "evaluated", "improvements", "switched")
 
     def __init__(self, settings: PolicySettings, model: Model) -> None:
         super().__init__(settings, model)
@@ -40,34 +39,37 @@ class PolicyIteration(Planner[PolicySettings]):
         self.switched = 0  # states whose actions the latest improvement changed
 
     def sweep(self) -> None:
-        # Q(s, a) = Σ p(s′ | s, a) [r + γ V(s′)], with a row for each action
-        self.q = self.model.backup(self.values, self.settings.gamma)
-        if self.settings.gamma == 1 and self.improvements:
-            self.q = self.model.free_loops.bound(self.q)  # or a circle could keep a false value
-        known = self.evaluated > 0 and self.change < self.settings.tolerance
-        if known or self.evaluated >= self.settings.evaluation_sweeps:
-            self.improve()
-            settled = self.switched == 0 and self.settled(self.q.max(axis=0))
+        model, gamma = self.model, self.settings.gamma
+
+        # The Bellman backup: Q(s, a) = Σ p(s′ | s, a) [r + γ V(s′)], for every s and a at once.
+        targets = model.reward + gamma * model.next_values(self.values)  # for each outcome s′
+        self.q = model.chance @ targets  # @ sums over the outcomes, weighted by their chances
+        if gamma == 1 and self.improvements:  # walking in circles could keep up a false value
+            self.q = model.free_loops.limit(self.q)
+
+        values_known = self.evaluated > 0 and self.change < self.settings.tolerance
+        if not values_known and self.evaluated < self.settings.evaluation_sweeps:
+            # Policy evaluation: V(s) ← Σ π(a | s) Q(s, a), the mean over the policy's actions.
+            values = (self.policy * self.q).sum(axis=0) / self.policy.sum(axis=0)
+            self.change = float(np.abs(values - self.values).max())
+            self.values = values
+            self.evaluated += 1
+            self.end_sweep(settled=False)
         else:
-            self.evaluate()
-            settled = False
-        self.end_sweep(settled)  # if settled, prove that the plan is optimal
+            # Policy improvement: π(s) ← argmax Q(s, a). Tied actions share the chance equally.
+            policy = tied_best(self.q, axis=0)
+            self.switched = int((policy != self.policy).any(axis=0).sum())
+            self.policy = policy
+            self.improvements += 1
+            self.evaluated = 0
+            # Stop when the policy is stable and its values have settled.
+            self.end_sweep(settled=self.switched == 0 and self.has_settled(self.q.max(axis=0)))
 
-    def evaluate(self) -> None:
-        """V(s) = Σ π(a | s) Q(s, a)"""
-        values = (self.policy * self.q).sum(axis=0) / self.policy.sum(axis=0)
-        self.change = float(np.abs(values - self.values).max())
-        self.values = values
-        self.evaluated += 1
+    # The rest serves the window.
 
-    def improve(self) -> None:
-        """π(s) = argmax Q(s, a), with ties sharing the chance equally."""
-        policy = tied_best(self.q, axis=0)
-        self.switched = int((policy != self.policy).any(axis=0).sum())
-        self.policy, self.evaluated = policy, 0
-        self.improvements += 1
+    STATE = (*Planner.STATE, "evaluated", "improvements", "switched")
 
-    def doing(self) -> str:
+    def describe_sweep(self) -> str:
         if self.evaluated or not self.improvements:
             return f"Evaluating policy {self.improvements + 1}"
         return f"Improved: {self.switched:,} of the states changed action"

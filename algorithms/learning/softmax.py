@@ -1,10 +1,10 @@
 """Softmax: the better an arm looks, the more often it is pulled.
 
 An arm's chance is in proportion to exp(Q / τ). A high temperature τ makes all arms about equally
-likely, and a low one is nearly greedy. Unlike ε-greedy, it explores a near miss far more than a
-hopeless arm.
+likely, and a low one is nearly greedy. Unlike ε-greedy, softmax tries an arm that is nearly the
+best far more often than a hopeless arm.
 
-Each array has a row for each run, so the same lines play one machine or 2,000.
+Every array has a row for each independent run, so the same lines play one run or 2,000 at once.
 
 Sutton and Barto, Reinforcement Learning (first edition, 1998), section 2.3.
 """
@@ -12,8 +12,8 @@ Sutton and Barto, Reinforcement Learning (first edition, 1998), section 2.3.
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, setting
-from algorithms.api.bandit import BanditAlgorithm, Choice, Correction
-from algorithms.learning.estimates import Estimates, EstimateSettings, best_chances
+from algorithms.api.bandit import Choice, Correction
+from algorithms.learning.estimates import ActionValueMethod, EstimateSettings
 
 
 class Temperature(Settings):
@@ -29,44 +29,39 @@ class Temperature(Settings):
 
 
 class SoftmaxSettings(EstimateSettings, Temperature):
-    pass
+    """The form lists the settings of the last base class first, so τ is at the top."""
 
 
-def softmax(q: Floats, temperature: float) -> Floats:
-    """Taking away the highest value first changes no chance, and keeps exp from overflowing."""
-    weights = np.exp((q - q.max(axis=1, keepdims=True)) / temperature)
-    chances: Floats = weights / weights.sum(axis=1, keepdims=True)
-    return chances
-
-
-class Softmax(BanditAlgorithm[SoftmaxSettings]):
+class Softmax(ActionValueMethod[SoftmaxSettings]):
     settings_type = SoftmaxSettings
-    STATE = ("estimates", "rng")
-
-    def __init__(
-        self, settings: SoftmaxSettings, runs: int, arms: int, rng: np.random.Generator
-    ) -> None:
-        self.settings, self.rng = settings, rng
-        self.estimates = Estimates(runs, arms, settings.initial_value)
 
     def act(self) -> Array:
+        # P(a) = exp(Q(a) / τ) / Σ exp(Q(b) / τ)
         chances = softmax(self.estimates.q, self.settings.temperature)
-        # Lay the chances end to end from 0 to 1, throw a dart, and count the arms that it passes.
+        # Draw A from P: lay the chances end to end from 0 to 1, and throw a dart at that line.
         dart = self.rng.random(len(chances))
         chosen = np.zeros(len(chances), dtype=np.intp)
-        for chance in chances.T[:-1]:
-            dart -= chance
-            chosen += dart >= 0
+        for arm in range(chances.shape[1] - 1):
+            dart -= chances[:, arm]
+            chosen += dart >= 0  # add 1 in each run whose dart landed beyond this arm
         return chosen
 
     def learn(self, arms: Array, rewards: Floats) -> Correction:
-        # Q(a) ← Q(a) + rate × [reward − Q(a)], where the rate is 1/n or α
-        return self.estimates.update(arms, rewards, self.settings)
+        # Q(A) ← Q(A) + rate × [R − Q(A)], where the rate is 1 / N(A) or the constant α
+        rate = self.count_pull(arms)
+        old = self.estimates.q[self.every_run, arms]
+        new = old + rate * (rewards - old)
+        self.estimates.q[self.every_run, arms] = new
+        return old, rate, new
 
-    def greedy(self) -> Floats:
-        return best_chances(self.estimates.q)
+    # The rest serves the window.
 
     def insight(self) -> Choice:
-        q = self.estimates.q[:1]
-        chances = softmax(q, self.settings.temperature)
-        return Choice(q[0].copy(), self.estimates.pulls[0].copy(), chances[0])
+        return self.describe_first_run(softmax(self.estimates.q[0], self.settings.temperature))
+
+
+def softmax(q: Floats, temperature: float) -> Floats:
+    """Each arm's chance. Subtracting the highest Q changes no chance, and prevents overflow."""
+    weights = np.exp((q - q.max(axis=-1, keepdims=True)) / temperature)
+    chances: Floats = weights / weights.sum(axis=-1, keepdims=True)
+    return chances

@@ -2,22 +2,28 @@
 
 An arm's score is its estimate plus a bonus for how little is known of it. The bonus shrinks each
 time that the arm is pulled, and grows slowly while it is left alone. So exploration goes where it
-could change the decision, and needs no dice.
+could change the decision, and needs no random choices.
 
 A constant rate forgets old rewards, so old pulls should stop counting as evidence too. With
 `forgetting`, every count fades a little at each pull, and a neglected arm becomes doubtful again.
 
-Each array has a row for each run, so the same lines play one machine or 2,000.
+Every array has a row for each independent run, so the same lines play one run or 2,000 at once.
 
 Auer, Cesa-Bianchi and Fischer (2002), as in Sutton and Barto, Reinforcement Learning (2018),
 section 2.7. The fading counts are those of discounted UCB.
 """
 
 import numpy as np
+from numpy.random import Generator
 
 from algorithms.api import Array, Floats, Settings, setting
-from algorithms.api.bandit import BanditAlgorithm, Choice, Correction
-from algorithms.learning.estimates import Estimates, EstimateSettings, best_arms, best_chances
+from algorithms.api.bandit import Choice, Correction
+from algorithms.learning.estimates import (
+    ActionValueMethod,
+    EstimateSettings,
+    best_arms,
+    best_chances,
+)
 
 
 class Confidence(Settings):
@@ -43,43 +49,40 @@ class UcbSettings(EstimateSettings, Confidence):
     )
 
 
-class Ucb(BanditAlgorithm[UcbSettings]):
+class Ucb(ActionValueMethod[UcbSettings]):
     settings_type = UcbSettings
-    STATE = ("estimates", "forgotten", "rng")
 
-    def __init__(
-        self, settings: UcbSettings, runs: int, arms: int, rng: np.random.Generator
-    ) -> None:
-        self.settings, self.rng = settings, rng
-        self.estimates = Estimates(runs, arms, settings.initial_value)
-        self.forgotten = np.zeros_like(self.estimates.pulls)
+    def __init__(self, settings: UcbSettings, runs: int, arms: int, rng: Generator) -> None:
+        super().__init__(settings, runs, arms, rng)
+        self.forgotten = np.zeros_like(self.estimates.pulls)  # pulls that no longer count
 
-    def counts(self) -> Floats:
-        """How many of each arm's pulls still count."""
-        return self.estimates.pulls - self.forgotten
+    def act(self) -> Array:
+        # A ← argmax [Q(a) + c √(ln t / N(a))]
+        return best_arms(self.estimates.q + self.bonuses(), self.rng)
 
     def bonuses(self) -> Floats:
-        """c √(ln t / n) at the t-th pull. An untried arm comes before all others."""
-        n = self.counts()
-        t = n[0].sum() + 1
+        """c √(ln t / N(a)) at the t-th pull. It is infinite for an arm that has not been tried."""
+        n = self.estimates.pulls - self.forgotten
+        t = n[0].sum() + 1  # the same in every run
         with np.errstate(divide="ignore", invalid="ignore"):
             bonuses: Floats = self.settings.confidence * np.sqrt(np.log(t) / n)
         bonuses[n == 0] = np.inf
         return bonuses
 
-    def act(self) -> Array:
-        return best_arms(self.estimates.q + self.bonuses(), self.rng)
-
     def learn(self, arms: Array, rewards: Floats) -> Correction:
-        if self.settings.rate == "constant":
-            self.forgotten += self.settings.forgetting * self.counts()
-        # Q(a) ← Q(a) + rate × [reward − Q(a)], where the rate is 1/n or α
-        return self.estimates.update(arms, rewards, self.settings)
+        if self.settings.rate == "constant":  # every count fades a little
+            self.forgotten += self.settings.forgetting * (self.estimates.pulls - self.forgotten)
+        # Q(A) ← Q(A) + rate × [R − Q(A)], where the rate is 1 / N(A) or the constant α
+        rate = self.count_pull(arms)
+        old = self.estimates.q[self.every_run, arms]
+        new = old + rate * (rewards - old)
+        self.estimates.q[self.every_run, arms] = new
+        return old, rate, new
 
-    def greedy(self) -> Floats:
-        return best_chances(self.estimates.q)
+    # The rest serves the window.
+
+    STATE = ("estimates", "forgotten", "rng")
 
     def insight(self) -> Choice:
-        q, bonuses = self.estimates.q[:1], self.bonuses()[:1]
-        chances = best_chances(q + bonuses)
-        return Choice(q[0].copy(), self.estimates.pulls[0].copy(), chances[0], bonuses[0])
+        bonuses = self.bonuses()[0]
+        return self.describe_first_run(best_chances(self.estimates.q[0] + bonuses), bonuses)

@@ -18,18 +18,26 @@ class ValueIteration(Planner[PlannerSettings]):
     settings_type = PlannerSettings
 
     def sweep(self) -> None:
-        # Q(s, a) = Σ p(s′ | s, a) [r + γ V(s′)], with a row for each action
-        self.q = self.model.backup(self.values, self.settings.gamma)
-        if self.settings.gamma == 1:  # or going round in circles could keep up a false value
-            self.q = self.model.free_loops.bound(self.q)
-        values = self.q.max(axis=0)  # V(s) = max Q(s, a)
+        model, gamma = self.model, self.settings.gamma
+
+        # The Bellman backup: Q(s, a) = Σ p(s′ | s, a) [r + γ V(s′)], for every s and a at once.
+        targets = model.reward + gamma * model.next_values(self.values)  # for each outcome s′
+        self.q = model.chance @ targets  # @ sums over the outcomes, weighted by their chances
+        if gamma == 1:  # without a discount, walking in circles could keep up a false value
+            self.q = model.free_loops.limit(self.q)
+
+        # V(s) ← max Q(s, a), and π(s) ← argmax Q(s, a). Q has a row for each action.
+        values = self.q.max(axis=0)
         policy = tied_best(self.q, axis=0)
 
-        # Far from a reward, values are tiny but still point the way: wait for the policy too.
+        # Stop when Δ, the largest change in a value, is tiny. Far from a reward the values
+        # themselves are tiny but still point the way, so the policy must have stopped changing too.
         self.change = float(np.abs(values - self.values).max())
-        settled = np.array_equal(policy, self.policy) and self.settled(values)
+        settled = np.array_equal(policy, self.policy) and self.has_settled(values)
         self.values, self.policy = values, policy
-        self.end_sweep(settled)  # if settled, prove that the plan is optimal
+        self.end_sweep(settled)
 
-    def doing(self) -> str:
+    # The rest serves the window.
+
+    def describe_sweep(self) -> str:
         return "Backing up the best action"

@@ -1,1 +1,4 @@
-"""A world whose rules are known in full, as tables, and the exact solution of such a world."""
+"""Markov decision processes (worlds whose rules are known in full), and their exact solution.
+
+Start with `model`, which holds the rules, and `optimum`, which solves them. The rest serves these.
+"""

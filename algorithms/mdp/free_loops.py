@@ -1,9 +1,8 @@
-"""Without a discount, a free loop can hold any value: going round it satisfies Bellman's equation.
+"""Finds free loops: sets of states in which an agent can wander for ever without reward or cost.
 
-So sweeps alone may settle on a value that no policy earns. But an agent in such a loop can only
-stay for ever, which earns 0, or leave. The loop is worth the better of the two.
-
-Model checkers know these loops as end components.
+With γ = 1, any value at all satisfies Bellman's equation around such a loop, so sweeps may settle
+on a value that no policy earns. In truth the agent can only stay for ever, which earns 0, or leave,
+and the loop is worth the better of the two. Model checkers call these loops end components.
 """
 
 import heapq
@@ -16,70 +15,71 @@ import numpy as np
 from algorithms.api.state import Array, Floats
 
 END = -1
-"""Where a `Link` leads if it leads out."""
+"""The next state of a `Link` that ends the episode."""
 
 
 class FreeLoops:
-    """The largest sets of states within which an agent can go anywhere, for ever, at no cost."""
+    """The largest free loops of a model. Within each, an agent can get anywhere from anywhere."""
 
-    def __init__(self, chance: Floats, next_state: Array, free: Array) -> None:
-        """`free` is by outcome and state: true if it pays nothing and ends nothing."""
-        states = np.arange(free.shape[1])
-        self.loop: Array = states
-        """By state: a number that all the states of one loop share."""
-        self.stays: Array = chance @ ~free == 0
-        """By action and state: true if it is free and sure to stay in its loop."""
+    def __init__(self, chance: Floats, next_state: Array, is_free: Array) -> None:
+        """`is_free[outcome, state]` is true if the outcome pays nothing and the episode goes on."""
+        size = is_free.shape[1]
+        self.loop: Array = np.arange(size)  # [state]: a number that the states of one loop share
+        self.stays: Array = chance @ ~is_free == 0
+        """[action, state]: whether the action is sure to be free and to stay in its loop."""
+        # Start with every free action. Group the states that these connect in both directions,
+        # drop the actions that may leave their group, and repeat until none is dropped.
         while self.stays.any():
             from scipy.sparse import coo_array
             from scipy.sparse.csgraph import connected_components
 
-            used = chance.T @ self.stays > 0
-            links = used[used], (used.nonzero()[1], next_state[used])
-            graph = coo_array(links, shape=(len(states), len(states)))
-            _, loop = connected_components(graph, connection="strong")
-            strays = self.stays & (chance @ (loop[next_state] != loop) > 0)
-            if not strays.any():
-                self.loop = loop
+            possible = chance.T @ self.stays > 0  # [outcome, state]
+            origins, targets = possible.nonzero()[1], next_state[possible]
+            graph = coo_array((np.ones(len(origins)), (origins, targets)), shape=(size, size))
+            _, group = connected_components(graph, connection="strong")
+            may_leave = self.stays & (chance @ (group[next_state] != group) > 0)
+            if not may_leave.any():
+                self.loop = group
                 break
-            self.stays &= ~strays
+            self.stays &= ~may_leave
 
-    def bound(self, q: Floats) -> Floats:
-        """Hold each action that stays in a loop between 0 and that loop's best way out."""
+    def limit(self, q: Floats) -> Floats:
+        """Clip the Q-value of each action that stays in a loop to between 0 and the best exit's."""
         if not self.stays.any():
             return q
-        best = np.zeros(len(self.loop))
-        np.maximum.at(best, self.loop, np.where(self.stays, 0.0, q).max(axis=0))
-        return np.where(self.stays, q.clip(0, best[self.loop]), q)
+        best_exit = np.zeros(len(self.loop))
+        np.maximum.at(best_exit, self.loop, np.where(self.stays, 0.0, q).max(axis=0))
+        return np.where(self.stays, q.clip(0, best_exit[self.loop]), q)
 
 
 class Link(NamedTuple):
-    """One thing that may follow an action."""
+    """One possible result of taking an action in a state."""
 
     state: int
     action: int
-    regret: float
-    """How much worse the action is than the state's best."""
+    regret: float  # how much worse the action is than the state's best
     next_state: int
     chance: float
 
 
 def ways_out(links: Iterable[Link]) -> dict[int, int]:
-    """An action for each state that can reach `END`, such that together they make no closed loop.
+    """Choose an action for each state that can reach `END`, so that they form no closed loop.
 
-    It works back from the end, adding the action of least regret, and among those the nearest.
+    Like Dijkstra's algorithm, this works back from the end. It always adds the action of least
+    regret next, and among equals the one that is fewest steps from the end.
     """
     leading_to = defaultdict(list)
     for link in links:
         leading_to[link.next_state].append(link)
     chosen: dict[int, int] = {}
-    waiting = [(0.0, 0.0, END, 0)]
+    waiting = [(0.0, 0.0, END, 0)]  # a heap of (regret, steps, state, action)
     while waiting:
         _, steps, state, action = heapq.heappop(waiting)
         if state not in chosen:
             chosen[state] = action
             for link in leading_to[state]:
                 if link.state not in chosen:
-                    further = steps + 1 / link.chance
+                    further = steps + 1 / link.chance  # an unlikely link takes many tries
                     heapq.heappush(waiting, (link.regret, further, link.state, link.action))
     del chosen[END]
     return chosen

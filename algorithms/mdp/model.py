@@ -11,16 +11,16 @@ from algorithms.mdp.free_loops import FreeLoops
 
 @dataclass(frozen=True)
 class Model:
-    """An action leads by chance to one of a few outcomes. What follows from each is certain."""
+    """An action leads by chance to one of a few outcomes, and each outcome has a certain result.
 
-    chance: Floats
-    """By action and outcome."""
-    next_state: Array
-    """By outcome and state, like `reward`, `ends` and `wins`."""
-    reward: Floats
-    ends: Array
-    wins: Array
-    """True where the episode ends at a goal."""
+    On a grid the outcomes are the four ways that the agent may really move, slips included.
+    """
+
+    chance: Floats  # [action, outcome]
+    next_state: Array  # [outcome, state]
+    reward: Floats  # [outcome, state]
+    ends: Array  # [outcome, state]: whether the episode ends
+    wins: Array  # [outcome, state]: whether the episode ends at a goal
     action_names: tuple[str, ...]
 
     @property
@@ -29,26 +29,21 @@ class Model:
         return len(self.chance), self.reward.shape[1]
 
     @cached_property
-    def onward(self) -> Array:
-        """`next_state`, with one further state that stands for the episode's end."""
+    def next_or_end(self) -> Array:
+        """`next_state`, except that an episode's end leads to one extra state after the last."""
         return np.where(self.ends, self.shape[1], self.next_state)
 
-    def targets(self, values: Floats, gamma: float) -> Floats:
-        """r + γ V(s′), by outcome and state. After the end there is nothing more to earn."""
-        targets: Floats = np.append(gamma * values, 0.0).take(self.onward)
-        targets += self.reward
-        return targets
+    def next_values(self, values: Floats) -> Floats:
+        """V(s′) by outcome and state. It is 0 where the episode ends."""
+        return np.append(values, 0.0).take(self.next_or_end)
 
     def backup(self, values: Floats, gamma: float) -> Floats:
         """Q(s, a) = Σ p(s′ | s, a) [r + γ V(s′)], by action and state."""
-        return self.chance @ self.targets(values, gamma)
-
-    def chance_under(self, policy: Array) -> Floats:
-        """The chance of each outcome in each state, if a policy's actions are equally likely."""
-        chance: Floats = self.chance.T @ (policy / policy.sum(axis=0))
-        return chance
+        targets = self.next_values(gamma * values)
+        targets += self.reward
+        return self.chance @ targets
 
     @cached_property
     def free_loops(self) -> FreeLoops:
         """Where an agent can wander for ever without reward or cost."""
-        return FreeLoops(self.chance, self.next_state, (self.reward == 0) & ~self.ends)
+        return FreeLoops(self.chance, self.next_state, is_free=(self.reward == 0) & ~self.ends)

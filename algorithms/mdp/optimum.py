@@ -1,9 +1,11 @@
-"""The optimal values and plan of a model, by Howard's method: solve, improve, and solve again.
+"""Finds a model's optimal values and policy exactly, by Howard's policy iteration.
 
-It ends when no action is better than the plan's own, which proves the plan optimal.
+It solves the linear equations for what a policy is worth, switches to better actions, and repeats.
+When no action is better than the policy's own, the policy is proved optimal.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,33 +15,28 @@ from algorithms.mdp.long_horizon import solve_long_horizon
 from algorithms.mdp.model import Model
 
 ROUNDING = 1e-13
-"""An action that differs from a plan by less than this share of the sums involved ties with it."""
-FLOATS_SUFFICE = 1 - 1e-4
-"""With a γ above this, a gain that is lost in a float's rounding can add up to one that matters."""
+"""Two values tie if they differ by less than this share of the rewards that were summed in them."""
+MAX_FLOAT_GAMMA = 1 - 1e-4
+"""With a larger γ, gains too small for a float to show can add up to one that matters."""
 ALMOST_ONE = 1 - 1e-6
-"""A discount under which floats still tell a short way from a longer one."""
-LOOK_AHEAD = 40
-"""Cheap sweeps between solves. They carry each improvement further, which saves most solves."""
-OTHER_END = 1e-3
-"""When ties are broken, what any other end counts for beside a goal."""
+"""A discount near 1 under which floats can still tell a short route from a longer one."""
+SWEEPS_BETWEEN_SOLVES = 40
+"""Sweeps of value iteration are cheap, and spread an improvement so that fewer solves follow."""
+OTHER_END_REWARD = 1e-3
+"""When ties are broken, a goal pays 1, and any other end of the episode pays this."""
 
 
-@dataclass(frozen=True)
-class Optimum:
-    """The best that can be done."""
-
-    values: Floats
-    q: Floats
-    """By action and state, like `policy`."""
-    policy: Array
-    """True for each best action. Of those that tie, it keeps the quickest to a goal."""
+class Optimum(NamedTuple):
+    values: Floats  # [state]
+    q: Floats  # [action, state]
+    policy: Array  # [action, state]: true for the best actions that reach a goal soonest
 
 
 def optimum(model: Model, gamma: float, policy: Array) -> Optimum:
-    """Check a policy, and improve it for as long as that can be done."""
-    anything = np.ones(model.shape, dtype=bool)
-    values, best = _solve_discounted(model, min(gamma, ALMOST_ONE), policy, anything)
-    if gamma > FLOATS_SUFFICE:
+    """Solve a model, starting from any policy. A better policy makes the solving quicker."""
+    every_action = np.ones(model.shape, dtype=bool)
+    values, best = _solve_discounted(model, min(gamma, ALMOST_ONE), policy, every_action)
+    if gamma > MAX_FLOAT_GAMMA:
         values, best = solve_long_horizon(model, gamma, model.backup(values, gamma))
     if gamma > 0:  # with γ = 0, where an action leads does not count
         best = _quickest(model, best)
@@ -47,33 +44,40 @@ def optimum(model: Model, gamma: float, policy: Array) -> Optimum:
 
 
 def _quickest(model: Model, tied: Array) -> Array:
-    """Among tied actions, those that arrive soonest. Going round in circles may tie, too."""
-    if (tied.sum(axis=0) == 1)[~model.ends.all(axis=0)].all():
+    """Of the tied actions, those that reach a goal soonest. The others may even go in circles."""
+    can_go_on = ~model.ends.all(axis=0)
+    if (tied.sum(axis=0)[can_go_on] == 1).all():
         return tied
-    race = replace(model, reward=np.where(model.wins, 1.0, OTHER_END * model.ends))
-    return _solve_discounted(race, ALMOST_ONE, tied, tied)[1]
+    # If only the ends pay, and there is a discount, then the best actions are the quickest.
+    race = replace(model, reward=np.select([model.wins, model.ends], [1.0, OTHER_END_REWARD]))
+    return _solve_discounted(race, ALMOST_ONE, tied, allowed=tied)[1]
 
 
 def _solve_discounted(
     model: Model, gamma: float, policy: Array, allowed: Array
 ) -> tuple[Floats, Array]:
-    """The values of the best policy among the allowed actions, and all that tie with it."""
-    barred, unsigned = np.where(allowed, 0, -np.inf), replace(model, reward=np.abs(model.reward))
+    """The best values that the allowed actions can reach, and every action that reaches them."""
+    penalty = np.where(allowed, 0, -np.inf)
+    unsigned = replace(model, reward=np.abs(model.reward))
     tried = set()
     while True:
+        # Evaluate the policy, whose actions in a state are equally likely.
         tried.add(policy.tobytes())
-        chance = model.chance_under(policy)
-        solver = float_solver(gamma * chance, model.onward)
-        values = solver((chance * model.reward).sum(axis=0))
-        sizes = solver((chance * unsigned.reward).sum(axis=0))
+        chance = model.chance.T @ (policy / policy.sum(axis=0))  # [outcome, state]
+        solve = float_solver(gamma * chance, model.next_or_end)
+        values = solve((chance * model.reward).sum(axis=0))
+
+        # Rounding errors grow with the size of the rewards, even where their signs cancel.
+        sizes = solve((chance * unsigned.reward).sum(axis=0))
         rounding = ROUNDING * (sizes + unsigned.backup(sizes, gamma)) + np.finfo(float).tiny
 
-        q = model.backup(values, gamma) + barred
+        # Stop if no action beats the policy by more than rounding. Otherwise improve the policy.
+        q = model.backup(values, gamma) + penalty
         best = q >= q.max(axis=0) - rounding
         if (q <= values + rounding).all():
             return values, best
-        for _ in range(LOOK_AHEAD):
-            q = model.backup(q.max(axis=0), gamma) + barred
+        for _ in range(SWEEPS_BETWEEN_SOLVES):
+            q = model.backup(q.max(axis=0), gamma) + penalty
         policy = q == q.max(axis=0)
         if policy.tobytes() in tried:  # only rounding can lead back to an earlier policy
             return values, best

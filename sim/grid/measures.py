@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.api import Array, Floats, Policy
 from algorithms.api.tables import Greedy
-from algorithms.mdp.equations import SMALL
+from algorithms.mdp.equations import MAX_DENSE
 from sim.grid.rules import Rules
 
 FIRST_ASKS = 16
@@ -40,10 +40,10 @@ def measure(rules: Rules, policy: Policy, asks: int) -> tuple[Measures, int]:
     states, chance = _reached(rules, policy, asks)
     number = np.full(model.shape[1] + 1, -1)
     number[states] = np.arange(len(states))
-    following = number[model.onward[:, states]]
+    following = number[model.next_or_end[:, states]]
     used = (chance > 0) & (following >= 0)
     places = following[used], np.nonzero(used)[1]
-    count = _visits_by_doubling if len(states) <= SMALL else _visits_by_steps
+    count = _visits_by_doubling if len(states) <= MAX_DENSE else _visits_by_steps
     visits = count(chance[used], places, len(states), rules.settings.max_steps)
     earned, won, ended = (
         float((chance * table[:, states]).sum(axis=0) @ visits)

@@ -93,7 +93,7 @@ class Rules:
         """Whether in some set of states there is always an action that is sure to stay in it."""
         safe, model = self.acting, self.model
         while True:
-            risk = model.chance @ ~np.append(safe, False)[model.onward]
+            risk = model.chance @ ~np.append(safe, False)[model.next_or_end]
             still = safe & (risk == 0).any(axis=0)
             if np.array_equal(still, safe):
                 return bool(safe.any())

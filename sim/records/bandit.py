@@ -15,7 +15,7 @@ class Pull(NamedTuple):
 
     arm: int
     reward: float
-    old: float
+    old: float  # the arm's estimate before the pull
     rate: float
     new: float
 
@@ -25,14 +25,11 @@ class BanditMoment(ReplayRequest):
     """The first run in full, and how every run's last pull went."""
 
     choice: Choice
-    means: Floats
-    """Each arm's true mean. The stage keeps them to itself until they are revealed."""
-    regrets: Floats
-    """For each arm, how much less its pulls were worth than pulls of the best arm."""
+    means: Floats  # each arm's true mean, which the stage hides until the user reveals it
+    regrets: Floats  # for each arm, how much less its pulls were worth than pulls of the best arm
     winnings: float
-    recent_arms: Array
+    recent_arms: Array  # oldest first
     recent_rewards: Floats
-    """The latest pulls, oldest first."""
     last: Pull | None
     ranks: Array
-    """For each run, the true rank of the arm that it last pulled, from 0; empty before that."""
+    """For each run, how many arms are better than the one last pulled. Empty before any pull."""

@@ -1,21 +1,44 @@
-"""Pull, get paid, learn: in every run at once."""
+"""The loop of bandit algorithms: choose an arm, pull it and learn, in many runs at once."""
 
-from typing import Any
+from typing import Any, Protocol, cast
 
 import numpy as np
 
-from algorithms.api import InputError
-from algorithms.api.bandit import BanditAlgorithm, Choice
+from algorithms.api import Array, Floats, InputError
+from algorithms.api.bandit import BanditAlgorithm, Choice, Played
 from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool
 from app.run.loops.base import Loop, Row
 from app.spec import Spec
-from sim.bandit import BanditWorld
-from sim.records.bandit import BanditMoment, Pull
+from sim.records import ReplayRequest
 
-REMEMBERED = 300
+RECENT_PULLS = 300
 """How many of the first run's latest pulls are kept for the stage."""
+
+
+class Arms(Protocol):
+    """The arms of every run. They are also `Stateful`, so that checkpoints include them."""
+
+    settings: Any  # the world's settings, which the loop replaces when they change
+    means: Floats  # [run, arm]: what the arm pays on average
+    best: Floats  # [run]: the highest mean
+
+    def pull(self, arms: Array) -> tuple[Floats, Floats]:
+        """Pull an arm in each run. Return the rewards, and how far each mean is below the best."""
+
+    def drift(self) -> None:
+        """Let the means change between two pulls."""
+
+
+class HasArms(Protocol):
+    """A world that a bandit algorithm can play."""
+
+    def machines(self, rng: np.random.Generator) -> Arms:
+        """New arms, which draw all their random numbers from `rng`."""
+
+    def stage_record(self, machines: Any, choice: Choice, played: Played) -> ReplayRequest:
+        """What the stage needs in order to draw this moment."""
 
 
 class BanditLoop(Loop):
@@ -37,23 +60,21 @@ class BanditLoop(Loop):
     by_hand = True
 
     algorithm: BanditAlgorithm[Any]
-    world: BanditWorld
 
     def __init__(self, spec: Spec, pool: Pool) -> None:
         super().__init__(spec, pool)
-        of_world, of_gambler = np.random.default_rng(spec.seed).spawn(2)
-        self.machines = self.world.machines(of_world)
+        world_rng, algorithm_rng = np.random.default_rng(spec.seed).spawn(2)
+        self.machines = cast(HasArms, self.world).machines(world_rng)
         self.runs, self.arms = self.machines.means.shape
         kind: Any = catalog.algorithm_type(spec.algorithm)
-        self.algorithm = kind(spec.checked("algorithm"), self.runs, self.arms, of_gambler)
-        self.forced: int | None = None
-        self.winnings = self.regret = self.best_pulls = 0.0
-        """Totals over the pulls, averaged over the runs."""
+        self.algorithm = kind(spec.checked("algorithm"), self.runs, self.arms, algorithm_rng)
+        self.forced: int | None = None  # the arm that the user has chosen for the next pull
+        self.winnings = self.regret = self.best_pulls = 0.0  # totals, averaged over the runs
         self.last_arms = np.zeros(self.runs, dtype=np.intp)
+        # The stage shows the first run in detail. Its newest pull overwrites its oldest.
         self.first_winnings = 0.0
         self.first_regrets = np.zeros(self.arms)
-        self.first_pulls = np.zeros((REMEMBERED, len(Pull._fields)))
-        """A ring: the newest pull overwrites the oldest."""
+        self.first_pulls = np.zeros((RECENT_PULLS, 5))
 
     @classmethod
     def charts(cls, unit: str) -> tuple[Chart, ...]:
@@ -66,37 +87,29 @@ class BanditLoop(Loop):
         self.forced = arm
 
     def advance(self) -> Row:
-        if self.evaluations:  # not after the pull, so that the stage shows the means that paid
+        if self.evaluations:  # drift before a pull, so that the stage shows the means that paid
             self.machines.drift()
         arms = self.algorithm.act() if self.forced is None else np.full(self.runs, self.forced)
         rewards, shortfalls = self.machines.pull(arms)
         old, rate, new = self.algorithm.learn(arms, rewards)
 
-        self.forced, self.last_arms = None, arms
-        self.first_pulls[self.evaluations % REMEMBERED] = (
-            arms[0],
-            rewards[0],
-            old[0],
-            rate[0],
-            new[0],
-        )
+        self.forced = None
+        self.last_arms = arms
+        first_pull = arms[0], rewards[0], old[0], rate[0], new[0]
+        self.first_pulls[self.evaluations % RECENT_PULLS] = first_pull
         self.first_winnings += float(rewards[0])
         self.first_regrets[arms[0]] += shortfalls[0]
-        return self._tally(
-            reward=float(rewards.sum()) / self.runs,
-            shortfall=float(shortfalls.sum()) / self.runs,
-            best_share=int(np.count_nonzero(shortfalls == 0)) / self.runs,
-        )
 
-    def _tally(self, reward: float, shortfall: float, best_share: float) -> Row:
+        reward = float(rewards.sum()) / self.runs
+        best_share = int(np.count_nonzero(shortfalls == 0)) / self.runs
         self.evaluations += 1
         self.steps += self.runs
         self.winnings += reward
-        self.regret += shortfall
+        self.regret += float(shortfalls.sum()) / self.runs
         self.best_pulls += best_share
         self.best_so_far = max(self.best_so_far, reward)
-        settled = self.evaluations >= 2 * self.arms and self.best_pulls > self.evaluations / 2
-        if settled and self.solved_at is None:
+        mostly_best = self.evaluations >= 2 * self.arms and self.best_pulls > self.evaluations / 2
+        if mostly_best and self.solved_at is None:
             self.solved_at = self.evaluations
         average = self.winnings / self.evaluations
         return {
@@ -115,23 +128,13 @@ class BanditLoop(Loop):
         super().change_world(spec)
         self.machines.settings = self.world.settings
 
-    def view(self) -> tuple[BanditMoment, Choice]:
+    def view(self) -> tuple[ReplayRequest, Choice]:
         choice = self.algorithm.insight()
         assert isinstance(choice, Choice)
-        newest = np.arange(max(0, self.evaluations - REMEMBERED), self.evaluations)
-        recent = self.first_pulls[newest % REMEMBERED]
-        casino = BanditMoment(
-            self.spec.settings["world"],
-            choice,
-            means=self.machines.means[0].copy(),
-            regrets=self.first_regrets.copy(),
-            winnings=self.first_winnings,
-            recent_arms=recent[:, 0].astype(int),
-            recent_rewards=recent[:, 1],
-            last=Pull(int(recent[-1, 0]), *recent[-1, 1:].tolist()) if len(recent) else None,
-            ranks=self.machines.ranks(self.last_arms) if len(recent) else np.empty(0, dtype=int),
-        )
-        return casino, choice
+        newest = np.arange(max(0, self.evaluations - RECENT_PULLS), self.evaluations)
+        recent = self.first_pulls[newest % RECENT_PULLS]
+        played = Played(recent, self.first_winnings, self.first_regrets.copy(), self.last_arms)
+        return cast(HasArms, self.world).stage_record(self.machines, choice, played), choice
 
     def metrics(self) -> dict[str, Any]:
         pulls = max(1, self.evaluations)

@@ -1,4 +1,4 @@
-"""Sweep over a world's rules until the values settle."""
+"""The loop of planners: sweep over a world's rules until the values settle."""
 
 import math
 import random
@@ -17,10 +17,10 @@ from sim.api import PolicyResult
 from sim.records import Episodes
 from sim.testing import THOROUGH
 
-SMALL = 400
-"""With up to this many states, the policy is tried after every sweep."""
-CHECK_EVERY = 200
-"""With more, a trial costs many sweeps, so it comes this often, and at the end."""
+FEW_STATES = 400
+"""With up to this many states, the policy is tested after every sweep."""
+TEST_EVERY = 200
+"""With more states a test is slow, so it comes once in this many sweeps, and after the last."""
 TOO_SLOW = (
     "The plan is the best if there is no time limit, but most of its episodes outlast the one "
     "that is set. A cost for each step, or a better exit, makes it hurry."
@@ -28,7 +28,7 @@ TOO_SLOW = (
 
 
 class Plannable(Protocol):
-    """A world that will tell its rules."""
+    """A world that can give a planner its rules."""
 
     def model(self, gamma: float) -> Model: ...
 
@@ -62,8 +62,8 @@ class PlanningLoop(Loop):
         planner = self.algorithm
         planner.sweep()
         states = len(planner.values)
-        if states <= SMALL or planner.converged or not self.evaluations % CHECK_EVERY:
-            self._check()
+        if states <= FEW_STATES or planner.converged or self.evaluations % TEST_EVERY == 0:
+            self._test_policy()
         self.evaluations += 1
         self.steps += states
         return {
@@ -76,9 +76,9 @@ class PlanningLoop(Loop):
             **planner.readings(),
         }
 
-    def _check(self) -> None:
-        trial = self._result() if self.finished else self.world.quick_test(*self._policy())
-        metrics = trial.metrics
+    def _test_policy(self) -> None:
+        test = self._thorough_test() if self.finished else self.world.quick_test(*self._policy())
+        metrics = test.metrics
         self.greedy_return = metrics["greedy_return"]
         self.greedy_measure = float(metrics[self.measure])
         self.best_so_far = max(self.best_so_far, self.greedy_return)
@@ -86,11 +86,11 @@ class PlanningLoop(Loop):
             self.solved_at = self.evaluations + 1
 
     def _policy(self) -> tuple[Policy, random.Random]:
-        """The plan, and the generator that it breaks ties with."""
+        """The planner's policy, and the random generator with which it breaks ties."""
         rng = random.Random(f"trial {self.spec.seed}")
         return self.algorithm.insight().greedy(rng), rng
 
-    def _result(self) -> PolicyResult:
+    def _thorough_test(self) -> PolicyResult:
         return self.world.test_policy(*self._policy(), THOROUGH)
 
     def change_algorithm(self, spec: Spec) -> None:
@@ -98,11 +98,10 @@ class PlanningLoop(Loop):
         self._plan_again()
 
     def change_world(self, spec: Spec) -> None:
-        """The values so far are kept, and the sweeps mend them."""
         super().change_world(spec)
         self._plan_again()
         self.best_so_far, self.solved_at = -math.inf, None
-        self._check()
+        self._test_policy()
 
     def _plan_again(self) -> None:
         model = self._model()
@@ -116,7 +115,7 @@ class PlanningLoop(Loop):
 
     def metrics(self) -> dict[str, Any]:
         plan = self.algorithm.insight()
-        metrics = self._result().metrics | self.world.insight_metrics(plan)
+        metrics = self._thorough_test().metrics | self.world.insight_metrics(plan)
         metrics |= {"converged": plan.converged, "correction": plan.correction}
         if plan.converged and metrics["out_of_time"] > 0.5:
             metrics["warning"] = TOO_SLOW

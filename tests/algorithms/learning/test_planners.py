@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from algorithms.api import equations
+from algorithms.mdp import equations
 from app.run import Budget, Run
 from app.spec import make_spec
 from benchmarks.claims.grid_planners import faults
@@ -47,7 +47,7 @@ def test_gains_that_a_float_cannot_show_are_found(gamma, slip):
 
 @pytest.mark.parametrize("slip", [0.2, 1e-9])
 def test_the_solver_for_large_maps_is_as_exact(monkeypatch, slip):
-    monkeypatch.setattr(equations, "SMALL", 0)
+    monkeypatch.setattr(equations, "MAX_DENSE", 0)
     assert faults(grid("H...C.\nS.H.G.\n..#H..", slip=slip, pit_reward=-2.0)) == NONE
 
 
