@@ -1,4 +1,4 @@
-"""A warm process that carries out one call at a time, and never outlives its parent."""
+"""A worker process runs one call at a time, and ends when its parent does."""
 
 import contextlib
 import multiprocessing
@@ -30,26 +30,30 @@ class WorkerDied(RuntimeError):
     """The process ended before it answered."""
 
 
+class Stuck(WorkerDied):
+    """A task that cannot be stopped raises this to have its process ended. It is not retried."""
+
+
 class WorkerError(RuntimeError):
     """The call raised an unexpected error. The message is its traceback."""
 
 
 def stop_if_cancelled() -> None:
-    """Call between pieces of work. Only one call is in flight, so any message means stop."""
+    """Call this between pieces of work. Any message that arrives during a call cancels it."""
     if _parent is not None and _parent.poll():
         raise Cancelled
 
 
 class Worker:
-    """The parent's end. Functions and their arguments travel by pipe, within this program only."""
+    """The parent's handle on a worker process, which is sent functions through a private pipe."""
 
     def __init__(self, warm_up: Callable[[], object] | None = None, niceness: int = 0) -> None:
         limit_threads()
         context = multiprocessing.get_context("spawn")
-        self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, warm_up), name="twoclocks")
+        self.connection, child_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(child_end, warm_up), name="twoclocks")
         self.process.start()
-        theirs.close()
+        child_end.close()
         if niceness and sys.platform != "win32":  # Windows favours the window by itself
             with contextlib.suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, self.process.pid or 0, os.nice(0) + niceness)
@@ -78,13 +82,13 @@ class Worker:
         return answer
 
     def call(self, function: Callable[..., T], *args: Any) -> T:
-        """Call a function there and wait."""
+        """Call a function in the worker, and wait for its answer."""
         self.send(function, *args)
         answer: T = self.receive()
         return answer
 
     def cancel(self) -> None:
-        """Ask the call in flight to stop at its next chance. Safe from any thread."""
+        """Ask the current call to stop at its next chance. Safe from any thread."""
         if self._sending.acquire(blocking=False):
             with contextlib.suppress(OSError):
                 pipes.send(self.connection, None)
@@ -107,15 +111,16 @@ def _serve(connection: "Connection[Any, Any]", warm_up: Callable[[], object] | N
         warm_up()
     with contextlib.suppress(EOFError, OSError):
         while True:
-            if isinstance(request := pipes.receive(connection), list):
+            request = pipes.receive(connection)
+            if isinstance(request, list):
                 catalog.set_plugins(request)
-            elif request:
-                pipes.send(connection, attempt(*request))
-    os._exit(0)  # without waiting for this worker's own workers, which follow it
+            elif request:  # None cancels a call that has already ended
+                pipes.send(connection, try_call(*request))
+    os._exit(0)  # do not wait for this worker's own workers: they end when it does
 
 
-def attempt(function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[bool, Any]:
-    """Whether a call succeeded, and its answer or an error that any process can read."""
+def try_call(function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[bool, Any]:
+    """Make a call. Return (True, its answer), or (False, an error that can be pickled)."""
     try:
         return True, function(*args)
     except (InputError, Cancelled, WorkerDied, WorkerError) as error:

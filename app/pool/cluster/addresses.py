@@ -1,4 +1,4 @@
-"""A scheduler's address, and whether Dask is there to reach it."""
+"""Reads a scheduler's address, and checks that Dask is installed."""
 
 import re
 from importlib.util import find_spec
@@ -10,9 +10,7 @@ ADDRESS = re.compile(r"(?:(tcp|tls)://)?(\[[0-9a-fA-F:]+\]|[\w.-]+):(\d{1,5})")
 
 
 class Address(NamedTuple):
-    """Its parts. The scheme is empty where none was typed."""
-
-    scheme: str
+    scheme: str  # empty if the user typed none
     host: str
     port: int
 
@@ -21,7 +19,6 @@ class Address(NamedTuple):
 
 
 def read_address(typed: str) -> Address:
-    """An address as the user typed it."""
     match = ADDRESS.fullmatch(typed)
     if not match or int(match[3]) > 65535:
         raise InputError(f"A scheduler's address is like tls://HOST:8786, not {typed!r}.")

@@ -1,4 +1,4 @@
-"""The cluster's key: one file, with which every machine proves itself and checks the others."""
+"""The cluster's key: one file that every machine uses to identify itself and check the others."""
 
 import os
 import ssl
@@ -15,12 +15,11 @@ CLOCK_ERROR = timedelta(days=2)
 
 
 def key_path() -> Path:
-    """Where every command looks for it."""
     return home("cluster-key.pem").absolute()
 
 
 def make_key() -> None:
-    """Write a new key, which only its owner can read. One that is there is never replaced."""
+    """Write a new key, which only its owner can read. An existing key is never replaced."""
     path, contents = key_path(), _key_and_certificate()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

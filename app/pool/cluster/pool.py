@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import math
 import multiprocessing.util
 import pickle
 import queue
@@ -18,18 +19,17 @@ from typing import Any, TypeVar
 
 from algorithms.api import InputError
 from app import catalog
-from app.pool import Pool, ProcessPool, Tasks
 from app.pool.cluster import key
 from app.pool.cluster.addresses import Address, read_address, require
-from app.pool.worker import WorkerDied, attempt, stop_if_cancelled
-from app.student_code import Plugin
+from app.pool.local import Pool, ProcessPool, Tasks
+from app.pool.worker import WorkerDied, stop_if_cancelled, try_call
 from app.versions import versions
 
 T = TypeVar("T")
 
-PATIENCE = 6.0
+TIMEOUT = 6.0
 """Seconds for a scheduler to answer, and again for it to have a worker."""
-DESERTED = 60.0
+NO_WORKERS_TIMEOUT = 60.0
 """Seconds for which work waits once every worker has gone."""
 
 _one_at_a_time = threading.Lock()
@@ -43,15 +43,17 @@ class ClusterPool(Pool):
         require("distributed")
         import distributed
 
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we give the reasons
+        logging.getLogger("distributed").setLevel(
+            logging.CRITICAL
+        )  # our own messages explain errors
         warnings.filterwarnings("ignore", module="distributed")
-        self.address, security = _way_in(address)
+        self.address, security = _choose_security(address)
         try:
-            self.client = _in_time(
+            self.client = _with_timeout(
                 distributed.Client,
                 str(self.address),
                 security=security,
-                timeout=PATIENCE,
+                timeout=TIMEOUT,
                 set_as_default=False,
             )
         except Exception as error:
@@ -72,8 +74,8 @@ class ClusterPool(Pool):
             raise
 
     def map(self, function: Callable[..., T], tasks: Tasks) -> list[T]:
-        """Pieces travel in batches, a few for each worker, since a trip costs milliseconds."""
-        size = max(1, -(-len(tasks) // (2 * self.size)))
+        """Send the tasks in batches, two for each worker, since each trip costs milliseconds."""
+        size = max(1, math.ceil(len(tasks) / (2 * self.size)))
         batches = [(function, tasks[i : i + size]) for i in range(0, len(tasks), size)]
         done = dict(self.results(_batch, batches))
         return [result for number in range(len(batches)) for result in done[number]]
@@ -81,13 +83,14 @@ class ClusterPool(Pool):
     def attempts(
         self, function: Callable[..., T], tasks: Tasks
     ) -> Iterator[tuple[int, T | WorkerDied]]:
-        """Each is done in a child of a Dask worker, so that no task can take the cluster down."""
-        return self.results(_attempt_apart, [(function, task) for task in tasks])
+        """Run each task in a child of a Dask worker, so that none can take the cluster down."""
+        return self.results(_attempt_in_child, [(function, task) for task in tasks])
 
     def results(self, function: Callable[..., T], tasks: Tasks) -> Iterator[tuple[int, T]]:
         from distributed import KilledWorker
 
-        waiting, finished = enumerate(tasks), queue.SimpleQueue[Any]()
+        waiting = enumerate(tasks)
+        finished = queue.SimpleQueue[Any]()
         busy: dict[Any, int] = {}
         context = versions(), list(catalog.PLUGINS.values())
         try:
@@ -99,13 +102,13 @@ class ClusterPool(Pool):
                     future.add_done_callback(finished.put)
                 if not busy:
                     return
-                future = self._next(finished)
+                future = self._next_finished(finished)
                 try:
                     succeeded, answer = pickle.loads(future.result())
                 except KilledWorker:
                     raise WorkerDied("One task ended several of the cluster's workers.") from None
                 except Exception as error:
-                    raise self._lost(error) from None
+                    raise self._failure(error) from None
                 if not succeeded:
                     raise answer
                 yield busy.pop(future), answer
@@ -115,9 +118,9 @@ class ClusterPool(Pool):
 
     def close(self) -> None:
         with suppress(Exception):  # the scheduler may have gone
-            _in_time(self.client.close)
+            _with_timeout(self.client.close)
 
-    def _next(self, finished: "queue.SimpleQueue[Any]") -> Any:
+    def _next_finished(self, finished: "queue.SimpleQueue[Any]") -> Any:
         """Wait for a task to finish, but not for a cluster that has gone."""
         last_seen = time.monotonic()
         while True:
@@ -125,71 +128,70 @@ class ClusterPool(Pool):
                 return finished.get(timeout=1)
             except queue.Empty:
                 stop_if_cancelled()
-            if count := self._count():
+            if count := self._count_workers():
                 self.size, last_seen = count, time.monotonic()
-            elif time.monotonic() - last_seen > DESERTED:
+            elif time.monotonic() - last_seen > NO_WORKERS_TIMEOUT:
                 raise InputError(
                     f"The scheduler at {self.address} has no workers left, or is silent."
                 )
 
-    def _count(self) -> int:
+    def _count_workers(self) -> int:
         try:
-            return len(_in_time(self.client.nthreads))
+            return len(_with_timeout(self.client.nthreads))
         except TimeoutError:  # it may only be busy
             return 0
         except Exception as error:
-            raise self._lost(error) from None
+            raise self._failure(error) from None
 
-    def _lost(self, error: Exception) -> InputError:
+    def _failure(self, error: Exception) -> InputError:
         return InputError(
             f"The cluster at {self.address} failed: {str(error)[:300] or 'no answer'}"
         )
 
     def _check_workers(self) -> None:
-        deadline = time.monotonic() + PATIENCE
-        while not (count := self._count()):
+        deadline = time.monotonic() + TIMEOUT
+        while not (count := self._count_workers()):
             if time.monotonic() > deadline:
+                has_key = self.address.scheme != "tcp"
+                start = "twoclocks cluster workers" if has_key else "dask worker"
                 raise InputError(
                     f"The scheduler at {self.address} has no workers. "
-                    f"Start some with: {self._how_to_work} {self.address}"
+                    f"Start some with: {start} {self.address}"
                 )
             time.sleep(0.2)
         self.size = count
         try:
-            dask = _in_time(self.client.get_versions)
-            installed = self._ask(metadata.version, "twoclocks")  # which any Python can answer
-            theirs = self._ask(versions)
+            dask = _with_timeout(self.client.get_versions)
+            installed = self._on_every_worker(
+                metadata.version, "twoclocks"
+            )  # needs none of our code
+            theirs = self._on_every_worker(versions)
         except Exception as error:
-            raise self._lost(error) from None
+            raise self._failure(error) from None
         ours = {"Dask": dask["client"]["packages"]["distributed"]}
         for place, found in {"the scheduler": dask["scheduler"], **dask["workers"]}.items():
             _require_same(place, ours, {"Dask": found["packages"]["distributed"]})
         for worker, found in theirs.items():
-            if not isinstance(found, dict):
-                found = {
-                    "Two Clocks": installed[worker] if type(installed[worker]) is str else None
-                }
+            if not isinstance(found, dict):  # an error: it has another Two Clocks, or none
+                version = installed[worker]
+                found = {"Two Clocks": version if isinstance(version, str) else None}
             _require_same(f"the worker {worker}", versions(), found)
 
-    @property
-    def _how_to_work(self) -> str:
-        return "dask worker" if self.address.scheme == "tcp" else "twoclocks cluster workers"
-
-    def _ask(self, function: Callable[..., Any], *args: Any) -> dict[str, Any]:
-        return dict(_in_time(self.client.run, function, *args, on_error="return"))
+    def _on_every_worker(self, function: Callable[..., Any], *args: Any) -> dict[str, Any]:
+        return dict(_with_timeout(self.client.run, function, *args, on_error="return"))
 
 
-def _way_in(address: Address) -> tuple[Address, Any]:
-    """The address with its scheme, and Dask's security: our key, or else its own configuration."""
+def _choose_security(address: Address) -> tuple[Address, Any]:
+    """Complete the address with a scheme. Secure it with our key, or else as Dask is configured."""
     from distributed import Security
 
-    own, has_key = Security(), key.key_path().exists()
-    scheme = address.scheme or ("tls" if has_key or own.require_encryption else "tcp")
-    use_key = scheme == "tls" and (has_key or not own.tls_ca_file)
-    return address._replace(scheme=scheme), key.security() if use_key else own
+    configured, has_key = Security(), key.key_path().exists()
+    scheme = address.scheme or ("tls" if has_key or configured.require_encryption else "tcp")
+    use_key = scheme == "tls" and (has_key or not configured.tls_ca_file)
+    return address._replace(scheme=scheme), key.security() if use_key else configured
 
 
-def _in_time(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
+def _with_timeout(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
     """Dask would wait for ever on a port that accepts a connection and then says nothing."""
     answer: Future[Any] = Future()
 
@@ -200,7 +202,7 @@ def _in_time(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
             answer.set_exception(error)
 
     threading.Thread(target=call, daemon=True).start()
-    return answer.result(PATIENCE)
+    return answer.result(TIMEOUT)
 
 
 def _require_same(place: str, ours: Mapping[str, str], theirs: Mapping[str, Any]) -> None:
@@ -213,10 +215,9 @@ def _require_same(place: str, ours: Mapping[str, str], theirs: Mapping[str, Any]
 
 
 def _serve(context: bytes, call: bytes) -> bytes:
-    """On a Dask worker. It may have joined late, or have several threads."""
+    """Run a call on a Dask worker, which may have joined late or have several threads."""
 
     def work() -> Any:
-        plugins: list[Plugin]
         wanted, plugins = pickle.loads(context)
         _require_same("a worker", wanted, versions())
         catalog.set_plugins(plugins)
@@ -224,17 +225,17 @@ def _serve(context: bytes, call: bytes) -> bytes:
         return function(*task)
 
     with _one_at_a_time:
-        return pickle.dumps(attempt(work, ()))
+        return pickle.dumps(try_call(work, ()))
 
 
-def _attempt_apart(function: Callable[..., T], task: tuple[Any, ...]) -> T | WorkerDied:
+def _attempt_in_child(function: Callable[..., T], task: tuple[Any, ...]) -> T | WorkerDied:
     ((_, answer),) = _child().attempts(function, [task])
     return answer
 
 
 @cache
 def _child() -> ProcessPool:
-    """On a Dask worker: one process, kept warm, which ends when the worker does."""
+    """A Dask worker's one child process, which is reused and ends when the worker does."""
     multiprocessing.current_process().daemon = False  # under a nanny, it could have no children
     pool = ProcessPool(1)
     multiprocessing.util.Finalize(None, pool.close, exitpriority=0)

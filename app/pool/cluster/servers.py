@@ -17,15 +17,15 @@ from algorithms.api import InputError
 from app.pool.cluster.addresses import Address
 from app.pool.cluster.key import key_path, security
 
-PATIENCE = 60
+TIMEOUT = 60
 """Seconds for which workers wait for their scheduler."""
-NO_PAGES: dict[str, list[str]] = {
+NO_STATUS_PAGES: dict[str, list[str]] = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
 }
 
 
-class WithoutPages:
+class WithoutStatusPages:
     """Dask always opens a port for status pages, which ask for no key. This closes it at once."""
 
     def start_http_server(self: Any, *_: object, **__: object) -> None:
@@ -34,16 +34,16 @@ class WithoutPages:
         self.services.pop("dashboard")
 
 
-class Scheduler(WithoutPages, distributed.Scheduler):  # type: ignore[misc]
+class Scheduler(WithoutStatusPages, distributed.Scheduler):  # type: ignore[misc]
     """Hands out the work."""
 
 
-class Worker(WithoutPages, distributed.Worker):  # type: ignore[misc]
-    """Does the work. Its nanny starts it again if it dies."""
+class Worker(WithoutStatusPages, distributed.Worker):  # type: ignore[misc]
+    """Does the work. Dask's supervising process, its nanny, restarts it if it dies."""
 
 
 def serve_scheduler(address: Address) -> None:
-    """Be the scheduler, until Ctrl-C."""
+    """Run the scheduler, until Ctrl-C."""
     host, keys = _one_interface(address.host), security()
 
     async def serve() -> None:
@@ -60,21 +60,23 @@ def serve_scheduler(address: Address) -> None:
 
 
 def serve_workers(address: Address, count: int, host: str | None) -> None:
-    """Be so many workers, until Ctrl-C or until the scheduler ends."""
+    """Run `count` workers, until Ctrl-C or until the scheduler ends."""
     keys = security()
-    own = _one_interface(host or get_ip(_one_interface(address.host).strip("[]"), address.port))
+    if not host:  # use this machine's address that faces the scheduler
+        host = get_ip(_one_interface(address.host).strip("[]"), address.port)
+    host = _one_interface(host)
 
     async def serve() -> None:
         nannies = [
             distributed.Nanny(
                 str(address),
                 worker_class=Worker,
-                host=own,
+                host=host,
                 security=keys,
                 nthreads=1,
                 memory_limit=0,
                 dashboard=False,
-                death_timeout=PATIENCE,
+                death_timeout=TIMEOUT,
                 env={"DASK_LOGGING__DISTRIBUTED": "critical"},
                 silence_logs=logging.CRITICAL,
             )
@@ -93,24 +95,24 @@ def serve_workers(address: Address, count: int, host: str | None) -> None:
 
 
 def _run(serving: Any) -> None:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we give the reasons
-    with dask.config.set(NO_PAGES):
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # our own messages explain errors
+    with dask.config.set(NO_STATUS_PAGES):
         asyncio.run(serving)
 
 
 async def _until_stopped(servers: Sequence[Any], announcement: str) -> None:
-    loop, asked = asyncio.get_running_loop(), asyncio.Event()
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(asked.set))
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     print(f"{announcement} Ctrl-C stops it.", file=sys.stderr, flush=True)
     ended = asyncio.gather(*(server.finished() for server in servers))
-    ended.add_done_callback(lambda _: asked.set())
-    await asked.wait()
+    ended.add_done_callback(lambda _: stop.set())
+    await stop.wait()
     await asyncio.gather(*(server.close() for server in servers))
 
 
 def _one_interface(host: str) -> str:
-    """A host as a number. One that stands for every interface is refused."""
+    """A host's IP address. Refuse one that means every interface, such as 0.0.0.0."""
     try:
         found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):

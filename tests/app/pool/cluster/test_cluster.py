@@ -119,7 +119,7 @@ def test_the_manuals_cluster(tmp_path, plug, twoclocks, monkeypatch):
     with ExitStack() as stack:
         scheduler = start(stack, be_scheduler)
         with monkeypatch.context() as patch, pytest.raises(InputError, match="has no workers"):
-            patch.setattr(cluster, "PATIENCE", 2.0)
+            patch.setattr(cluster, "TIMEOUT", 2.0)
             make_pool(1, address)
         workers = start(stack, be_workers)
 
@@ -127,7 +127,7 @@ def test_the_manuals_cluster(tmp_path, plug, twoclocks, monkeypatch):
         assert [host for host, _ in ports] == ["127.0.0.1"] * 5  # two nannies and their workers
         check_that_strangers_are_refused(address, ports, tmp_path, twoclocks, monkeypatch)
 
-        monkeypatch.setattr(cluster, "PATIENCE", 100.0)  # the machine may be busy
+        monkeypatch.setattr(cluster, "TIMEOUT", 100.0)  # the machine may be busy
         there, here = twoclocks("", *compare), twoclocks("", *compare[:-2], "--workers", 1)
         assert there[:2] == here[:2] and there[0] == 0
         status, out, _ = twoclocks("", *run, "--json")
@@ -140,7 +140,7 @@ def test_the_manuals_cluster(tmp_path, plug, twoclocks, monkeypatch):
         check_a_plug_in_cannot_end_a_worker(pool, plug)
         check_a_killed_workers_runs_go_to_the_other(pool, tmp_path)
 
-        monkeypatch.setattr(cluster, "PATIENCE", 1.0)
+        monkeypatch.setattr(cluster, "TIMEOUT", 1.0)
         with pytest.raises(InputError, match="failed"):
             for _ in pool.results(time.sleep, [(0.1,)] * 50):
                 with suppress(psutil.NoSuchProcess):
@@ -153,8 +153,8 @@ def check_that_strangers_are_refused(address, ports, tmp_path, twoclocks, monkey
     ours = key.key_path()
     with monkeypatch.context() as patch:
         patch.setenv("TWOCLOCKS_HOME", str(tmp_path / "stranger"))
-        patch.setattr(cluster, "PATIENCE", 0.5)
-        patch.setattr(servers, "PATIENCE", 0.5)
+        patch.setattr(cluster, "TIMEOUT", 0.5)
+        patch.setattr(servers, "TIMEOUT", 0.5)
         compare = "compare --world xor --algorithms ga --cluster"
         for command in (compare, "cluster workers --workers 1"):
             status, _, error = twoclocks(command, address)
@@ -205,7 +205,7 @@ def check_a_killed_workers_runs_go_to_the_other(pool, tmp_path):
 
 
 def test_a_dask_cluster_of_ones_own_needs_no_key(twoclocks, monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE", 100.0)
+    monkeypatch.setattr(cluster, "TIMEOUT", 100.0)
     pages = {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(
         n_workers=1, processes=False, protocol="tcp://", host="127.0.0.1", **pages
@@ -244,7 +244,7 @@ def test_a_server_that_would_be_open_is_refused(twoclocks, words, reason):
 
 @pytest.mark.parametrize("listens", [False, True])
 def test_a_closed_or_silent_port_is_a_clear_error(twoclocks, monkeypatch, listens):
-    monkeypatch.setattr(cluster, "PATIENCE", 0.3)
+    monkeypatch.setattr(cluster, "TIMEOUT", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         if listens:
