@@ -48,7 +48,7 @@ def scripted(specs: Sequence[Spec], plan: Preset) -> list[Record]:
             for cue in cues
             if cue.lane in (None, lane)
         ]
-        record.changes = change_log.checked(record.spec, changes)
+        record.changes = change_log.check_settings(record.spec, changes)
     return records
 
 

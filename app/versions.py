@@ -15,13 +15,14 @@ RESULTS_DEPEND_ON = (
     "app/run/loops/*.py",
     "app/student_code/*.py",
     "app/run/__init__.py",
+    "app/run/record.py",
     "app/experiments/outcomes.py",
 )
 
 
 @cache
 def fingerprint() -> str:
-    """The version, and a digest of the source that decides results: a checkout may be edited."""
+    """The version, with a digest of the source that decides results, since that may be edited."""
     digest = hashlib.sha256()
     for pattern in RESULTS_DEPEND_ON:
         for path in sorted(FOLDER.parent.glob(pattern), key=lambda path: path.as_posix()):
@@ -41,5 +42,5 @@ def versions() -> dict[str, str]:
 
 
 def versions_for(world: str) -> dict[str, str]:
-    """As `versions`, with the library that a world comes from."""
+    """Like `versions`, with Gymnasium's too if the world comes from there."""
     return versions() | ({"Gymnasium": version("gymnasium")} if world.startswith(GYM) else {})

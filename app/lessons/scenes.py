@@ -148,7 +148,7 @@ def check_scene(scene: Scene, origin: str) -> None:
         specs = preset_specs(scene, scene.seed)
         field = "changes"
         for record in scene.opening().records if scene.changes else ():
-            change_log.rehearse(record.spec, record.changes)
+            change_log.check_commands(record.spec, record.changes)
         field = "controls"
         for name in scene.controls:
             locate(name, specs)

@@ -1,4 +1,4 @@
-"""A run under way: a loop that keeps its record, and can go to any moment of it."""
+"""A run drives a loop and keeps its record, so it can go back to any earlier moment."""
 
 import math
 import time
@@ -9,7 +9,8 @@ from typing import Any, Literal
 from app.pool import Pool
 from app.pool.worker import stop_if_cancelled
 from app.run.loops import loop_type
-from app.run.record import Change, Moment, Record, with_changes
+from app.run.loops.base import Loop
+from app.run.record import Change, Moment, Record, batches, with_changes
 from app.spec import Section, Spec
 
 MAX_ROUNDS = 2_000_000
@@ -18,7 +19,7 @@ MAX_ROUNDS = 2_000_000
 
 @dataclass(frozen=True)
 class Budget:
-    """Totals to reach. The round that passes one is finished."""
+    """A run stops at the end of the round in which it reaches any of these totals."""
 
     evaluations: float = math.inf
     steps: float = math.inf
@@ -33,50 +34,49 @@ class Run:
         self.pool = pool or Pool()
         self.seconds = 0.0
         self.first_changed_row = len(self.record.history)
+        """The first row of the history that the window has not been sent."""
         self._rebuild(self.record.moment, self.record.applied)
 
     @property
     def finished(self) -> bool:
-        """Whether there is nothing left to do."""
         record = self.record
         idle = self.loop.finished and record.applied == len(record.changes)
         return idle or self.round >= MAX_ROUNDS
 
     def advance(self, budget: Budget, seconds: float = math.inf) -> bool:
         """Run whole rounds until the budget is reached (True) or the time is up (False)."""
-        loop, record, clock = self.loop, self.record, time.perf_counter
-        started = clock()
-        deadline, rounds = started + seconds, min(budget.rounds, MAX_ROUNDS)
+        record = self.record
+        started = time.perf_counter()
+        rounds = min(budget.rounds, MAX_ROUNDS)
         try:
             while (
-                loop.evaluations < budget.evaluations
-                and loop.steps < budget.steps
+                self.loop.evaluations < budget.evaluations
+                and self.loop.steps < budget.steps
                 and self.round < rounds
             ):
                 if record.applied < len(record.changes):
                     self._round_with_changes()
-                elif loop.finished:
+                elif self.loop.finished:
                     break
                 else:
-                    self._arrive(loop.advance())
-                if clock() > deadline:
+                    self._end_round(self.loop.advance())
+                if time.perf_counter() - started > seconds:
                     return False
             if record.spec.plugins and self.round:
-                self.checkpoint()  # if the plug-in is edited, this is where it can go on from
+                self.checkpoint()  # if the plug-in is edited, the run continues from here
             return True
         finally:
-            record.moment = Moment(self.round, loop.substep)
-            self.seconds += clock() - started
+            record.moment = Moment(self.round, self.loop.substep)
+            self.seconds += time.perf_counter() - started
 
     def next_round(self) -> None:
-        """Finish one round."""
         self.advance(Budget(rounds=self.round + 1))
 
     def step(self) -> None:
         """Take the loop's smallest step."""
         self._apply_due()
         if not self.finished and (row := self.loop.step()):
-            self._arrive(row)
+            self._end_round(row)
         self.record.moment = Moment(self.round, self.loop.substep)
 
     def step_back(self) -> None:
@@ -85,20 +85,22 @@ class Run:
         if now.step:
             self.seek(Moment(now.round, now.step - 1))
         elif now.round > self.record.earliest:
-            self.seek(before := Moment(now.round - 1))
+            before = Moment(now.round - 1)  # replay that round, to find its last step
+            self.seek(before)
             while self.loop.by_hand and self.round < now.round:
                 before = self.record.moment
                 self.step()
             self.seek(before)
 
     def seek(self, moment: Moment) -> None:
-        """Go to a moment that the run has been through. What came later is kept until a change."""
+        """Go to a moment that the run has been through. Later rounds stay until it is changed."""
         record = self.record
-        moment = max(Moment(record.earliest), min(moment, Moment(len(record.history), moment.step)))
+        newest = Moment(len(record.history), moment.step)
+        moment = max(Moment(record.earliest), min(moment, newest))
         applied = max(record.changes_before(moment), record.fixed_changes)
-        if moment.round == len(record.history):  # the newest settings hold at the newest moment
-            while applied < len(record.changes) and not record.changes[applied].command:
-                if record.changes[applied].at != moment:
+        if moment == newest:  # settings that were changed at the newest moment stay in force
+            for change in record.changes[applied:]:
+                if change.command or change.at != moment:
                     break
                 applied += 1
         self.checkpoint()
@@ -115,12 +117,13 @@ class Run:
         self._log([Change(self.record.moment, target, name, value, command=True)])
 
     def checkpoint(self) -> None:
-        """Keep the present state, if it is one that a checkpoint can hold."""
+        """Keep the loop's state, if the run is between rounds and nothing was changed there."""
         record = self.record
-        untouched = record.applied == record.changes_before(Moment(self.round))
-        if not self.loop.substep and untouched and self.round not in record.checkpoints:
+        if self.loop.substep or self._diverged or self.round in record.checkpoints:
+            return
+        if record.applied == record.changes_before(Moment(self.round)):
             record.moment = Moment(self.round)
-            record.keep(self.loop.snapshot())
+            record.add_checkpoint(self.loop.snapshot())
 
     def summary(self, history: bool = True) -> dict[str, Any]:
         """The run so far, as `twoclocks run --json` prints it."""
@@ -151,27 +154,25 @@ class Run:
         self.first_changed_row = min(self.first_changed_row, self.round)
 
     def _apply_due(self, limit: int | None = None) -> None:
+        """Apply the logged changes whose moment has come, up to the first `limit` of the log."""
         record = self.record
         end = record.changes_before(Moment(self.round, self.loop.substep + 1))
-        due = record.changes[record.applied : end if limit is None else min(end, limit)]
-        spec = self.loop.spec
-        for change, following in zip(due, [*due[1:], None], strict=False):
-            record.applied += 1
-            spec = with_changes(spec, [change])
-            if change.is_edit and spec.plugins:
+        if limit is not None:
+            end = min(end, limit)
+        for batch in batches(record.changes[record.applied : end]):
+            record.applied += len(batch)
+            change = batch[0]
+            if change.is_edit and record.spec.plugins:
                 self.loop.score_afresh()
             elif change.command:
                 self.loop.send_command(change.target, change.name, change.value)
-            elif (
-                following and not following.command and following.target == change.target == "world"
-            ):
-                continue  # a world's settings may be valid only together
             elif change.target == "world":
-                self.loop.change_world(spec)
+                self.loop.change_world(with_changes(self.loop.spec, batch))
             else:
-                self.loop.change_algorithm(spec)
+                self.loop.change_algorithm(with_changes(self.loop.spec, batch))
 
     def _round_with_changes(self) -> None:
+        """Finish a round, in single steps for as long as a change is due within it."""
         record, this_round = self.record, self.round
         while self.round == this_round and not self.finished:
             self._apply_due()
@@ -179,24 +180,43 @@ class Run:
             if waiting and waiting[0].at.round == this_round:
                 self.step()
             else:
-                self._arrive(self.loop.advance())
+                self._end_round(self.loop.advance())
 
-    def _arrive(self, row: dict[str, float]) -> None:
+    def _end_round(self, row: dict[str, float]) -> None:
+        """Count a finished round. Add its row to the history, unless the run has been rewound."""
         record = self.record
         self.round += 1
         if self.round > len(record.history):
             record.history.append(row)
+            self._diverged = False
+        elif record.origin:
+            self._follow_saved_run(row)
         if not self.round % record.stride:
             self.checkpoint()
 
-    def _rebuild(self, moment: Moment, applied: int) -> None:
-        """Take up the nearest checkpoint and compute the rest again."""
+    def _follow_saved_run(self, row: dict[str, float]) -> None:
+        """A run from another version or platform may not repeat here. What was saved then wins."""
+        if self.round in self.record.checkpoints:
+            last_step = self.loop.last_step
+            self._restore(self.round)
+            self.loop.last_step = last_step
+        elif not self.record.history.agrees(self.round - 1, row):
+            self._diverged = True
+
+    def _restore(self, number: int) -> None:
+        """Make a new loop from the checkpoint of this round. Round 0 needs no checkpoint."""
         record = self.record
-        self.round = max((r for r in record.checkpoints if r <= moment.round), default=0)
-        record.applied = record.changes_before(Moment(self.round))
-        self.loop = loop_type(record.spec.algorithm)(record.current, self.pool)
-        if self.round:
-            self.loop.restore(record.checkpoints[self.round])
+        self.round = number
+        record.applied = record.changes_before(Moment(number))
+        self.loop: Loop = loop_type(record.spec.algorithm)(record.current, self.pool)
+        if number:
+            self.loop.restore(record.checkpoints[number])
+        self._diverged = False
+        """Whether the loop has left the recorded history, so that its state must not be kept."""
+
+    def _rebuild(self, moment: Moment, applied: int) -> None:
+        """Restore the last checkpoint before a moment, and compute the rest again."""
+        self._restore(self.record.checkpoint_before(moment))
         seconds = self.seconds
         while not self.advance(Budget(rounds=moment.round), seconds=0.02):
             stop_if_cancelled()
@@ -207,7 +227,7 @@ class Run:
 
 
 def run_to(run: Run, budget: Budget) -> Run:
-    """Run to a budget. In a worker, it can be cancelled a few times a second."""
+    """Run to a budget. In a worker, check ten times a second whether the call was cancelled."""
     while not run.advance(budget, seconds=0.1):
         stop_if_cancelled()
     return run

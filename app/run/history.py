@@ -1,4 +1,4 @@
-"""A run's history: a table of numbers with a row a round, which only grows or is cut back."""
+"""A run's history: a table of numbers with one row for each round."""
 
 import math
 from array import array
@@ -13,7 +13,7 @@ BLOCK = 4096  # rows
 
 
 class History:
-    """Full blocks of rows never change, so copies share them and no length makes a copy slow."""
+    """Rows are stored in blocks. Copies share the full blocks, so a long history copies quickly."""
 
     def __init__(self) -> None:
         self.columns: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ class History:
     def append(self, row: Mapping[str, float]) -> None:
         """Add a row. Where a row lacks a column, before or after it appears, it holds NaN."""
         if tuple(row) != self.columns:
-            self._widen(row)
+            self._add_columns(row)
             row = {name: row.get(name, math.nan) for name in self.columns}
         self._tail.fromlist([*row.values()])
         if len(self._tail) >= BLOCK * len(self.columns):
@@ -39,14 +39,13 @@ class History:
         self.cut(start)
         if not start:
             self.columns = ()
-        self._widen(columns)
+        self._add_columns(columns)
         self._extend(rows)
 
     def copy(self) -> "History":
-        """A history that later rows leave alone."""
-        twin = History()
-        twin.columns, twin._blocks, twin._tail = self.columns, self._blocks[:], self._tail[:]
-        return twin
+        other = History()
+        other.columns, other._blocks, other._tail = self.columns, self._blocks[:], self._tail[:]
+        return other
 
     def cut(self, rows: int) -> None:
         """Keep only the first rows."""
@@ -68,10 +67,11 @@ class History:
         return np.concatenate([piece[:, place] for piece in self._pieces(start)])
 
     def sample(self, most: int) -> dict[str, Floats]:
-        """Evenly spaced rows, ending with the last, by column; `round` says which, from 1."""
+        """About `most` evenly spaced rows and the last, by column. `round` numbers them from 1."""
         if not len(self):
             return {}
-        gap, last = 1 << ((len(self) - 1) // most).bit_length(), len(self) - 1
+        last = len(self) - 1
+        gap = 2 ** (last // most).bit_length()  # a power of two, so the same rows stay picked
         picked = [piece[-n * BLOCK % gap :: gap] for n, piece in enumerate(self._pieces(0))]
         rows = np.concatenate([*picked, self.table(last if last % gap else last + 1)])
         rounds = np.append(np.arange(0, last, gap), last) + 1.0
@@ -82,6 +82,12 @@ class History:
         numbers = self._pieces(range(len(self))[index])[0][0]
         return dict(zip(self.columns, numbers.tolist(), strict=True))
 
+    def agrees(self, index: int, row: Mapping[str, float]) -> bool:
+        """Whether a row has the same numbers as the stored one, in the columns that both have."""
+        stored = self.row(index)
+        pairs = [(stored[name], row[name]) for name in row if name in stored]
+        return all(old == new or (math.isnan(old) and math.isnan(new)) for old, new in pairs)
+
     def as_lists(self) -> dict[str, list[float | int | None]]:
         """Every column for JSON: counts are whole, and a missing number is None."""
         return dict(zip(self.columns, self._lists(self.table()), strict=True))
@@ -91,8 +97,8 @@ class History:
         for piece in self._pieces(0):
             yield from zip(*self._lists(piece), strict=True)
 
-    def _widen(self, names: Iterable[str]) -> None:
-        """Add those of these columns that are new, after the others."""
+    def _add_columns(self, names: Iterable[str]) -> None:
+        """Add the columns that are new, after the others, filled with NaN."""
         if new := [name for name in names if name not in self.columns]:
             rows = np.pad(self.table(), [(0, 0), (0, len(new))], constant_values=math.nan)
             self.columns, self._blocks, self._tail = (*self.columns, *new), [], array("d")

@@ -1,8 +1,9 @@
-"""A run as plain data: all that is needed to save it, rewind it, or carry it on elsewhere."""
+"""A run as plain data: all that is needed to save it, rewind it or continue it elsewhere."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class Change(NamedTuple):
 
 
 def with_changes(spec: Spec, changes: Iterable[Change]) -> Spec:
-    """A spec with these changes made. Commands leave it alone."""
+    """A copy of the spec with these changes made to its settings. Commands are skipped."""
     settings = {section: dict(values) for section, values in spec.settings.items()}
     for change in changes:
         if not change.command and change.target != "loop":
@@ -49,9 +50,22 @@ def with_changes(spec: Spec, changes: Iterable[Change]) -> Spec:
     return spec.model_copy(update={"settings": settings})
 
 
+def batches(changes: Iterable[Change]) -> Iterator[list[Change]]:
+    """Split changes into lists that each take effect at once.
+
+    The world settings changed at one moment form one batch, because they may be valid only
+    together. Every other change is a batch of its own.
+    """
+    for (_, target, command), group in groupby(changes, lambda c: (c.at, c.target, c.command)):
+        if target == "world" and not command:
+            yield list(group)
+        else:
+            yield from ([change] for change in group)
+
+
 @dataclass(frozen=True)
 class Delta:
-    """What a record has gained, so that a copy in another process can keep up."""
+    """What is new in a worker's record. The window uses it to keep its own copy up to date."""
 
     first_row: int
     columns: tuple[str, ...]
@@ -75,11 +89,11 @@ class Record:
     """By round: the loop's state on arrival, before any change made there."""
     moment: Moment = field(default_factory=Moment)
     applied: int = 0
-    """How many of the changes lie behind `moment`."""
+    """How many of the changes have been applied by `moment`."""
     stride: int = 1
-    """Rounds between checkpoints. It doubles when they grow too many or too large."""
+    """Rounds between checkpoints. It doubles when the checkpoints grow too many or too large."""
     origin: str = ""
-    """The version and platform that began it, if it comes from a file that says another."""
+    """The version and platform that began the run. Empty if they are the present ones."""
 
     def spec_after(self, count: int) -> Spec:
         """The spec with the first `count` changes made."""
@@ -99,13 +113,13 @@ class Record:
 
     @property
     def earliest(self) -> int:
-        """The first round that can be gone back to. Earlier ones were run by code that is gone."""
+        """The earliest round to rewind to. Rounds before it ran a plug-in's unedited code."""
         fixed = self.fixed_changes
         return self.changes[fixed - 1].at.round if fixed else 0
 
     @property
     def latest_edits(self) -> list[dict[str, Any]]:
-        """The marks of the plug-ins that have been edited since the last round was run."""
+        """The name and digest of each plug-in that has been edited since the last round."""
         latest = self.changes[self.changes_before(Moment(len(self.history))) : self.fixed_changes]
         return [change.value for change in latest if change.is_edit]
 
@@ -113,35 +127,39 @@ class Record:
         """How many changes were made before a moment."""
         return bisect_left(self.changes, moment, key=lambda change: change.at)
 
-    def keep(self, state: State) -> None:
-        """Add a checkpoint at this round. The newest stays, and those on the stride."""
+    def add_checkpoint(self, state: State) -> None:
+        """Add a checkpoint at this round, and drop old ones that are not multiples of `stride`."""
         now = self.moment.round
         room = max(2, min(MAX_CHECKPOINTS, MAX_CHECKPOINT_BYTES // _size(state)))
         while max(now, len(self.history)) // self.stride >= room:
             self.stride *= 2
         self.checkpoints[now] = state
-        keep = (now, max(self.checkpoints), self.earliest)
-        for stale in [r for r in self.checkpoints if r % self.stride and r not in keep]:
+        needed = (now, max(self.checkpoints), self.earliest)
+        for stale in [r for r in self.checkpoints if r % self.stride and r not in needed]:
             del self.checkpoints[stale]
 
+    def checkpoint_before(self, moment: Moment) -> int:
+        """The round of the last checkpoint at or before a moment; 0 if there is none."""
+        return max((r for r in self.checkpoints if r <= moment.round), default=0)
+
     def fewer_checkpoints(self, size: int) -> dict[int, State]:
-        """Evenly spaced checkpoints of about so many bytes, and those to go on from."""
+        """Evenly spaced checkpoints of about `size` bytes in all, and those needed to resume."""
         rounds = sorted(self.checkpoints)
         gap = 1 + sum(map(_size, self.checkpoints.values())) // size
-        nearest = [r for r in rounds if r <= self.moment.round][-1:]
-        first = [r for r in rounds if r == self.earliest]
-        return {r: self.checkpoints[r] for r in sorted({*rounds[::-gap], *nearest, *first})}
+        kept = {*rounds[::-gap], self.checkpoint_before(self.moment), self.earliest}
+        return {r: self.checkpoints[r] for r in rounds if r in kept}
 
     def fork(self, changes: list[Change]) -> None:
-        """Log changes here, and forget all that came later, bar a plan's for rounds not yet run."""
-        head, later = Moment(len(self.history)), self.changes[self.applied :]
-        planned = [c for c in later if c.at.round > head.round or (c.at == head and not c.command)]
+        """Log changes now, and forget what came later, except changes planned for future rounds."""
+        end = Moment(len(self.history))
+        later = self.changes[self.applied :]
+        planned = [c for c in later if c.at.round > end.round or (c.at == end and not c.command)]
         self.changes[self.applied :] = changes + planned
         self.history.cut(self.moment.round)
         self.checkpoints = {r: s for r, s in self.checkpoints.items() if r <= self.moment.round}
 
     def delta(self, first_row: int, known: Mapping[int, State]) -> Delta:
-        """What is new to a copy that has so many rows and these checkpoints."""
+        """What a copy lacks, if it has the rows before `first_row` and the `known` checkpoints."""
         checkpoints = {r: None if known.get(r) is s else s for r, s in self.checkpoints.items()}
         return Delta(
             first_row,
@@ -162,12 +180,13 @@ class Record:
         self.applied, self.stride = delta.applied, delta.stride
 
     def copy(self) -> "Record":
-        """A copy that later work leaves alone. Checkpoints never change, so they are shared."""
+        """An independent copy. Checkpoints never change, so they are shared."""
         changes, checkpoints = list(self.changes), dict(self.checkpoints)
         return replace(self, changes=changes, history=self.history.copy(), checkpoints=checkpoints)
 
 
 def _size(state: Any) -> int:
+    """Roughly how many bytes a checkpoint takes."""
     if isinstance(state, dict):
         return 64 + sum(map(_size, state.values()))
     if isinstance(state, list):

@@ -17,15 +17,19 @@ NUMBER = int | float | np.number | np.bool_ | None
 
 def try_briefly(record: Record) -> None:
     """For a file as it was saved: the checkpoint that the run goes on from can be taken up."""
-    _run_at(record, _nearest(record)).loop.view()
+    _run_at(record, record.checkpoint_before(record.moment)).loop.view()
 
 
 def try_fully(record: Record) -> None:
     """For any other file: keep a few checkpoints, and show each and go on from it."""
-    record.changes = change_log.checked(record.spec, record.changes)
-    change_log.rehearse(record.spec, record.changes)
+    record.changes = change_log.check_settings(record.spec, record.changes)
+    change_log.check_commands(record.spec, record.changes)
     rounds = sorted(record.checkpoints)
-    kept = {*rounds[:: -(1 + len(rounds[1:]) // MAX_TRIED)], _nearest(record), record.earliest}
+    kept = {
+        *rounds[:: -(1 + len(rounds[1:]) // MAX_TRIED)],
+        record.checkpoint_before(record.moment),
+        record.earliest,
+    }
     record.checkpoints = {r: record.checkpoints[r] for r in rounds if r and r in kept}
     if not len(record.history):
         return
@@ -47,14 +51,11 @@ def try_fully(record: Record) -> None:
             raise ValueError(f"its state after round {number} is damaged: {reason}") from None
 
 
-def _nearest(record: Record) -> int:
-    return max((r for r in record.checkpoints if r <= record.moment.round), default=0)
-
-
 def _run_at(record: Record, number: int) -> Run:
     applied = record.changes_before(Moment(number))
-    changes = record.changes[:applied]
-    return Run(replace(record.copy(), changes=changes, moment=Moment(number), applied=applied))
+    copy = replace(record.copy(), moment=Moment(number), applied=applied, origin="")
+    del copy.changes[applied:]
+    return Run(copy)
 
 
 def _compare(saved: Any, usual: Any, at_first: Any, name: str) -> None:
