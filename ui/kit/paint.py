@@ -108,6 +108,12 @@ def paragraph(
     painter.drawText(box, align | Qt.TextFlag.TextWordWrap, words)
 
 
+def inset(box: QRectF, across: float, down: float | None = None) -> QRectF:
+    """A box with so many pixels taken off each side. A negative number makes it larger."""
+    down = across if down is None else down
+    return box.adjusted(across, down, -across, -down)
+
+
 def panel(painter: QPainter, box: QRectF, colour: str | QColor = "well", radius: float = 8) -> None:
     """Fill a box with round corners."""
     painter.setPen(Qt.PenStyle.NoPen)

@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter
 
 from ui.kit import paint
 from ui.kit.theme import look
+from ui.labs.grid.display import LAYERS, MapLayer
 from ui.labs.grid.geometry import Board
-from ui.labs.grid.scene import LAYERS, Layer
 
 
 class LayerKey:
@@ -60,7 +60,7 @@ class LayerKey:
         """The layer whose button is at a point."""
         return next((name for name, box in self.buttons.items() if box.contains(point)), None)
 
-    def draw(self, painter: QPainter, showing: str, layer: Layer) -> None:
+    def draw(self, painter: QPainter, showing: str, layer: MapLayer) -> None:
         """Paint the buttons, and the colour bar if there is room."""
         if self.buttons:
             paint.panel(painter, self.box, radius=7)

@@ -1,4 +1,4 @@
-"""Lays out the map, keeps the scene up to date, and answers the mouse and the keys."""
+"""Lays out the map, keeps the display up to date, and answers the mouse and the keys."""
 
 from functools import partial
 from typing import Any
@@ -17,11 +17,11 @@ from ui.kit import paint
 from ui.kit.layer import Layer
 from ui.kit.theme import look
 from ui.labs.grid.agent import paint_agent
-from ui.labs.grid.board import MapPainter
-from ui.labs.grid.editor import Editor
+from ui.labs.grid.display import LAYERS, GridDisplay, GridViewState, select
+from ui.labs.grid.editor import GridEditor
 from ui.labs.grid.geometry import AGENT, CHOSEN, HEADINGS, PAPER, Board
 from ui.labs.grid.key import LayerKey
-from ui.labs.grid.scene import LAYERS, GridValues, GridViewState, select
+from ui.labs.grid.map_painter import MapPainter
 from ui.labs.grid.tools import GridTools, ValueField
 from ui.labs.grid.update import paint_update
 from ui.labs.stage import Key, Stage
@@ -47,7 +47,7 @@ class GridStage(Stage):
         self.layers = [name for name in LAYERS if self.learns or name != "visits"]
         self.state = run.view_state(GridViewState)
         self.state.layer = self.state.layer or ("q" if self.learns else "values")
-        self.editor = Editor(run, self)
+        self.editor = GridEditor(run, self)
         self.editor.changed.connect(self._editor_changed)
         self.field = ValueField(run, self)
         self.field.hide()
@@ -63,9 +63,9 @@ class GridStage(Stage):
         run.advanced.connect(self._advanced)
 
     @property
-    def scene(self) -> GridValues:
-        assert self.state.scene is not None
-        return self.state.scene
+    def scene(self) -> GridDisplay:
+        assert self.state.display is not None
+        return self.state.display
 
     @property
     def layer(self) -> str:
@@ -109,7 +109,7 @@ class GridStage(Stage):
             table = newest
         if self._solved and self._solved[0] == world and exact.gamma != table.gamma:
             exact = self._solved[1]
-        scene = GridValues.of(
+        display = GridDisplay.of(
             replay, table, exact, None if self._revealed is self.shown else self.step
         )
         states, actions = table.values.shape
@@ -117,8 +117,8 @@ class GridStage(Stage):
             self.state.cell = None
         if not 0 <= (self.state.action or 0) < actions:
             self.state.action = None
-        self.state.scene = scene
-        self.run.view_state(ShownTable).table = scene.table
+        self.state.display = display
+        self.run.view_state(ShownTable).table = display.table
         self.run.view_changed.emit()
 
     def show_layer(self, name: str) -> None:
@@ -134,10 +134,10 @@ class GridStage(Stage):
             self._compose_scene()
 
     def headline(self) -> list[tuple[str, str]]:
-        scene, moment = self.scene, self.shown.moment
-        error = [] if self.state.plain else [("Error", paint.number(scene.error))]
+        display, moment = self.scene, self.shown.moment
+        error = [] if self.state.plain else [("Error", paint.number(display.error))]
         if not self.learns:
-            start = paint.number(scene.values[scene.replay.grid.start], digits=4)
+            start = paint.number(display.values[display.replay.grid.start], digits=4)
             return [("Sweep", f"{self.latest.moment.round:,}"), ("Start's value", start), *error]
         done = int(self._steps_done() + 0.999)
         episode = moment.round + bool(moment.step)
@@ -151,20 +151,22 @@ class GridStage(Stage):
         return min(steps, (steps + 1) * run.time / replay.duration)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        scene, free = self.scene, self.below_headline(area)
+        display, free = self.scene, self.below_headline(area)
         free = self._make_room_for_panel(area, free)
         status = free.adjusted(look.px(4), -look.px(3), 0, 0)
-        if scene.planned:
+        if display.planned:
             free.setTop(free.top() + paint.text_height() + look.px(2))
         offered = [] if self.state.plain else self.layers
-        self.key = LayerKey(free, scene.replay.grid.shape, offered)
+        self.key = LayerKey(free, display.replay.grid.shape, offered)
         board = self.key.board
         self._draw_still(painter, self.key)
         self._draw_marks(painter, board)
-        if isinstance(scene.table, Plan):
-            self._draw_doing(painter, status, scene.table)
-        if self.learns or len(scene.replay.walk.actions):
-            paint_agent(painter, board, scene.replay.grid, scene.replay.walk, self._steps_done())
+        if isinstance(display.table, Plan):
+            self._draw_doing(painter, status, display.table)
+        if self.learns or len(display.replay.walk.actions):
+            paint_agent(
+                painter, board, display.replay.grid, display.replay.walk, self._steps_done()
+            )
 
     def _make_room_for_panel(self, area: QRectF, free: QRectF) -> QRectF:
         self.panel = QRectF()
@@ -236,7 +238,7 @@ class GridStage(Stage):
                 paint.text(painter, box.left() + 2, box.center().y(), words, "small", PAPER)
 
     def tools(self) -> QWidget:
-        return GridTools(self.run, self.editor, typing=self.learns)
+        return GridTools(self.editor, typing=self.learns)
 
     def shortcuts(self) -> dict[str, Key]:
         keys = {
@@ -247,14 +249,12 @@ class GridStage(Stage):
             for action, name in enumerate(ACTIONS):
                 keys[name.title()] = Key(f"Move {name} by hand", partial(self.run.move, action))
             keys["Return"] = keys["Enter"] = Key("Reveal the update's result", self.reveal)
-        return keys | {
-            "Ctrl+Z": Key("Undo a change to the map", self.editor.undo),
-            "Ctrl+Y": Key("Redo it", self.editor.redo),
-            "Ctrl+V": Key("Paste a map", self.editor.paste),
-        }
+        keys |= self.editor.shortcuts(Key)
+        keys["Ctrl+V"] = Key("Paste a map", self.editor.paste)
+        return keys
 
     def _editor_changed(self) -> None:
-        painting = self.editor.painting
+        painting = self.editor.has_brush
         self.setCursor(Qt.CursorShape.CrossCursor if painting else Qt.CursorShape.ArrowCursor)
         self.update()
 
@@ -268,7 +268,7 @@ class GridStage(Stage):
             self.reveal()
         elif (hit := self.key.board.at(point)) is None:
             select(self.run, None)
-        elif self.editor.painting:
+        elif self.editor.has_brush:
             self.editor.paint(hit[0])
         elif self.scene.replay.valued[hit[0]]:
             triangles = self.scene.layer(self.layer).numbers.ndim == 2
@@ -277,16 +277,16 @@ class GridStage(Stage):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         hit = self.key and self.key.board.at(event.position())
-        if hit and self.editor.painting and event.buttons() & Qt.MouseButton.LeftButton:
+        if hit and self.editor.has_brush and event.buttons() & Qt.MouseButton.LeftButton:
             self.editor.paint(hit[0])
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.editor.finish()
+        self.editor.end_drag()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
         hit = self.key and self.key.board.at(event.position())
-        typable = self.learns and self.layer == "q" and not self.editor.painting
+        typable = self.learns and self.layer == "q" and not self.editor.has_brush
         if self.key and hit and typable and self.scene.replay.valued[hit[0]]:
             board = self.key.board
             box = QRectF(0, 0, look.px(76), self.field.sizeHint().height())

@@ -6,15 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.api import InputError
-from app.catalog.setting_files import read_text
 from sim.records.grid import ACTIONS, CLIFF, FLOOR, GOAL, MAX_REWARD, PIT, START, WALL
-from ui.kit.dialogs import ask_which
-from ui.kit.drawings import EarlierDrawings
+from ui.kit.editor_tools import EditorTools
 from ui.kit.layouts import Column, Row
 from ui.kit.typed_numbers import box_text, read_number
 from ui.kit.widgets import button, heading, label
-from ui.labs.grid.editor import DRAWINGS, Editor
-from ui.labs.grid.scene import ARROWS, GridViewState, chosen_cell
+from ui.labs.grid.display import ARROWS, GridViewState, chosen_cell
+from ui.labs.grid.editor import GridEditor
 from ui.run.handle import RunHandle
 
 BRUSHES = {WALL: "Wall", PIT: "Pit", CLIFF: "Cliff", GOAL: "Goal", START: "Start", FLOOR: "Erase"}
@@ -34,9 +32,9 @@ class ValueField(QLineEdit):
         """Show a value of the table, unless the user is in the middle of typing another."""
         if not (self.hasFocus() and self.entry == (state, action)):
             self.entry = state, action
-            scene = self.run.view_state(GridViewState).scene
-            assert scene is not None
-            self.setText(box_text(scene.table.values[state, action], digits=6))
+            display = self.run.view_state(GridViewState).display
+            assert display is not None
+            self.setText(box_text(display.table.values[state, action], digits=6))
             self.setAccessibleName(f"Q-value of cell {state + 1}, {ACTIONS[action]}")
 
     def _submit(self) -> None:
@@ -52,10 +50,12 @@ class ValueField(QLineEdit):
             self.run.command("algorithm", "set_value", [*self.entry, value])
 
 
-class GridTools(QWidget):
-    def __init__(self, run: RunHandle, editor: Editor, typing: bool) -> None:
-        super().__init__()
-        self.run, self.editor = run, editor
+class GridTools(EditorTools):
+    editor: GridEditor
+
+    def __init__(self, editor: GridEditor, typing: bool) -> None:
+        super().__init__(editor)
+        self.run = run = editor.run
         self.brushes = {
             kind: button(name, partial(self._toggle, kind)) for kind, name in BRUSHES.items()
         }
@@ -72,8 +72,6 @@ class GridTools(QWidget):
         for brush in (*brushes, self.exit_brush):
             brush.setCheckable(True)
         self.hint = label("", "muted", wrap=True)
-        self.undo, self.redo = button("Undo", editor.undo), button("Redo", editor.redo)
-        self.earlier = EarlierDrawings(self, DRAWINGS, editor.take, self._open)
         self.fields = [ValueField(run) for _ in ACTIONS if typing]
         self.cell_title = heading("Q-values")
         column = Column(
@@ -82,9 +80,9 @@ class GridTools(QWidget):
             Row(*brushes[3:]),
             Row((self.exit_brush, 1), (self.reward_field, 1)),
             self.hint,
-            Row(self.undo, self.redo),
+            self.undo_row(),
             Row(button("Copy map", editor.copy), button("Paste map", editor.paste)),
-            self.earlier.button,
+            self.earlier_button,
             *(self._typing_parts() if typing else ()),
             None,
         )
@@ -106,13 +104,6 @@ class GridTools(QWidget):
             Row(pairs[2], pairs[3], gap=12),
             label(words, "muted", wrap=True),
         )
-
-    def _open(self, folder: str) -> None:
-        if path := ask_which(self, "Open a map", "Text (*.txt *.csv);;All (*)", folder):
-            try:
-                self.editor.load(read_text(path), "Not opened")
-            except InputError as error:
-                self.run.said.emit(str(error))
 
     def _toggle(self, brush: str | float) -> None:
         self.editor.choose(None if self.editor.brush == brush else brush)
@@ -137,16 +128,14 @@ class GridTools(QWidget):
         for kind, brush in self.brushes.items():
             brush.setChecked(kind == editor.brush)
         self.exit_brush.setChecked(editor.brush == self.reward)
-        self.undo.setEnabled(bool(editor.history.past))
-        self.redo.setEnabled(bool(editor.history.future))
         self.hint.setText(
             "Drag over the map. Click the brush again to put it down."
-            if editor.painting
+            if editor.has_brush
             else "Pick a brush. What has been learned so far is kept."
         )
 
     def _show_values(self) -> None:
-        if self.fields and self.run.view_state(GridViewState).scene:
+        if self.fields and self.run.view_state(GridViewState).display:
             state = chosen_cell(self.run)
             self.cell_title.setText(f"Q-values of cell {state + 1}".upper())
             for action, field in enumerate(self.fields):

@@ -9,7 +9,7 @@ from sim.records.grid import ACTIONS
 from ui.kit import paint
 from ui.kit.formula import formula, formula_size
 from ui.kit.theme import Role, look
-from ui.labs.grid.scene import GridValues
+from ui.labs.grid.display import GridDisplay
 
 Term = tuple[str, str, str]
 """A number or a sign, the words beneath it, and its colour."""
@@ -21,12 +21,12 @@ ANY_FUTURE = r"V(s^\prime)", "future"
 ANY_RULE = r"\text{This learner has a rule of its own}"
 
 
-def figures(scene: GridValues, step: Step) -> tuple[list[str], str] | None:
+def figures(display: GridDisplay, step: Step) -> tuple[list[str], str] | None:
     """This step's old value, α, reward, γ and future, and the new value that they give.
 
     None if the learner's new value is not what the usual rule gives, as a student's may not be.
     """
-    table, (old, target, new) = scene.table, step.update
+    table, (old, target, new) = display.table, step.update
     if step.terminated:
         future = 0.0
     elif table.gamma:
@@ -36,9 +36,9 @@ def figures(scene: GridValues, step: Step) -> tuple[list[str], str] | None:
     return adding_up(_updated, (old, table.alpha, step.reward, table.gamma, future), new, _figure)
 
 
-def terms(scene: GridValues, step: Step, algorithm: str) -> list[Term]:
+def terms(display: GridDisplay, step: Step, algorithm: str) -> list[Term]:
     """The rule's right-hand side if it is true of this step; otherwise the old value and target."""
-    if (found := figures(scene, step)) is None:
+    if (found := figures(display, step)) is None:
         old, target, _ = map(_figure, step.update)
         return [(old, "old", "text"), (" " * 8, "", "muted"), (target, "target", "accent")]
     was, alpha, reward, gamma, ahead = found[0]
@@ -74,7 +74,7 @@ def _rule(algorithm: str, lines: int) -> list[str]:
 
 
 def paint_update(
-    painter: QPainter, box: QRectF, scene: GridValues, step: Step | None, algorithm: str
+    painter: QPainter, box: QRectF, display: GridDisplay, step: Step | None, algorithm: str
 ) -> None:
     """Lay the parts out down the box, with equal gaps."""
     paint.panel(painter, box)
@@ -82,7 +82,7 @@ def paint_update(
     room, x = inner.width(), inner.center().x()
     tall = inner.height() > look.px(200)
     grand = inner.height() > look.px(270) and room > look.px(400)
-    worked = figures(scene, step) if step else None
+    worked = figures(display, step) if step else None
     follows_rule = bool(worked) if step else algorithm in FUTURES
     rule = _rule(algorithm, 2 if tall else 1) if follows_rule else [ANY_RULE]
     letters = 23 * min(1, room / max(formula_size(line, 23)[0] for line in rule))
@@ -99,7 +99,7 @@ def paint_update(
     gap = (inner.height() - sum(heights)) / (len(heights) + 1)
     tops = [inner.top() + gap * (n + 1) + sum(heights[:n]) for n in range(len(heights))]
 
-    paint.text(painter, x, tops[0], _story(scene, step), bold=True, anchor=(0.5, 0), room=room)
+    paint.text(painter, x, tops[0], _story(display, step), bold=True, anchor=(0.5, 0), room=room)
     y = tops[1]
     for line, (_, height) in zip(rule, sizes, strict=True):
         formula(painter, x, y + height / 2, line, letters, anchor=(0.5, 0.5))
@@ -109,10 +109,10 @@ def paint_update(
         rest = QRectF(inner.left(), tops[2], room, inner.bottom() - tops[2])
         paint.paragraph(painter, rest, words)
         return
-    _paint_terms(painter, inner, tops[2], terms(scene, step, algorithm), grand)
+    _paint_terms(painter, inner, tops[2], terms(display, step, algorithm), grand)
     result = worked[1] if worked else _figure(step.update[2])
     middle, name = tops[3] + heights[3] / 2, f"Q({step.state + 1}, {ACTIONS[step.action]})"
-    if scene.secret:
+    if display.secret:
         paint.pill(painter, x, middle, f"{name} = ?   Reveal", "accent", role="title")
         hint = "Enter reveals. B steps back."
     else:
@@ -123,10 +123,10 @@ def paint_update(
     paint.text(painter, x, tops[4], hint, "small", "muted", anchor=(0.5, 0), room=room)
 
 
-def _story(scene: GridValues, step: Step | None) -> str:
+def _story(display: GridDisplay, step: Step | None) -> str:
     if step is None:
         return "One update, by hand"
-    walk, action = scene.replay.walk, ACTIONS[step.action]
+    walk, action = display.replay.walk, ACTIONS[step.action]
     if len(walk.moves) and walk.moves[-1] != step.action:
         action += ", slipping"
     if step.state == step.next_state:

@@ -12,33 +12,33 @@ GRID = 5.0
 """Centimetres between the places that things snap to."""
 
 
-class Part(NamedTuple):
-    """Something that can be picked up. Corner 2n + 1 is the second end of wall n."""
+class MazePart(NamedTuple):
+    """Something that can be picked up."""
 
     kind: Literal["start", "goal", "corner", "wall"]
     number: int = 0
 
 
-def nearest_wall(maze: Maze, point: Point, reach: float) -> Part | None:
+def nearest_wall(maze: Maze, point: Point, reach: float) -> MazePart | None:
     """The wall under a point, if any."""
     distances = maze.clearances(point)
-    return Part("wall", int(distances.argmin())) if (distances <= reach).any() else None
+    return MazePart("wall", int(distances.argmin())) if (distances <= reach).any() else None
 
 
-def part_at(maze: Maze, point: Point, reach: float) -> Part | None:
+def part_at(maze: Maze, point: Point, reach: float) -> MazePart | None:
     """What a click at a point would pick up."""
     if math.dist(point, maze.start) <= max(reach, RADIUS):
-        return Part("start")
+        return MazePart("start")
     if math.dist(point, maze.goal) <= max(reach, RADIUS):
-        return Part("goal")
-    corner = _nearest_corner(maze, point, reach)
-    return nearest_wall(maze, point, reach) if corner is None else Part("corner", corner)
+        return MazePart("goal")
+    number = _nearest_corner(maze, point, reach)
+    return nearest_wall(maze, point, reach) if number is None else MazePart("corner", number)
 
 
 def snapped(maze: Maze, point: Point, reach: float) -> Point:
     """The end of a wall if one is near, so that walls join without a gap; else a grid point."""
-    if (corner := _nearest_corner(maze, point, reach)) is not None:
-        return _corner(maze, corner)
+    if (number := _nearest_corner(maze, point, reach)) is not None:
+        return corner(maze, number)
     left, top, width, height = maze.floor
 
     def along(value: float, *edges: float) -> float:
@@ -63,7 +63,7 @@ def emptied(maze: Maze) -> Maze:
     return replace(maze, walls=rectangle(left, top, left + width, top + height))
 
 
-def dragged(maze: Maze, part: Part, since: Point, to: Point, reach: float) -> Maze:
+def dragged(maze: Maze, part: MazePart, since: Point, to: Point, reach: float) -> Maze:
     """A part moved with the mouse. Walls that share a corner stay joined when it moves."""
     dx, dy = _on_grid(to[0] - since[0]), _on_grid(to[1] - since[1])
     if not (dx or dy):
@@ -76,7 +76,7 @@ def dragged(maze: Maze, part: Part, since: Point, to: Point, reach: float) -> Ma
     if part.kind == "wall":
         ends[part.number] += dx, dy
     else:
-        ends[(ends == _corner(maze, part.number)).all(axis=-1)] = snapped(maze, to, reach)
+        ends[(ends == corner(maze, part.number)).all(axis=-1)] = snapped(maze, to, reach)
     return replace(maze, walls=tuple((*a, *b) for a, b in ends.tolist()))
 
 
@@ -84,7 +84,8 @@ def _on_grid(value: float) -> float:
     return GRID * round(value / GRID)
 
 
-def _corner(maze: Maze, number: int) -> Point:
+def corner(maze: Maze, number: int) -> Point:
+    """Corners 2n and 2n + 1 are the ends of wall n."""
     x, y = maze.ends.reshape(-1, 2)[number].tolist()
     return x, y
 

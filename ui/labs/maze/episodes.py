@@ -10,8 +10,8 @@ from sim.records.maze import COMPASS, EpisodesReplay
 from ui.kit import paint
 from ui.kit.layer import Layer
 from ui.kit.theme import look
-from ui.labs.maze.plan import Plan, path_so_far, poses
-from ui.labs.maze.scene import Entry, Scene
+from ui.labs.maze.floor_plan import FloorPlan, path_so_far, poses
+from ui.labs.maze.panels import KeyEntry, ReplayPanels
 
 COLOURS = {"current": "crowd", "greedy": "champion"}
 TAGS = {"current": "Exploring", "greedy": "Greedy"}
@@ -19,7 +19,7 @@ FEW_SQUARES = 16
 """With more squares a side, those never acted in have no arrows, which would be slow to draw."""
 
 
-class EpisodesScene(Scene):
+class EpisodePanels(ReplayPanels):
     """A square that the robot has never acted in has no colour, and its arrows, if any, tie."""
 
     def __init__(self, replay: EpisodesReplay, insight: Insight) -> None:
@@ -41,14 +41,14 @@ class EpisodesScene(Scene):
     def titles(self) -> tuple[str, str]:
         return "This episode", "Values and the greedy path"
 
-    def key(self, alone: bool) -> list[Entry]:
+    def key(self, alone: bool) -> list[KeyEntry]:
         key = [("arrow", "text", "Best move")]
         if len(self.known):
             low, high = (paint.number(end, digits=2) for end in (min(self.known), max(self.known)))
             key.insert(0, ("scale", "", f"Value {low} to {high}"))
         return key
 
-    def draw_main(self, painter: QPainter, plan: Plan, tick: float, alone: bool) -> None:
+    def draw_main(self, painter: QPainter, plan: FloorPlan, tick: float, alone: bool) -> None:
         def floor(sheet: QPainter) -> None:
             self._draw_squares(sheet, plan)
             plan.draw_walls(sheet)
@@ -62,12 +62,12 @@ class EpisodesScene(Scene):
         for name in ("current", "greedy") if alone else ("current",):
             self._draw_episode(painter, plan, name, tick, tagged=alone)
 
-    def draw_second(self, painter: QPainter, plan: Plan, slot: QRectF, tick: float) -> None:
+    def draw_second(self, painter: QPainter, plan: FloorPlan, slot: QRectF, tick: float) -> None:
         self._show_values(painter, plan)
         self._draw_episode(painter, plan, "greedy", tick, tagged=False)
 
     def _draw_episode(
-        self, painter: QPainter, plan: Plan, name: str, tick: float, tagged: bool
+        self, painter: QPainter, plan: FloorPlan, name: str, tick: float, tagged: bool
     ) -> None:
         if name not in self.replay.episodes:
             plan.draw_robot(painter, plan.maze.start, np.radians(plan.maze.heading), COLOURS[name])
@@ -81,13 +81,13 @@ class EpisodesScene(Scene):
         elif journey.reached[0] and tick >= journey.ticks[0]:
             plan.draw_tag(painter, place, "Arrived", "good")
 
-    def _draw_squares(self, sheet: QPainter, plan: Plan) -> None:
+    def _draw_squares(self, sheet: QPainter, plan: FloorPlan) -> None:
         box, edges = plan.box, self.replay.squares + 1
         plan.draw_floor(sheet)
         xs, ys = np.linspace(box.topLeft().toTuple(), box.bottomRight().toTuple(), edges).T
         paint.grid_lines(sheet, box, xs, ys, look.pen("border", alpha=0.7))
 
-    def _show_values(self, painter: QPainter, plan: Plan) -> None:
+    def _show_values(self, painter: QPainter, plan: FloorPlan) -> None:
         def values(sheet: QPainter) -> None:
             self._draw_squares(sheet, plan)
             if self.table:
@@ -97,7 +97,7 @@ class EpisodesScene(Scene):
 
         self._values.show(painter, plan.box, None, values)
 
-    def _draw_table(self, sheet: QPainter, plan: Plan, table: QTable) -> None:
+    def _draw_table(self, sheet: QPainter, plan: FloorPlan, table: QTable) -> None:
         box, squares, visited = plan.box, self.replay.squares, table.visits.sum(axis=1) > 0
         width, height = box.width() / squares, box.height() / squares
         shares = np.full(len(visited), np.nan)

@@ -14,8 +14,8 @@ from ui.kit import paint
 from ui.kit.layer import Layer, blank, density_of
 from ui.kit.network import paint_network
 from ui.kit.theme import look
-from ui.labs.maze.plan import Plan, path_so_far, poses
-from ui.labs.maze.scene import Entry, Scene
+from ui.labs.maze.floor_plan import FloorPlan, path_so_far, poses
+from ui.labs.maze.panels import KeyEntry, ReplayPanels
 
 RINGS = 10
 """Of equal fitness, around the goal."""
@@ -29,7 +29,7 @@ TRAIL_PIECES = 130
 """A long trail is drawn in about this many."""
 
 
-class GenerationScene(Scene):
+class GenerationPanels(ReplayPanels):
     """The second panel shows the champion's network instead, if it has one."""
 
     def __init__(self, replay: GenerationReplay, request: Generation, frame: Frame) -> None:
@@ -61,7 +61,7 @@ class GenerationScene(Scene):
             second = "Where they end, and the archive"
         return "On trial" if self.visiting else "This generation", second
 
-    def key(self, alone: bool) -> list[Entry]:
+    def key(self, alone: bool) -> list[KeyEntry]:
         shown, size = int((self.request.members >= 0).sum()), self.request.size
         key = [("ring", "crowd", f"Sample: {shown} of {size:,}")] if 0 < shown < size else []
         key += [] if self.visiting else [("dot", "champion", "Champion")]
@@ -79,7 +79,7 @@ class GenerationScene(Scene):
             key.append(("scale", "", f"Fitness {low} to {high}"))
         return key
 
-    def draw_main(self, painter: QPainter, plan: Plan, tick: float, alone: bool) -> None:
+    def draw_main(self, painter: QPainter, plan: FloorPlan, tick: float, alone: bool) -> None:
         journeys, champion, box = self.journeys, self.request.champion, plan.box
         remembering = alone or self.replay.brain is not None
 
@@ -113,7 +113,7 @@ class GenerationScene(Scene):
             name = "Best so far" if self.request.members[champion] < 0 else "Champion"
             plan.draw_tag(painter, positions[champion], name, "good" if arrived else "text")
 
-    def draw_second(self, painter: QPainter, plan: Plan, slot: QRectF, tick: float) -> None:
+    def draw_second(self, painter: QPainter, plan: FloorPlan, slot: QRectF, tick: float) -> None:
         brain, moment = self.replay.brain, self._moment(tick) // THINKING_TICKS * THINKING_TICKS
         if brain is None:
             self._second.show(painter, plan.box, None, lambda sheet: self._draw_ends(sheet, plan))
@@ -127,7 +127,9 @@ class GenerationScene(Scene):
     def _moment(self, tick: float) -> int:
         return min(round(tick), len(self.journeys.track) - 1)
 
-    def _draw_trails(self, sheet: QPainter, plan: Plan, stride: int, start: int, stop: int) -> None:
+    def _draw_trails(
+        self, sheet: QPainter, plan: FloorPlan, stride: int, start: int, stop: int
+    ) -> None:
         if stop == start or not len(self.crowd):
             return
         ticks = slice(start * stride, stop * stride + 1, stride)
@@ -137,7 +139,9 @@ class GenerationScene(Scene):
         pen = look.pixel_pen("crowd", 0, min(0.5, 0.12 + 16 / len(self.crowd)))
         sheet.strokePath(pg.arrayToQPath(x.ravel(), y.ravel(), joined.ravel()), pen)
 
-    def _draw_crowd(self, painter: QPainter, plan: Plan, places: Floats, headings: Floats) -> None:
+    def _draw_crowd(
+        self, painter: QPainter, plan: FloorPlan, places: Floats, headings: Floats
+    ) -> None:
         """A disc for each body, and a dot for the way that it faces."""
         few = len(places) < THRONG
         radius, strength = (plan.robot_radius, 1.0) if few else (0.6 * plan.robot_radius, 0.7)
@@ -149,7 +153,7 @@ class GenerationScene(Scene):
             ahead = np.column_stack([np.cos(headings), np.sin(headings)])
             _stamp(painter, nose, pixels + 0.55 * radius * ahead)
 
-    def _draw_rangefinders(self, painter: QPainter, plan: Plan, tick: float) -> None:
+    def _draw_rangefinders(self, painter: QPainter, plan: FloorPlan, tick: float) -> None:
         if self.replay.ranges is None:
             return
         moment, champion = self._moment(tick), self.request.champion
@@ -164,7 +168,7 @@ class GenerationScene(Scene):
         paint.dots(painter, tips[:, 0], tips[:, 1], "gold", 7)
         painter.restore()
 
-    def _draw_ends(self, sheet: QPainter, plan: Plan) -> None:
+    def _draw_ends(self, sheet: QPainter, plan: FloorPlan) -> None:
         plan.draw_floor(sheet)
         if not self.elites:
             _draw_objective(sheet, plan)
@@ -186,7 +190,7 @@ class GenerationScene(Scene):
         paint.mark(sheet, best, "dot", "card", look.px(17))
         paint.mark(sheet, best, "dot", "champion", look.px(13))
 
-    def _draw_memory(self, sheet: QPainter, plan: Plan, faint: bool) -> None:
+    def _draw_memory(self, sheet: QPainter, plan: FloorPlan, faint: bool) -> None:
         """Novelty's archive, or the map of elites."""
         if self.elites:
             bins, (across, up) = self.elites.bins, self.elites.cells.T
@@ -219,7 +223,7 @@ def _stamp(painter: QPainter, picture: QImage, middles: Floats) -> None:
         painter.drawImage(QPointF(x, y), picture)
 
 
-def _draw_objective(sheet: QPainter, plan: Plan) -> None:
+def _draw_objective(sheet: QPainter, plan: FloorPlan) -> None:
     """Rings of equal fitness, which run straight through the walls."""
     box, step = plan.box, float(np.hypot(*plan.maze.floor[2:])) / RINGS
     sheet.save()

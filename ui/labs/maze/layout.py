@@ -14,7 +14,7 @@ WORTH_TWO = 0.66
 
 
 @dataclass(frozen=True)
-class Layout:
+class PanelLayout:
     """Two slots have room for their titles above them."""
 
     slots: tuple[QRectF, ...]
@@ -23,7 +23,7 @@ class Layout:
     key: QRectF | None
 
 
-def arrange(whole: QRectF, below_numbers: QRectF, aspect: float, most: int) -> Layout:
+def arrange(whole: QRectF, below_numbers: QRectF, aspect: float, most: int) -> PanelLayout:
     """The arrangement that shows a floor of this width over height the largest.
 
     It has at `most` one or two panels.
@@ -55,5 +55,7 @@ def arrange(whole: QRectF, below_numbers: QRectF, aspect: float, most: int) -> L
     top = room.center().y() - height / 2
     slots = tuple(QRectF(left + n * (width + gap), top, width, height) for n in range(panels))
     if beside:
-        return Layout(slots, QRectF(whole.x(), whole.y(), look.px(COLUMN), whole.height()), None)
-    return Layout(slots, None, foot)
+        return PanelLayout(
+            slots, QRectF(whole.x(), whole.y(), look.px(COLUMN), whole.height()), None
+        )
+    return PanelLayout(slots, None, foot)

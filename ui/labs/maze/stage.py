@@ -11,13 +11,13 @@ from sim.records import Episodes, Generation
 from sim.records.maze import COMPASS, EpisodesReplay, GenerationReplay, MazeReplay
 from ui.kit import paint
 from ui.kit.theme import Role, look
-from ui.labs.maze.editor import Editor
-from ui.labs.maze.episodes import EpisodesScene
-from ui.labs.maze.generation import GenerationScene
-from ui.labs.maze.layout import Layout, arrange
-from ui.labs.maze.plan import Plan
-from ui.labs.maze.scene import Entry, Scene
-from ui.labs.maze.tools import Tools
+from ui.labs.maze.editor import MazeEditor
+from ui.labs.maze.episodes import EpisodePanels
+from ui.labs.maze.floor_plan import FloorPlan
+from ui.labs.maze.generation import GenerationPanels
+from ui.labs.maze.layout import PanelLayout, arrange
+from ui.labs.maze.panels import KeyEntry, ReplayPanels
+from ui.labs.maze.tools import MazeTools
 from ui.labs.stage import Key, Stage
 from ui.run.handle import RunHandle
 
@@ -32,8 +32,8 @@ class MazeStage(Stage):
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
-        self.scene: Scene | None = None
-        self.editor = Editor(run, self)
+        self.panels: ReplayPanels | None = None
+        self.editor = MazeEditor(run, self)
         self.editor.changed.connect(self.update)
         self.setMouseTracking(True)
 
@@ -43,47 +43,44 @@ class MazeStage(Stage):
         return self.run.replay
 
     def ready(self) -> bool:
-        return self.scene is not None
+        return self.panels is not None
 
     def prepare(self) -> None:
         replay, request = self.replay, self.shown.request
         if isinstance(replay, GenerationReplay) and isinstance(request, Generation):
-            self.scene = GenerationScene(replay, request, self.shown)
+            self.panels = GenerationPanels(replay, request, self.shown)
         elif isinstance(replay, EpisodesReplay) and isinstance(request, Episodes):
-            self.scene = EpisodesScene(replay, request.insight)
+            self.panels = EpisodePanels(replay, request.insight)
 
     def headline(self) -> list[tuple[str, str]]:
-        return super().headline()[:1] + (self.scene.headline() if self.scene else [])
+        return super().headline()[:1] + (self.panels.headline() if self.panels else [])
 
     def tools(self) -> QWidget:
-        return Tools(self.editor)
+        return MazeTools(self.editor)
 
     def shortcuts(self) -> dict[str, Key]:
-        keys = {
-            "Ctrl+Z": Key("Undo an edit of the maze", self.editor.undo),
-            "Ctrl+Y": Key("Redo an edit of the maze", self.editor.redo),
-        }
-        if isinstance(self.scene, EpisodesScene):
+        keys = self.editor.shortcuts(Key)
+        if isinstance(self.panels, EpisodePanels):
             for action, name in enumerate(COMPASS):
                 keys[name.title()] = Key(f"Drive {name}", partial(self.run.move, action))
         return keys
 
-    def plan(self, panel: int = 0) -> Plan:
+    def plan(self, panel: int = 0) -> FloorPlan:
         """Where a panel's maze lies. It keeps its size and place until a drag is over."""
         replay, slot = self.replay, self._layout().slots[panel]
-        plan = Plan.fitted(self.editor.maze, replay.goal_radius, slot, replay.fenced)
+        plan = FloorPlan.fitted(self.editor.drawing, replay.goal_radius, slot, replay.fenced)
         return replace(plan, maze=self.editor.pending() or self.replay.maze)
 
-    def _layout(self) -> Layout:
+    def _layout(self) -> PanelLayout:
         area, margin = QRectF(self.rect()), look.px(18)
         whole = area.adjusted(margin, look.px(12) + self.banner_height(), -margin, -margin)
-        _, _, width, height = self.editor.maze.floor
-        plain = self.contender or (look.presenting and isinstance(self.scene, GenerationScene))
+        _, _, width, height = self.editor.drawing.floor
+        plain = self.contender or (look.presenting and isinstance(self.panels, GenerationPanels))
         return arrange(whole, self.below_headline(area), width / height, 1 if plain else 2)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        assert self.scene is not None
-        layout, plan, titles = self._layout(), self.plan(), self.scene.titles()
+        assert self.panels is not None
+        layout, plan, titles = self._layout(), self.plan(), self.panels.titles()
         slots, alone = layout.slots, len(layout.slots) == 1
         tick = self.replay.tick(self.run.time)
         if self.editor.pending():
@@ -91,9 +88,9 @@ class MazeStage(Stage):
                 self.plan(panel).draw_empty(painter)
             titles = "The changed maze", ""
         else:
-            self.scene.draw_main(painter, plan, tick, alone)
+            self.panels.draw_main(painter, plan, tick, alone)
             if not alone:
-                self.scene.draw_second(painter, self.plan(1), slots[1], tick)
+                self.panels.draw_second(painter, self.plan(1), slots[1], tick)
             self._draw_bounds(painter, plan)
         self.editor.draw(painter, plan)
         for slot, title in () if alone else zip(slots, titles, strict=True):
@@ -110,10 +107,10 @@ class MazeStage(Stage):
             )
         if layout.key:
             x = layout.key.left() + look.px(4)
-            for entry in self.scene.key(alone):
+            for entry in self.panels.key(alone):
                 x = _draw_entry(painter, x, layout.key.center().y(), entry, layout.key.right())
 
-    def _draw_bounds(self, painter: QPainter, plan: Plan) -> None:
+    def _draw_bounds(self, painter: QPainter, plan: FloorPlan) -> None:
         """What keeps the robots in, other than walls that can be seen to be closed."""
         if self.replay.fenced:
             plan.draw_fence(painter)
@@ -125,7 +122,7 @@ class MazeStage(Stage):
 
     def draw_headline(self, painter: QPainter, area: QRectF) -> None:
         layout = self._layout()
-        if layout.column is None or self.scene is None:
+        if layout.column is None or self.panels is None:
             super().draw_headline(painter, area)
             return
         column, line, numbers = layout.column, paint.text_height("small"), self.headline()
@@ -145,7 +142,7 @@ class MazeStage(Stage):
                 y += line * (0.8 if roomy else 1)
             y += look.px(12 if roomy else 4)
         pitch = line + look.px(4)
-        entries = self.scene.key(len(layout.slots) == 1)[
+        entries = self.panels.key(len(layout.slots) == 1)[
             : max(0, int((column.bottom() - y) / pitch))
         ]
         for row, entry in enumerate(reversed(entries)):
@@ -175,7 +172,7 @@ class MazeStage(Stage):
             self.editor.release(self.plan(), event.position())
 
 
-def _draw_entry(painter: QPainter, x: float, y: float, entry: Entry, right: float) -> float:
+def _draw_entry(painter: QPainter, x: float, y: float, entry: KeyEntry, right: float) -> float:
     """Draw a line of the key if it fits, and return where the next in a row would begin."""
     shape, colour, words = entry
     size = look.px(11)

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
+from ui.labs.grid.display import LAYERS
 from ui.labs.grid.geometry import HEADINGS
-from ui.labs.grid.scene import LAYERS
 from ui.labs.grid.update import terms
 
 UP, RIGHT, DOWN, LEFT = range(4)

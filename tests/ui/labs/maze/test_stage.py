@@ -8,7 +8,7 @@ from app.spec import make_spec
 from sim.records.maze_file import read_maze, write_maze
 from sim.records.maze_maps import MAPS, find_maze
 from ui.kit.theme import look
-from ui.labs.maze import editor, tools
+from ui.labs.maze.editor import MazeEditor
 
 HOOK = MAPS["hook"]
 SMALL = {"algorithm.population": 6, "world.moves": 8}
@@ -99,7 +99,7 @@ def test_a_wall_across_the_start_is_refused_and_watching_changes_nothing(editing
 
 def test_mazes_are_saved_and_opened_and_a_bad_file_names_its_line(editing, tmp_path, monkeypatch):
     path, said = tmp_path / "mine.txt", []
-    monkeypatch.setattr(tools, "ask_where", lambda *_: path)
+    monkeypatch.setattr("ui.kit.editor_tools.ask_where", lambda *_: path)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
     editing.handle.said.connect(said.append)
     editing.click(editing.named("Save…"))
@@ -161,7 +161,7 @@ def test_undoing_and_erasing_everything_leave_the_drawing_on_the_disk(editing):
     for _ in range(2):
         editing.press("Ctrl+Z")
     assert driven_in(editing) == HOOK
-    assert {maze for _, maze in editor.DRAWINGS.newest()} == {drawn, emptied}
+    assert {maze for _, maze in MazeEditor.FILES.newest()} == {drawn, emptied}
 
 
 def test_the_stage_learns_of_a_shut_way_and_of_a_way_out(editing):

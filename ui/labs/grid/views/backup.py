@@ -10,7 +10,7 @@ from app.text.numbers import adding_up
 from sim.records.grid import ACTIONS
 from ui.kit import paint
 from ui.kit.theme import Role, look
-from ui.labs.grid.scene import ARROWS, Outcome, select
+from ui.labs.grid.display import ARROWS, MoveResult, select
 from ui.labs.grid.views.base import GridView
 from ui.run.handle import RunHandle
 
@@ -37,31 +37,31 @@ class BackupView(GridView):
         chosen = self.state.action
         return int(np.argmax(self.expectations())) if chosen is None else chosen
 
-    def worth(self, outcome: Outcome) -> float:
+    def worth(self, outcome: MoveResult) -> float:
         """V(s′), from the exact values if the stage is showing them."""
-        scene, state = self.scene, outcome.next_state
+        display, state = self.display, outcome.next_state
         if outcome.ends:
             return 0.0
         exact = self.state.layer == "exact"
-        return float(scene.exact.values[state] if exact else scene.values[state])
+        return float(display.exact.values[state] if exact else display.values[state])
 
-    def target(self, outcome: Outcome) -> float:
+    def target(self, outcome: MoveResult) -> float:
         """r + γ V(s′)"""
-        return outcome.reward + self.scene.table.gamma * self.worth(outcome)
+        return outcome.reward + self.display.table.gamma * self.worth(outcome)
 
     def expectations(self) -> list[float]:
         """Each action's target, averaged over its outcomes."""
         return [
-            sum(one.chance * self.target(one) for one in self.scene.outcomes(self.cell, action))
+            sum(one.chance * self.target(one) for one in self.display.outcomes(self.cell, action))
             for action in range(len(ACTIONS))
         ]
 
-    def samples(self) -> list[Outcome]:
+    def samples(self) -> list[MoveResult]:
         """The outcomes drawn so far, the newest last."""
         key = self.cell, self.action
         if key != self.sampled:
             self.sampled, self.luck = key, self.luck[-1:]
-        outcomes = self.scene.outcomes(*key)
+        outcomes = self.display.outcomes(*key)
         edges = np.cumsum([outcome.chance for outcome in outcomes])[:-1]
         return [outcomes[index] for index in np.searchsorted(edges, self.luck).tolist()]
 
@@ -97,12 +97,12 @@ class BackupView(GridView):
             )
 
     def _draw_rows(self, painter: QPainter, box: QRectF, role: Role) -> None:
-        drawn, gamma, height = self.samples()[-1], self.scene.table.gamma, box.height() / 4
+        drawn, gamma, height = self.samples()[-1], self.display.table.gamma, box.height() / 4
         ends = [box.left() + box.width() * share for share in (0.17, 0.3, 0.79, 0.985)]
         ends[0] = max(ends[0], box.left() + paint.text_width("chance", "small"))
         heading = "chance", "to", "r + γ × value", "target"
-        rows: list[tuple[Outcome | None, tuple[str, ...]]] = [(None, heading)]
-        for one in self.scene.outcomes(self.cell, self.action):
+        rows: list[tuple[MoveResult | None, tuple[str, ...]]] = [(None, heading)]
+        for one in self.display.outcomes(self.cell, self.action):
             chance, cell = paint.number(one.chance, "%", digits=2), str(one.next_state + 1)
             written, target = working(one.reward, gamma, self.worth(one))
             if paint.text_width(written, role) > box.width() * 0.48:

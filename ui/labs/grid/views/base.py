@@ -1,7 +1,7 @@
 """What the grid's views have in common."""
 
 from ui.insights.base import InsightView
-from ui.labs.grid.scene import GridValues, GridViewState, chosen_cell
+from ui.labs.grid.display import GridDisplay, GridViewState, chosen_cell
 
 
 class GridView(InsightView):
@@ -12,12 +12,12 @@ class GridView(InsightView):
         return self.run.view_state(GridViewState)
 
     def ready(self) -> bool:
-        return self.state.scene is not None
+        return self.state.display is not None
 
     @property
-    def scene(self) -> GridValues:
-        assert self.state.scene is not None
-        return self.state.scene
+    def display(self) -> GridDisplay:
+        assert self.state.display is not None
+        return self.state.display
 
     @property
     def cell(self) -> int:

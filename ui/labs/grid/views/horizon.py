@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter
 
 from ui.kit import paint
 from ui.kit.theme import look
-from ui.labs.grid.board import MapPainter
 from ui.labs.grid.geometry import Board
+from ui.labs.grid.map_painter import MapPainter
 from ui.labs.grid.views.base import GridView
 
 
@@ -22,12 +22,12 @@ class HorizonView(GridView):
     title = "Horizon"
 
     def caption(self) -> str:
-        return f"γ = {self.scene.exact.gamma:.4g}"
+        return f"γ = {self.display.exact.gamma:.4g}"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        scene, line = self.scene, paint.text_height("small")
-        steps, grid = horizon(scene.exact.gamma), scene.replay.grid
-        most = max(0.0, scene.replay.model.reward.max())
+        display, line = self.display, paint.text_height("small")
+        steps, grid = horizon(display.exact.gamma), display.replay.grid
+        most = max(0.0, display.replay.model.reward.max())
         if math.isfinite(steps):
             said = f"1 / (1 − γ) = {paint.number(steps)} step{'s' * (steps != 1)}"
             bound = f"No return can pass {paint.number(most)} / (1 − γ) = "
@@ -45,8 +45,8 @@ class HorizonView(GridView):
         place.setLeft(body.left() + body.width() * 0.46)
         board = Board.within(place, grid.shape)
         plot.setRight(board.left - look.px(14))
-        self._draw_weights(painter, plot, scene.exact.gamma)
-        MapPainter(painter, board, scene, grid, scene.layer("exact")).paint()
+        self._draw_weights(painter, plot, display.exact.gamma)
+        MapPainter(painter, board, display, grid, display.layer("exact")).paint()
         middle = board.box.center().x()
         paint.text(
             painter, middle, area.bottom(), "exact values", "small", "muted", anchor=(0.5, 1)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QWheelEvent
 from sim.records.grid import ACTIONS
 from ui.kit import paint
 from ui.kit.theme import Role, look
-from ui.labs.grid.scene import ARROWS, Outcome, select
+from ui.labs.grid.display import ARROWS, MoveResult, select
 from ui.labs.grid.views.base import GridView
 
 
@@ -20,12 +20,12 @@ class TransitionsView(GridView):
     def caption(self) -> str:
         return "chances and rewards"
 
-    def rows(self) -> Iterator[tuple[int, int, list[Outcome]]]:
+    def rows(self) -> Iterator[tuple[int, int, list[MoveResult]]]:
         """Each state and action with its outcomes, starting at the chosen cell."""
-        states = np.flatnonzero(self.scene.replay.valued)
+        states = np.flatnonzero(self.display.replay.valued)
         for state in np.roll(states, -np.searchsorted(states, self.cell)).tolist():
             for action in range(len(ACTIONS)):
-                yield state, action, self.scene.outcomes(state, action)
+                yield state, action, self.display.outcomes(state, action)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         role: Role = "body" if area.width() > look.px(400) else "small"
@@ -66,7 +66,7 @@ class TransitionsView(GridView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scroll through the states."""
         if self.ready() and event.angleDelta().y():
-            states = np.flatnonzero(self.scene.replay.valued)
+            states = np.flatnonzero(self.display.replay.valued)
             index = np.searchsorted(states, self.cell) + (1 if event.angleDelta().y() < 0 else -1)
             select(self.run, int(states[index % len(states)]))
 

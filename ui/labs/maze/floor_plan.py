@@ -20,7 +20,7 @@ GOAL_CORNERS = 180
 
 
 @dataclass(frozen=True)
-class Plan:
+class FloorPlan:
     """Where a maze lies on the stage."""
 
     maze: Maze

@@ -23,7 +23,7 @@ LAYERS = {
 }
 
 
-class Layer(NamedTuple):
+class MapLayer(NamedTuple):
     """Numbers to lay over the map. Exactly 0 is left blank, so that value is seen to spread."""
 
     numbers: Floats
@@ -41,7 +41,7 @@ class Layer(NamedTuple):
         return np.where(self.numbers == 0, np.nan, shares.clip(0, 1))
 
 
-class Outcome(NamedTuple):
+class MoveResult(NamedTuple):
     """One thing that may follow an action."""
 
     chance: float
@@ -51,7 +51,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class GridValues:
+class GridDisplay:
     """The replay's map and episode, with the newest table and exact values."""
 
     replay: GridReplay
@@ -63,8 +63,8 @@ class GridValues:
     @classmethod
     def of(
         cls, replay: GridReplay, table: QTable, exact: Solution, secret: Step | None
-    ) -> "GridValues":
-        """A scene from the table as it really is."""
+    ) -> "GridDisplay":
+        """A display from the table as it really is."""
         if secret:
             values = table.values.copy()
             values[secret.state, secret.action] = secret.update[0]
@@ -87,28 +87,28 @@ class GridValues:
         error = self.exact.error(self.table, self.replay.reachable)
         return error if error > 1e-8 * np.abs(self.exact.values).max() else 0.0
 
-    def layer(self, name: str) -> Layer:
+    def layer(self, name: str) -> MapLayer:
         """One of `LAYERS`."""
         table, exact, model = self.table, self.exact, self.replay.model
         truth = exact.values[self.replay.valued]
         low, high = min(0.0, truth.min()), max(0.0, truth.max())
         if name == "exact":
-            return Layer(exact.values, low, high, exact.policy)
+            return MapLayer(exact.values, low, high, exact.policy)
         if name == "error":
             gaps = np.abs(self.values - exact.values)
             gaps[gaps <= 1e-8 * (high - low)] = 0
-            return Layer(gaps, 0, gaps[self.replay.valued].max(), table.chosen())
+            return MapLayer(gaps, 0, gaps[self.replay.valued].max(), table.chosen())
         if name == "visits":
             visits = table.visits.sum(axis=1).astype(float)
-            return Layer(visits, 0, visits.max(), table.chosen(), log=True)
+            return MapLayer(visits, 0, visits.max(), table.chosen(), log=True)
         if name == "rewards":
             rewards = (model.chance @ model.reward).T
-            return Layer(rewards, rewards.min(), rewards.max(), None)
+            return MapLayer(rewards, rewards.min(), rewards.max(), None)
         held = self.values[self.replay.valued]
         low, high = min(low, held.min()), max(high, held.max())
         if name == "q":  # leave some of the scale for poor actions, but not for disasters
             low = max(min(low, exact.q[self.replay.valued].min()), low - (high - low) / 2)
-        return Layer(table.values if name == "q" else self.values, low, high, table.chosen())
+        return MapLayer(table.values if name == "q" else self.values, low, high, table.chosen())
 
     def route(self, arrows: Array) -> list[int]:
         """Where the arrows lead from the start if nothing slips, for as long as they say."""
@@ -125,7 +125,7 @@ class GridValues:
                 break
         return route
 
-    def outcomes(self, state: int, action: int) -> list[Outcome]:
+    def outcomes(self, state: int, action: int) -> list[MoveResult]:
         """What may follow an action, the likeliest first. Moves that end alike are merged."""
         model = self.replay.model
         chances: dict[tuple[int, float, bool], float] = {}
@@ -134,7 +134,7 @@ class GridValues:
                 at = move, state
                 result = int(model.next_state[at]), float(model.reward[at]), bool(model.ends[at])
                 chances[result] = chances.get(result, 0.0) + chance
-        found = [Outcome(chance, *result) for result, chance in chances.items()]
+        found = [MoveResult(chance, *result) for result, chance in chances.items()]
         return sorted(found, key=lambda outcome: -round(outcome.chance, 9))
 
 
@@ -142,7 +142,7 @@ class GridValues:
 class GridViewState:
     """What the grid's stage, views and tools share."""
 
-    scene: GridValues | None = None
+    display: GridDisplay | None = None
     layer: str = ""
     cell: int | None = None
     """The state that was clicked."""
@@ -162,6 +162,6 @@ def select(run: RunHandle, cell: int | None, action: int | None = None) -> None:
 def chosen_cell(run: RunHandle) -> int:
     """The state that was clicked, or else the start."""
     state = run.view_state(GridViewState)
-    assert state.scene is not None
-    replay = state.scene.replay
+    assert state.display is not None
+    replay = state.display.replay
     return state.cell if state.cell is not None and replay.valued[state.cell] else replay.grid.start

@@ -11,8 +11,8 @@ from sim.records.grid import CLIFF, GOAL, MOVES, PIT, WALL, GridMap
 from ui.kit import paint
 from ui.kit.fitted import fitted
 from ui.kit.theme import Role, look
+from ui.labs.grid.display import GridDisplay, MapLayer
 from ui.labs.grid.geometry import AGENT, HEADINGS, INK, PAPER, STONE, Board
-from ui.labs.grid.scene import GridValues, Layer
 
 FILLS = {WALL: STONE, GOAL: "good", PIT: "bad", CLIFF: "ground"}
 DETAILED = 400
@@ -22,23 +22,23 @@ FEW = 16
 
 
 class MapPainter:
-    """Everything that stands still. While it is being painted on, `grid` is not the scene's."""
+    """Everything that stands still. While it is being painted on, `grid` is not the display's."""
 
     def __init__(
-        self, painter: QPainter, board: Board, scene: GridValues, grid: GridMap, layer: Layer
+        self, painter: QPainter, board: Board, display: GridDisplay, grid: GridMap, layer: MapLayer
     ) -> None:
-        self.painter, self.board, self.scene, self.grid, self.layer = (
+        self.painter, self.board, self.display, self.grid, self.layer = (
             painter,
             board,
-            scene,
+            display,
             grid,
             layer,
         )
-        self.valued = scene.replay.valued & (grid.cells == scene.replay.grid.cells)
-        self.rewards = grid.rewards(scene.replay.exit_rewards)
+        self.valued = display.replay.valued & (grid.cells == display.replay.grid.cells)
+        self.rewards = grid.rewards(display.replay.exit_rewards)
         self.shares = layer.shares()
         self.triangles = layer.numbers.ndim == 2
-        self.route = [] if layer.arrows is None else scene.route(layer.arrows)
+        self.route = [] if layer.arrows is None else display.route(layer.arrows)
         self.detailed = grid.cells.size <= DETAILED and board.size >= look.px(12)
         self.lines = board.size / paint.text_height("small")
         """A cell's side, in lines of text."""
@@ -187,7 +187,7 @@ class MapPainter:
             self.painter.drawPolygon([centre + ahead * x + aside * y for x, y in outline])
 
     def _write_actions(self, state: int, actions: list[int], best: list[int]) -> None:
-        size, centre, secret = self.board.size, self.board.cell(state).center(), self.scene.secret
+        size, centre, secret = self.board.size, self.board.cell(state).center(), self.display.secret
         role = _role(size * 0.135)
         hidden = secret.action if secret and secret.state == state and best else None
         for action in actions if hidden is None else {*actions, hidden}:
