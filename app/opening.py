@@ -23,7 +23,7 @@ class Opening:
 
     records: list[Record]
     plan: Preset = field(default_factory=_no_plan)
-    """The preset or scene that it comes from; otherwise one that asks for nothing."""
+    """The preset or scene that it comes from; otherwise an empty preset."""
     pace: Pace | None = None
     path: Path | None = None
     """The file that it comes from."""
@@ -34,19 +34,18 @@ class Opening:
 
 
 def fresh(specs: Sequence[Spec], pace: Pace | None = None) -> Opening:
-    """New runs."""
     return Opening([Record(spec) for spec in specs], pace=pace)
 
 
 def scripted(specs: Sequence[Spec], plan: Preset) -> list[Record]:
-    """New records, with the changes that a plan has in store already in their logs."""
-    cues = sorted(plan.changes, key=lambda cue: (cue.round, cue.step))
+    """New records, whose logs already hold the changes that a preset or scene plans."""
+    planned = sorted(plan.changes, key=lambda each: (each.round, each.step))
     records = [Record(spec) for spec in specs]
     for lane, record in enumerate(records):
         changes = [
-            Change(Moment(cue.round, cue.step), cue.target, cue.name, cue.value, cue.command)
-            for cue in cues
-            if cue.lane in (None, lane)
+            Change(Moment(each.round, each.step), each.target, each.name, each.value, each.command)
+            for each in planned
+            if each.lane in (None, lane)
         ]
         record.changes = change_log.check_settings(record.spec, changes)
     return records
@@ -58,12 +57,10 @@ def from_plan(plan: Preset, seed: int = 0, settings: Mapping[str, Any] | None = 
 
 
 def from_preset(name: str, seed: int = 0, settings: Mapping[str, Any] | None = None) -> Opening:
-    """A preset's runs."""
     return from_plan(preset(name), seed, settings)
 
 
 def from_file(path: Path) -> Opening:
-    """A saved file's runs."""
     return Opening(storage.load(path), path=path)
 
 
@@ -73,7 +70,7 @@ def race_axis(specs: Sequence[Spec]) -> str:
 
 
 def rival_budget(leader: Run, specs: Sequence[Spec], budget: Budget) -> Budget:
-    """As much as the leader took, or the whole budget if the leader ran out of things to do."""
+    """As much as the leader took, or the whole budget if the leader finished early."""
     axis = race_axis(specs)
     if leader.finished and axis == "evaluations":
         return budget
@@ -81,8 +78,9 @@ def rival_budget(leader: Run, specs: Sequence[Spec], budget: Budget) -> Budget:
 
 
 def run_out(opening: Opening) -> list[Run]:
-    """Carry an opening's runs to its budget."""
-    leader, *rivals = runs = [Run(record) for record in opening.records]
+    """Run an opening's runs to its budget."""
+    runs = [Run(record) for record in opening.records]
+    leader, *rivals = runs
     run_to(leader, opening.budget())
     for rival in rivals:
         run_to(rival, rival_budget(leader, [run.record.spec for run in runs], opening.budget()))

@@ -13,10 +13,10 @@ defaults for each pairing: `twoclocks list --world W --algorithm A` prints the o
 
 `python -m app.reference > docs/settings.md` writes this page.
 """
+_HEADER = "| Key | Default | Valid | Live | Meaning |\n|---|---|---|---|---|"
 
 
 def page() -> str:
-    """The whole page, in Markdown."""
     parts = [_INTRODUCTION, "## Worlds\n"]
     for name, lab in labs.labs().items():
         parts.append(_table(name, lab.title, catalog.world_type(name).settings_type))
@@ -27,19 +27,10 @@ def page() -> str:
 
 
 def _table(name: str, title: str, model: type[Settings]) -> str:
-    lines = [
-        f"### `{name}`: {title}\n",
-        "| Key | Default | Valid | Live | Meaning |",
-        "|---" * 5 + "|",
-    ]
+    lines = [f"### `{name}`: {title}\n", _HEADER]
     for key, declared in declarations(model).items():
-        cells = (
-            f"`{key}`",
-            declared.default,
-            valid_values(declared),
-            "yes" * declared.live,
-            declared.help,
-        )
+        live = "yes" if declared.live else ""
+        cells = f"`{key}`", declared.default, valid_values(declared), live, declared.help
         lines.append("| " + " | ".join(str(cell).replace("|", "\\|") for cell in cells) + " |")
     return "\n".join(lines) + "\n"
 

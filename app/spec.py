@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from algorithms.api import InputError, Settings, declarations
+from algorithms.api import Declaration, InputError, Settings, declarations
 from app import catalog
 from app.catalog.labs import Data, Preset, Tuning, lab
 from app.text.validation import match_choice, unknown, validate
@@ -40,8 +40,12 @@ class Spec(Data):
             return catalog.world_type(self.world).settings_type
         return catalog.algorithm_type(self.algorithm).settings_type
 
+    def declared(self, section: Section) -> dict[str, Declaration]:
+        """The declarations of a section's settings, by key."""
+        return declarations(self.model(section))
+
     def checked(self, section: Section) -> Settings:
-        """A section's settings as its world or algorithm takes them."""
+        """A section's settings, validated, as the object that its world or algorithm takes."""
         return validate(self.model(section), self.settings[section], section)
 
     def changed(self, section: Section, values: Mapping[str, Any]) -> Self:
@@ -51,26 +55,26 @@ class Spec(Data):
         return self.model_copy(update={"settings": settings})
 
     def live_changed(self, section: Section, values: Mapping[str, Any]) -> Self:
-        """As `changed`, for a run under way."""
+        """Like `changed`, but refuse a setting that cannot change mid-run."""
         spec = self.changed(section, values)
         for name in values:
-            if not declarations(self.model(section))[name].live:
+            if not self.declared(section)[name].live:
                 raise InputError(f"{section}.{name} cannot change mid-run.")
         return spec
 
     def retuned(self, section: Section, values: Mapping[str, Any]) -> "Spec":
-        """As `changed`, but a choice brings the defaults that the lab has for it."""
-        known = declarations(self.model(section))
+        """Like `changed`, but a choice of world also applies the lab's defaults for that choice."""
+        known = self.declared(section)
         chosen = {
             key for key, value in values.items() if key in known and value in known[key].choices
         }
         rules = [rule for rule in lab(self.world).tuning if chosen & rule.when.keys()]
         if section != "world" or not rules:
             return self.changed(section, values)
-        brought = {
+        tuned = {
             f"{part}.{key}" for rule in rules for part in SECTIONS for key in getattr(rule, part)
         }
-        kept = {name: value for name, value in self.overrides().items() if name not in brought}
+        kept = {name: value for name, value in self.overrides().items() if name not in tuned}
         given = {f"world.{key}": value for key, value in values.items()}
         return make_spec(self.world, self.algorithm, self.seed, kept | given)
 
@@ -79,7 +83,7 @@ class Spec(Data):
         return lab(self.world).tuned(self.algorithm, {}, self.settings["world"])
 
     def caveat(self) -> str:
-        """Why it does little or no better than chance. That is known only of the defaults."""
+        """Why this pairing barely beats chance, if it does. That is known only for the defaults."""
         words = self.tuning().caveat
         return words if words and not self.overrides() else ""
 
@@ -90,10 +94,10 @@ class Spec(Data):
             for _ in self.settings[section]:  # one setting may bring other defaults with it
                 usual = _tuned(self.world, self.algorithm, _split(found))[section]
                 mine = self.settings[section]
-                odd = next((key for key in mine if mine[key] != usual[key]), None)
-                if odd is None:
+                differing = next((key for key in mine if mine[key] != usual[key]), None)
+                if differing is None:
                     break
-                found[f"{section}.{odd}"] = mine[odd]
+                found[f"{section}.{differing}"] = mine[differing]
         return found
 
 
@@ -129,9 +133,10 @@ def preset_specs(
 
 def rival_spec(spec: Spec, algorithm: str, settings: Mapping[str, Any] | None = None) -> Spec:
     """Another algorithm in the same world, with the same seed."""
-    shared = {key: value for key, value in spec.overrides().items() if key.startswith("world.")}
+    given = spec.overrides()
+    shared = {key: value for key, value in given.items() if key.startswith("world.")}
     theirs = declarations(catalog.algorithm_type(algorithm).settings_type)
-    if "algorithm.gamma" in spec.overrides() and "gamma" in theirs:  # part of what is being asked
+    if "algorithm.gamma" in given and "gamma" in theirs:  # the discount is part of the task
         shared["algorithm.gamma"] = spec.settings["algorithm"]["gamma"]
     return make_spec(spec.world, algorithm, spec.seed, {**shared, **(settings or {})})
 
@@ -140,16 +145,16 @@ def _split(settings: Mapping[str, Any]) -> dict[Section, dict[str, Any]]:
     split: dict[Section, dict[str, Any]] = {"world": {}, "algorithm": {}}
     for name, value in settings.items():
         section, _, key = name.partition(".")
-        if section not in ("world", "algorithm"):
+        if section not in SECTIONS:
             raise unknown("setting", name, (f"{part}.{key or name}" for part in SECTIONS))
-        split["world" if section == "world" else "algorithm"][key] = value
+        split[section][key] = value
     return split
 
 
 def _tuned(
     world: str, algorithm: str, given: Mapping[Section, Mapping[str, Any]]
 ) -> dict[Section, dict[str, Any]]:
-    """Declared defaults, under the lab's tuning, under what the user gave."""
+    """Every setting: what the user gave, else the lab's tuning, else the declared default."""
     of_world = declarations(catalog.world_type(world).settings_type)
     of_algorithm = declarations(catalog.algorithm_type(algorithm).settings_type)
     defaults = {key: declared.default for key, declared in of_world.items()}

@@ -1,10 +1,12 @@
-"""The command line: a module a command, each with a function named `command`."""
+"""The command line: each command is a module with a function named `command`."""
 
 import sys
 from importlib import import_module
 
 from algorithms.api import InputError
+from app import VERSION
 from app.cli.terminal import spell_out_odd_characters
+from app.cli.window_only import open_window
 from app.pool.worker import WorkerDied, WorkerError
 
 COMMANDS = {
@@ -27,40 +29,26 @@ def run_command_line(arguments: list[str]) -> int:
     if len(arguments) == 1 and arguments[0].lower().endswith((".twoclocks", ".toml")):
         arguments = ["open", *arguments]
     try:
-        return _dispatch(arguments) if arguments else _open_window()
-    except InputError as error:
+        return _dispatch(arguments) if arguments else open_window(None)
+    except (InputError, WorkerDied, WorkerError) as error:
         print(f"twoclocks: {error}", file=sys.stderr)
-        return 2
-    except (WorkerDied, WorkerError) as error:
-        print(f"twoclocks: {error}", file=sys.stderr)
-        return 1
-
-
-def _open_window() -> int:
-    from app.cli.window_only import open_window
-
-    return open_window(None)
+        return 2 if isinstance(error, InputError) else 1
 
 
 def _dispatch(arguments: list[str]) -> int:
     import typer
 
-    from app import VERSION
-
     if arguments == ["--version"]:
         print(f"Two Clocks {VERSION}")
         return 0
     cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    cli.callback(help="Watch evolution and learning happen. With no command: the window.")(_nothing)
+    about = "Watch evolution and learning happen. With no command: the window."
+    cli.callback(help=about)(lambda: None)  # Typer attaches the general help to a callback
     for name, module in COMMANDS.items():
-        if arguments[0] == name or arguments[0] not in COMMANDS:
+        if arguments[0] == name or arguments[0] not in COMMANDS:  # import only what is needed
             cli.command(name)(import_module(f"{__name__}.{module}").command)
     try:
         cli(arguments, prog_name="twoclocks")
     except SystemExit as ended:
         return int(ended.code or 0)
     return 0
-
-
-def _nothing() -> None:
-    """Typer wants a function to hang the general help on."""

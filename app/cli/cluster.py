@@ -11,16 +11,14 @@ from app.pool.cluster.addresses import read_address, require
 from app.pool.cluster.key import key_path, make_key
 
 
-class Part(StrEnum):
-    """What the command is to make or to be."""
-
+class Role(StrEnum):
     key = "key"
     scheduler = "scheduler"
     workers = "workers"
 
 
 def command(
-    part: Annotated[Part, typer.Argument(help="Make the key, be the scheduler, or do its work.")],
+    part: Annotated[Role, typer.Argument(help="Make the key, be the scheduler, or do its work.")],
     address: Annotated[
         str | None, typer.Argument(help="The scheduler's address.", metavar="[tls://HOST:PORT]")
     ] = None,
@@ -31,9 +29,9 @@ def command(
     ] = None,
 ) -> None:
     """Share work between machines that hold the same key."""
-    if part != Part.workers and (workers is not None or host):
+    if part != Role.workers and (workers is not None or host):
         raise InputError("--workers and --host go with: twoclocks cluster workers")
-    if part == Part.key:
+    if part == Role.key:
         if address:
             raise InputError(f"A key takes no address or name. Its place is {key_path()}.")
         _make_key()
@@ -45,7 +43,7 @@ def command(
     require("distributed")
     from app.pool.cluster import servers
 
-    if part == Part.scheduler:
+    if part == Role.scheduler:
         servers.serve_scheduler(scheduler)
     else:
         count = min(cores(), MAX_WORKERS) if workers is None else workers

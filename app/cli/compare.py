@@ -2,14 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
 from algorithms.api import InputError
 from app.catalog.setting_files import parse_assignments
 from app.cli import options as o
-from app.cli.extensions import Cluster, PluginFiles
 from app.cli.progress import INTERRUPTED, progress_bar
 from app.cli.terminal import say
 from app.experiments import tables
@@ -38,8 +37,8 @@ def command(
     steps: o.Steps = None,
     baseline: Annotated[bool, typer.Option(help="Add random search, where it runs.")] = True,
     workers: o.Workers = None,
-    cluster: Cluster = None,
-    plugin: PluginFiles = None,
+    cluster: o.Cluster = None,
+    plugin: o.PluginFiles = None,
     out: Annotated[
         Path | None, typer.Option(help="Write tables, figures and a report here.", metavar="FOLDER")
     ] = None,
@@ -52,6 +51,7 @@ def command(
         raise InputError(entered.unloaded[world].reason)
     names = entered.meant_by(items(algorithms))
     sweeps, file_names = _sweeps(world, sweep or [])
+    axis: Final = "steps" if steps else "evaluations"
     design = Question(
         world=world,
         algorithms=names,
@@ -60,7 +60,7 @@ def command(
         settings=parse_assignments(world, assignments or []),
         sweeps=sweeps,
         file_names=file_names,
-        axis="steps" if steps else "evaluations" if evaluations else None,
+        axis=axis if steps or evaluations else None,
         budget=steps or evaluations,
         baseline=baseline,
         unloaded={name: each for name, each in entered.unloaded.items() if name in names},
@@ -71,15 +71,17 @@ def command(
     _announce(design, entered)
     experiment = Experiment(design, out)
     with make_pool(min(cores(), MAX_WORKERS) if workers is None else workers, cluster) as pool:
-        _carry_out(experiment, pool)
+        _run_experiment(experiment, pool)
     outcomes = experiment.outcomes
     findings = analyse(design, outcomes)
     try:
         if out:
             say(f"Wrote {write_report(findings, outcomes, out, reading)}")
     finally:
-        answer = json.dumps(tables.as_json(findings, outcomes), allow_nan=False) if as_json else ""
-        print(answer or _in_words(findings), flush=True)
+        if as_json:
+            print(json.dumps(tables.as_json(findings, outcomes), allow_nan=False), flush=True)
+        else:
+            print(_in_words(findings), flush=True)
     experiment.tidy_up()
     asked_for = set(names) - {BASELINE} or {BASELINE}
     if not any(group.condition.spec.algorithm in asked_for for group in findings.groups):
@@ -87,7 +89,7 @@ def command(
 
 
 def _sweeps(world: str, typed: list[str]) -> tuple[dict[str, tuple[str, ...]], dict[str, str]]:
-    """The sweeps' values, read as after `--set`, and the name of each that came from a file."""
+    """Parse the sweeps' values as `--set` does. Also return the names of the files among them."""
     sweeps: dict[str, tuple[str, ...]] = {}
     file_names: dict[str, str] = {}
     for each in typed:
@@ -116,7 +118,7 @@ def _announce(design: Design, entered: Entered) -> None:
             say(f"{path} is known as {name}.")
 
 
-def _carry_out(experiment: Experiment, pool: Pool) -> None:
+def _run_experiment(experiment: Experiment, pool: Pool) -> None:
     design, done, troubles = experiment.design, experiment.outcomes, experiment.troubles
     if done:
         say(f"{len(done):,} of {design.runs:,} runs were already made.")
@@ -132,7 +134,8 @@ def _carry_out(experiment: Experiment, pool: Pool) -> None:
                     say(f"{latest}, failed: {outcome.error}")
                 while troubles:
                     say(troubles.pop(0))
-                latest += "" if outcome.measure is None else f": {outcome.measure:.3g}"
+                if outcome.measure is not None:
+                    latest += f": {outcome.measure:.3g}"
                 show(len(done) / design.runs, f"{len(done):,} of {design.runs:,} runs ({latest})")
     except KeyboardInterrupt:
         say(f"Stopped after {len(done):,} of {design.runs:,} runs. The same command carries on.")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from algorithms.api import InputError
 from app import storage
-from app.cli.outputs import set_aside
+from app.cli.outputs import back_up
 from app.cli.terminal import say
 from app.opening import Opening
 from app.run import Run
@@ -21,7 +21,7 @@ INTERVAL = 10.0
 
 
 class Keeper:
-    """Saves to `out` or, if there is none or it cannot be written, among the earlier runs."""
+    """Saves to `out`. If there is no `out`, or it cannot be written, it makes an autosave."""
 
     def __init__(self, opening: Opening, out: Path | None = None) -> None:
         self.opening, self.out = opening, out
@@ -29,10 +29,10 @@ class Keeper:
         self._edited = any(record.latest_edits for record in opening.records)
         self._due = time.monotonic() + INTERVAL
         self._saved_to: Path | None = None
-        self._elsewhere: Path | None = None
-        self._displaced: Path | None = None
-        """A copy of another run that was in `out`."""
-        self._causes: set[str] = set()
+        self._autosave: Path | None = None
+        self._backup: Path | None = None
+        """A copy of the different run that `out` held before."""
+        self._reported: set[str] = set()
 
     def save_if_due(self, run: Run) -> None:
         """Call it between rounds."""
@@ -50,14 +50,14 @@ class Keeper:
 
     @contextmanager
     def saving_on_failure(self) -> Iterator[None]:
-        """A run that fails is saved as far as it got, but never in place of another."""
+        """A run that fails is saved as far as it got, but never over a different run."""
         try:
             yield
         except BaseException:
-            out = None if self._displaced or self._holds_another(self.out) else self.out
-            if self.out and self._displaced:
+            out = None if self._backup or self._holds_other_run(self.out) else self.out
+            if self.out and self._backup:
                 with suppress(InputError), replacing(self.out) as scratch:
-                    shutil.copyfile(self._displaced, scratch)
+                    shutil.copyfile(self._backup, scratch)
             if self._rounds() > self._rounds_at_first:
                 self._save(out, announce=True)
             if self.out and not out:
@@ -67,44 +67,44 @@ class Keeper:
     def _rounds(self) -> int:
         return sum(len(record.history) for record in self.opening.records)
 
-    def _holds_another(self, path: Path | None) -> bool:
-        """Whether saving there would lose something. Going on from a file only adds to it."""
+    def _holds_other_run(self, path: Path | None) -> bool:
+        """Whether saving there would lose a run. Continuing a file's own run only adds to it."""
         if path is None or path == self._saved_to or not path.is_file():
             return False
         return self._edited or not (self.opening.path and same_file(self.opening.path, path))
 
     def _save(self, out: Path | None, announce: bool = False) -> None:
         before = self._saved_to
-        self._saved_to = (out and self._save_as(out)) or self._save_elsewhere()
+        self._saved_to = (out and self._save_as(out)) or self._save_as_autosave()
         if self._saved_to and announce:
             say(f"Saved {self._saved_to}")
         elif self._saved_to and self._saved_to != before:
             say(f"Saving every {INTERVAL:g} s as {self._saved_to}")
 
     def _save_as(self, out: Path) -> Path | None:
-        with self._complaining():
-            if self._holds_another(out) and not self._displaced:
-                self._displaced = set_aside(out)
+        with self._reporting_failure():
+            if self._holds_other_run(out) and not self._backup:
+                self._backup = back_up(out)
             storage.save(out, self.opening.records)
             return out
         return None
 
-    def _save_elsewhere(self) -> Path | None:
-        if self._elsewhere:
+    def _save_as_autosave(self) -> Path | None:
+        if self._autosave:
             with suppress(InputError):
-                storage.save(self._elsewhere, self.opening.records)
-                return self._elsewhere
-        with self._complaining():
-            self._elsewhere = autosaves.rescue(self.opening.records)
-            return self._elsewhere
+                storage.save(self._autosave, self.opening.records)
+                return self._autosave
+        with self._reporting_failure():
+            self._autosave = autosaves.rescue(self.opening.records)
+            return self._autosave
         return None
 
     @contextmanager
-    def _complaining(self) -> Iterator[None]:
-        """A save that fails does not stop the run. Each cause is given once."""
+    def _reporting_failure(self) -> Iterator[None]:
+        """A save that fails does not stop the run. Each cause is reported once."""
         try:
             yield
         except InputError as error:
-            if (cause := str(error).rpartition(":")[2]) not in self._causes:
-                self._causes.add(cause)
+            if (cause := str(error).rpartition(":")[2]) not in self._reported:
+                self._reported.add(cause)
                 say(f"twoclocks: {error}")

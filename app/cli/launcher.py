@@ -61,7 +61,7 @@ def window_program() -> Path:
 
 
 def for_linux(program: Path) -> Path:
-    """An entry in the applications menu and on the desktop, which also opens saved runs."""
+    """Add an entry to the applications menu and the desktop, which also opens saved runs."""
     data = platformdirs.user_data_path()
     icon = data / "icons/hicolor/512x512/apps/twoclocks.png"
     entry = data / "applications/twoclocks.desktop"
@@ -89,7 +89,7 @@ def for_linux(program: Path) -> Path:
 
 
 def for_windows(program: Path) -> Path:
-    """A link on the desktop and one in the Start menu."""
+    """Add a link to the desktop and one to the Start menu."""
     icon = _convert_icon(home("twoclocks.ico"))
     menu = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs")
     links = [folder / f"{NAME}.lnk" for folder in (platformdirs.user_desktop_path(), menu)]
@@ -108,7 +108,7 @@ def for_windows(program: Path) -> Path:
 
 
 def for_macos(program: Path) -> Path:
-    """A small application, in the user's Applications folder, that starts the program."""
+    """Add a small application that starts the program to the user's Applications folder."""
     application = Path.home() / "Applications" / f"{NAME}.app"
     starter = application / "Contents/MacOS/start"
     if application.exists() and not starter.exists():  # the bundle itself is already there

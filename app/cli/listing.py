@@ -8,9 +8,8 @@ from algorithms.api import Settings, declarations
 from app import catalog
 from app.catalog import labs
 from app.cli import options as o
-from app.cli.extensions import PluginFiles, load_plugins
 from app.lessons.scenes import tour
-from app.spec import SECTIONS, Section, make_spec
+from app.spec import Section, make_spec
 from app.text.validation import valid_values
 
 
@@ -18,10 +17,10 @@ def command(
     world: o.World = None,
     algorithm: o.Algorithm = None,
     as_json: o.Json = False,
-    plugin: PluginFiles = None,
+    plugin: o.PluginFiles = None,
 ) -> None:
     """List the pairings and presets, or the settings of a world or an algorithm."""
-    load_plugins(plugin)
+    o.load_plugins(plugin)
     if as_json:
         print(json.dumps(_everything()))
     elif world or algorithm:
@@ -42,7 +41,7 @@ def command(
 
 
 def _caveats() -> list[tuple[str, str, str]]:
-    # A plug-in has none, and its spec cannot be made without running its code.
+    # A plug-in has no caveat, and its spec cannot be made without running its code.
     ours = [pair for pair in labs.pairings() if catalog.PLUGINS.keys().isdisjoint(pair)]
     return [(*pair, words) for pair in ours if (words := make_spec(*pair).caveat())]
 
@@ -87,13 +86,13 @@ def _described(model: type[Settings]) -> dict[str, Any]:
 
 def _print_settings(world: str | None, algorithm: str | None) -> None:
     tuned: dict[Section, dict[str, Any]] = {}
-    if world and algorithm:
-        tuned = make_spec(world, algorithm).settings
-    elif world:
-        first = labs.lab(world).offered()[0]
-        tuned = make_spec(world, first).settings
-    models = world and catalog.world_type(world), algorithm and catalog.algorithm_type(algorithm)
-    for section, owner in zip(SECTIONS, models, strict=True):
-        for name, declared in declarations(owner.settings_type).items() if owner else ():
+    models: dict[Section, type[Settings]] = {}
+    if world:
+        tuned = make_spec(world, algorithm or labs.lab(world).offered()[0]).settings
+        models["world"] = catalog.world_type(world).settings_type
+    if algorithm:
+        models["algorithm"] = catalog.algorithm_type(algorithm).settings_type
+    for section, model in models.items():
+        for name, declared in declarations(model).items():
             value = tuned.get(section, {}).get(name, declared.default)
             print(f"{section}.{name} = {value}  ({valid_values(declared)})\n    {declared.help}")

@@ -12,8 +12,10 @@ from app.catalog import labs
 from app.catalog.setting_files import parse_assignments
 from app.lessons.scenes import Lesson, read_lesson, tour
 from app.opening import Opening, fresh, from_file, from_preset
+from app.plugins.loading import load_plugin
 from app.run import Budget
 from app.spec import make_spec
+from app.student_code import Plugin
 
 File = Annotated[Path | None, Argument(help="A saved run to continue.", metavar="[FILE.twoclocks]")]
 World = Annotated[str | None, Option("--world", help="A world: see `twoclocks list`.")]
@@ -33,7 +35,18 @@ Evaluations = Annotated[
 ]
 Steps = Annotated[int | None, Option("--steps", help="Run to this total of simulator steps.")]
 Workers = Annotated[int | None, Option("--workers", help="Processes that share the work.")]
+Cluster = Annotated[
+    str | None, Option("--cluster", help="Send the work to this Dask scheduler.", metavar="ADDRESS")
+]
+PluginFiles = Annotated[
+    list[Path] | None,
+    Option("--plugin", help="Run your own Python file, which is then known by its name less .py."),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def load_plugins(paths: list[Path] | None) -> list[Plugin]:
+    return [load_plugin(path) for path in paths or []]
 
 
 def choose_run(
@@ -75,7 +88,7 @@ def choose_run(
 def files_read(assignments: list[str] | None, *paths: Path | None) -> list[Path]:
     """The files that a command reads: these, and any that `--set` names.
 
-    A value may be no path at all. `os.path` then answers no, where `Path` would raise an error.
+    A value may not be a valid path. `os.path` then returns False, where `Path` would raise.
     """
     named = [Path(each.partition("=")[2].strip()) for each in assignments or []]
     found = (Path(os.path.expanduser(path)) for path in [*paths, *named] if path)  # noqa: PTH111
@@ -93,5 +106,4 @@ def choose_budget(evaluations: int | None, steps: int | None) -> Budget | None:
 
 
 def choose_lesson(path: Path | None) -> Lesson | None:
-    """The lesson that the options name, if any."""
     return read_lesson(path) if path else None

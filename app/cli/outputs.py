@@ -1,4 +1,4 @@
-"""The files that a command writes: never over its inputs, and never at the cost of another."""
+"""Writes a command's files without overwriting its inputs or losing an earlier file."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -16,7 +16,7 @@ def check_outputs(inputs: Iterable[Path], outputs: list[Path]) -> None:
     refuse_overwriting(inputs, outputs)
 
 
-def set_aside(path: Path) -> Path | None:
+def back_up(path: Path) -> Path | None:
     """Keep a copy of any file that is there, and say where."""
     if copy := keep_copy(path):
         say(f"The earlier {path} is kept as {copy}")
@@ -24,9 +24,9 @@ def set_aside(path: Path) -> Path | None:
 
 
 def write_somewhere(path: Path, write: Callable[[Path], object]) -> bool:
-    """Write a file where it was asked for (True) or, failing that, wherever it can go."""
+    """Write a file at `path` and return True, or else write it elsewhere and return False."""
     try:
-        set_aside(path)
+        back_up(path)
         write(path)
     except WriteError as error:
         say(f"twoclocks: {error}")

@@ -1,4 +1,4 @@
-"""Carries runs to a budget under a progress bar, saving as they go."""
+"""Runs to a budget with a progress bar, saving along the way."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -19,20 +19,20 @@ INTERRUPTED = 130
 
 
 def exit_status(written: bool, interrupted: bool) -> int:
-    """2 if a file could not be written where it was asked for."""
+    """2 if a file could not be written where it was signals for."""
     if not written:
         return 2
     return INTERRUPTED if interrupted else 0
 
 
 def pool_for_run(workers: int | None, cluster: str | None = None) -> Pool:
-    """Unless told, enough workers to share a population well, without filling the memory."""
+    """By default, use at most eight workers: enough for a population, and light on memory."""
     return make_pool(min(cores(), 8) if workers is None else workers, cluster)
 
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
-    """A function that shows the share done and a few words, on standard error."""
+    """Yield a function that shows the share done and a few words, on standard error."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
     from rich.progress import TimeRemainingColumn as TimeLeft
@@ -48,15 +48,15 @@ def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
 def carry_out(
     opening: Opening, budget: Budget, pool: Pool, keeper: Keeper
 ) -> tuple[list[Run], bool]:
-    """The runs, and whether a signal stopped them. A rival gets as much as the first run took."""
-    runs = [_take_up(record, pool) for record in opening.records]
+    """Return the runs, and whether a signal stopped them. A rival gets what the first run used."""
+    runs = [_resume(record, pool) for record in opening.records]
     if runs[0].loop.by_hand and MAX_ROUNDS < budget.evaluations < math.inf:
         raise InputError(f"--episodes must be at most {MAX_ROUNDS:,}.")
-    with keeper.saving_on_failure(), stop_at_interrupt() as asked:
+    with keeper.saving_on_failure(), stop_at_interrupt() as signals:
         for run in runs:
             with progress_bar(f"{run.record.spec.world} {run.record.spec.algorithm}") as show:
                 done = False
-                while not (done or asked):
+                while not (done or signals):
                     done = run.advance(budget, seconds=0.1)
                     keeper.save_if_due(run)
                     loop = run.loop
@@ -66,11 +66,11 @@ def carry_out(
                 say(f"A run ends at {MAX_ROUNDS:,} rounds.")
             run.checkpoint()
             budget = rival_budget(run, [record.spec for record in opening.records], budget)
-    return runs, bool(asked)
+    return runs, bool(signals)
 
 
-def _take_up(record: Record, pool: Pool) -> Run:
-    """A run at its newest moment. The user is told of anything that is not as it was saved."""
+def _resume(record: Record, pool: Pool) -> Run:
+    """Start a run at its newest moment, and warn of what has changed since it was saved."""
     run = Run(record, pool)
     if run.round < len(record.history):
         run.seek(Moment(len(record.history)))

@@ -8,7 +8,6 @@ import typer
 
 from algorithms.api import InputError
 from app.cli import options as o
-from app.cli.extensions import PluginFiles, load_plugins
 from app.cli.keeping import Keeper
 from app.cli.outputs import check_outputs, write_somewhere
 from app.cli.progress import INTERRUPTED, carry_out, exit_status, pool_for_run, progress_bar
@@ -32,7 +31,7 @@ def command(
     evaluations: o.Evaluations = None,
     steps: o.Steps = None,
     workers: o.Workers = None,
-    plugin: PluginFiles = None,
+    plugin: o.PluginFiles = None,
     present: Annotated[bool, typer.Option("--present", help="As in present mode.")] = False,
     size: Annotated[str, typer.Option(help="The window's WIDTHxHEIGHT.")] = "1920x1080",
     theme: Annotated[str, typer.Option(help="light, dark or projector.")] = "light",
@@ -52,9 +51,9 @@ def command(
             raise unknown(kind, name, valid)
     pixels = _size(size)
     check_outputs(o.files_read(assignments, file, lesson, *plugin or []), [out])
-    load_plugins(plugin)
-    taught = o.choose_lesson(lesson)
-    opening = o.choose_run(file, world, algorithm, preset, seed, assignments, scene, taught)
+    o.load_plugins(plugin)
+    scenes = o.choose_lesson(lesson)
+    opening = o.choose_run(file, world, algorithm, preset, seed, assignments, scene, scenes)
     budget = o.choose_budget(evaluations, steps) or (Budget(0) if file else opening.budget())
     if budget.evaluations:
         keeper = Keeper(opening)
@@ -66,7 +65,7 @@ def command(
 
     def draw(path: Path) -> None:
         with progress_bar(path.name) as show:
-            render(opening, taught, path, pixels, theme, present, part, lambda done: show(done, ""))
+            render(opening, scenes, path, pixels, theme, present, part, lambda done: show(done, ""))
 
     raise typer.Exit(exit_status(write_somewhere(out, draw), interrupted=False))
 

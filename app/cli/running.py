@@ -11,7 +11,6 @@ import typer
 
 from app import storage
 from app.cli import options as o
-from app.cli.extensions import Cluster, PluginFiles, load_plugins
 from app.cli.keeping import Keeper
 from app.cli.outputs import check_outputs, write_somewhere
 from app.cli.progress import carry_out, exit_status, pool_for_run
@@ -32,16 +31,16 @@ def command(
     evaluations: o.Evaluations = None,
     steps: o.Steps = None,
     workers: o.Workers = None,
-    cluster: Cluster = None,
-    plugin: PluginFiles = None,
+    cluster: o.Cluster = None,
+    plugin: o.PluginFiles = None,
     out: Annotated[Path | None, typer.Option(help="Save the run as FILE.twoclocks.")] = None,
     csv: Annotated[Path | None, typer.Option(help="Write the history as CSV.")] = None,
     as_json: o.Json = False,
 ) -> None:
     """Run without the window. It saves as it goes, and Ctrl-C stops it."""
-    load_plugins(plugin)
-    taught = o.choose_lesson(lesson)
-    opening = o.choose_run(file, world, algorithm, preset, seed, assignments, scene, taught)
+    o.load_plugins(plugin)
+    scenes = o.choose_lesson(lesson)
+    opening = o.choose_run(file, world, algorithm, preset, seed, assignments, scene, scenes)
     budget = o.choose_budget(evaluations, steps) or opening.budget()
     tables = [csv, csv.with_stem(f"{csv.stem}-rival")][: len(opening.records)] if csv else []
     inputs = o.files_read(assignments, lesson, *plugin or [])
@@ -60,32 +59,33 @@ def command(
     try:
         if check:
             summaries[0]["claim_holds"] = conditions.holds(check, conditions.facts(runs))
-    finally:  # a mistake in the check does not cost the result
+    finally:  # print the result even if the check has a mistake
         print(_as_json(summaries) if as_json else "\n\n".join(map(_in_words, summaries)))
     raise typer.Exit(exit_status(all(written), interrupted))
 
 
 def _as_json(summaries: list[dict[str, Any]]) -> str:
     rival = {"rival": summaries[1]} if len(summaries) > 1 else {}
-    return json.dumps(_strict(summaries[0] | rival), allow_nan=False)
+    return json.dumps(_json_safe(summaries[0] | rival), allow_nan=False)
 
 
-def _strict(value: Any) -> Any:
-    """JSON has no NaN. A history has been made strict already."""
+def _json_safe(value: Any) -> Any:
+    """Replace NaN and infinity, which JSON lacks, by None. A history has had that done already."""
     if isinstance(value, dict):
-        return {key: item if key == "history" else _strict(item) for key, item in value.items()}
+        return {key: item if key == "history" else _json_safe(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
+        return [_json_safe(item) for item in value]
     if isinstance(value, np.ndarray | np.generic):
-        return _strict(value.tolist())
+        return _json_safe(value.tolist())
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _in_words(summary: dict[str, Any]) -> str:
     facts = {key: value for key, value in summary.items() if key not in ("history", "metrics")}
     lines = []
-    for key, value in _strict(facts | summary["metrics"]).items():
+    for key, value in _json_safe(facts | summary["metrics"]).items():
+        if isinstance(value, float):
+            value = f"{value:.4g}"
         if not isinstance(value, list):
-            shown = f"{value:.4g}" if isinstance(value, float) else "-" if value is None else value
-            lines.append(f"{key.replace('_', ' '):<20}{shown}")
+            lines.append(f"{key.replace('_', ' '):<20}{'-' if value is None else value}")
     return "\n".join(lines)

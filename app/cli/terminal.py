@@ -1,4 +1,4 @@
-"""The terminal as it really is: it may lack a character, be interrupted, or close."""
+"""Copes with a terminal that lacks a character, is interrupted or closes."""
 
 import codecs
 import io
@@ -17,8 +17,8 @@ PLAIN_FORMS = {"−": "-", "–": "-", "×": "x", "’": "'", "“": '"', "”":
 
 
 def say(words: str) -> None:
-    """Tell the user something, apart from the result."""
-    with suppress(OSError):  # work goes on though nobody is listening
+    """Print a message on standard error, which keeps it apart from the result."""
+    with suppress(OSError):  # the work continues even if the terminal has closed
         print(words, file=sys.stderr)
 
 
@@ -39,29 +39,29 @@ def _spell(error: UnicodeError) -> tuple[str, int]:
 
 
 @contextmanager
-def stop_at_interrupt() -> Iterator[list[bool]]:
-    """The first Ctrl-C only asks, so that the round is finished; a second one insists.
+def stop_at_interrupt() -> Iterator[list[int]]:
+    """Yield a list of the signals received, so that the caller can finish its round and stop.
 
-    A closing terminal asks in the same way, unless the command runs under `nohup`.
+    A second Ctrl-C stops at once. A closing terminal counts as a signal, except under `nohup`.
     """
-    asked: list[bool] = []
+    received: list[int] = []
 
-    def ask(number: int, _: object) -> None:
+    def note(number: int, _: object) -> None:
         if number == HANG_UP:
             _leave_terminal()
-        elif asked:
+        elif received:
             raise KeyboardInterrupt
-        asked.append(True)
+        received.append(number)
 
     signals = [signal.SIGINT, signal.SIGTERM]
     if HANG_UP and signal.getsignal(HANG_UP) != signal.SIG_IGN:
         signals.append(HANG_UP)
-    before = {number: signal.signal(number, ask) for number in signals}
+    before = {number: signal.signal(number, note) for number in signals}
     try:
-        yield asked
+        yield received
     finally:
         for number, handler in before.items():
-            closed = asked and number == HANG_UP  # the shell may send it again, while we save
+            closed = received and number == HANG_UP  # the shell may send it again, while we save
             signal.signal(number, signal.SIG_IGN if closed else handler)
 
 

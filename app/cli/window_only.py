@@ -1,4 +1,4 @@
-"""Opens the window without paying for the parser of the command line."""
+"""Opens the window without importing Typer, which would slow the start."""
 
 import os
 import sys

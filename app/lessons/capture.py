@@ -1,4 +1,4 @@
-"""The open lab as a scene: the least that makes the same runs again."""
+"""Turns the open runs into a scene, with the fewest fields that reproduce them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -33,29 +33,29 @@ RUN_FIELDS = (
     "check",
     "odds",
 )
-"""The fields that say what runs, or that are true only of that run."""
+"""The fields of a scene that define its runs, or that apply only to those runs."""
 
 
 def table_of(scene: Scene) -> Table:
-    """A scene with whatever it took from a preset written out, and its defaults left out."""
+    """A scene as a table, with its preset's fields written out and its defaults left out."""
     table = scene.model_dump(mode="json", exclude_defaults=True, exclude={"about"})
     return {key: table[key] for key in ("name", "title")} | table
 
 
 def specs_of(table: Table) -> list[Spec]:
-    """How a scene's runs start, even while its words have a mistake."""
+    """The specs of a scene's runs. This works even if the scene's text fields have a mistake."""
     fields = {key: value for key, value in table.items() if key in RUN_FIELDS and key != "check"}
     scene = parse(Scene, {"name": "-", "title": "-"} | fields, "This scene")
     return preset_specs(scene, scene.seed)
 
 
 def capture(records: Sequence[Record], showing: Mapping[str, Any] | None = None) -> Table:
-    """The fields for these runs, up to where they stand. `showing` has the pace, chart and such."""
+    """The fields that reproduce these runs so far. `showing` adds the pace, chart and view."""
     specs = [record.spec for record in records]
     if any(spec.plugins for spec in specs):
         raise InputError("A lesson holds no code, so it cannot hold a run that uses your own.")
-    table = _start(specs)
-    table |= {"changes": _cues(records), "evaluations": _stop(records[0])}
+    table = _spec_fields(specs)
+    table |= {"changes": _change_tables(records), "evaluations": _evaluations_so_far(records[0])}
     table |= showing or {}
     notes = table.get("notes", {}).items()
     table["notes"] = {key: note for key, note in notes if key in NOTES and note is not None}
@@ -67,10 +67,10 @@ def from_the_start(scene: Scene) -> Table:
     specs = [record.spec_after(len(record.changes)) for record in scene.opening().records]
     outdated = "set", "rival_set", "changes", "check", "odds"
     kept = {key: value for key, value in table_of(scene).items() if key not in outdated}
-    return kept | {key: value for key, value in _start(specs).items() if value}
+    return kept | {key: value for key, value in _spec_fields(specs).items() if value}
 
 
-def _start(specs: Sequence[Spec]) -> Table:
+def _spec_fields(specs: Sequence[Spec]) -> Table:
     first, *rivals = specs
     table: Table = {"world": first.world, "algorithm": first.algorithm, "seed": first.seed}
     table["set"] = first.overrides()
@@ -82,7 +82,7 @@ def _start(specs: Sequence[Spec]) -> Table:
 
 
 def _rival_set(first: Spec, rival: Spec) -> dict[str, Any]:
-    """What the rival has of its own, and what it must not take over from the first run."""
+    """The rival's own settings, including those that it must not inherit from the first run."""
     shared = {name: value for name, value in first.overrides().items() if name.startswith("world.")}
     own = {name: value for name, value in rival.overrides().items() if shared.get(name) != value}
     made = rival_spec(first, rival.algorithm, own)
@@ -94,21 +94,23 @@ def _rival_set(first: Spec, rival: Spec) -> dict[str, Any]:
     }
 
 
-def _cues(records: Sequence[Record]) -> list[Table]:
+def _change_tables(records: Sequence[Record]) -> list[Table]:
     logs = [record.changes for record in records]
     if all(log == logs[0] for log in logs):
-        return [_cue(change) for change in logs[0]]
-    return [_cue(change) | {"lane": lane} for lane, log in enumerate(logs) for change in log]
+        return [_change_table(change) for change in logs[0]]
+    return [
+        _change_table(change) | {"lane": lane} for lane, log in enumerate(logs) for change in log
+    ]
 
 
-def _cue(change: Change) -> Table:
-    cue = {key: count for key, count in change.at._asdict().items() if count}
+def _change_table(change: Change) -> Table:
+    at = {key: count for key, count in change.at._asdict().items() if count}
     value = {} if change.value is None else {"value": change.value}
     command = {"command": True} if change.command else {}
-    return {**cue, "target": change.target, "name": change.name, **value, **command}
+    return {**at, "target": change.target, "name": change.name, **value, **command}
 
 
-def _stop(record: Record) -> int | None:
+def _evaluations_so_far(record: Record) -> int | None:
     """The evaluations so far; None, for the lab's usual budget, if the run has hardly begun."""
     now = record.moment
     by_hand = any(change.command for change in record.changes)
@@ -116,4 +118,4 @@ def _stop(record: Record) -> int | None:
         return None
     spent = int(record.history.row(now.round - 1)["evaluations"]) if now.round else 0
     unfinished = now.step or any(change.at.round == now.round for change in record.changes)
-    return spent + bool(unfinished)
+    return spent + 1 if unfinished else spent

@@ -1,4 +1,4 @@
-"""Challenges: scenes with something left to the student, marked by running them afresh."""
+"""A challenge is a scene with a task for the student. It is marked by running it afresh."""
 
 import re
 import tomllib
@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field, PositiveInt
 
-from algorithms.api import InputError, declarations
+from algorithms.api import InputError
 from app.catalog.labs import Data
 from app.lessons import conditions
 from app.lessons.scenes import Scene, Sentences, locate
@@ -22,30 +22,30 @@ from app.text.validation import parse
 from resources import FOLDER
 
 MAX_SEARCH = 5000
-"""Steps within which a sum's run must come to one that is worth asking about."""
+"""How many steps are searched for one that a sum can ask about."""
 
 
-class Test(Data):
+class Requirement(Data):
     """One thing that must be true of the result."""
 
     holds: str
     otherwise: str
-    """What the student is told if it is not, of the first run where it fails."""
+    """What the student is told if it fails, filled in from the first run that fails."""
     on: PositiveInt | None = None
     """On how many of the seeds it must hold; all of them unless given."""
 
 
 class Challenge(Scene):
-    """Its question is the task, its takeaway the reward, and its controls all that may change."""
+    """`question` sets the task, `takeaway` is shown on passing, and only `controls` may change."""
 
     kind: Literal["settings", "sum", "design"] = "settings"
-    """What the student hands in: settings, a number, or a genome."""
+    """What the student hands in: settings, the number that answers a sum, or a genome."""
     hint: Sentences
     seeds: PositiveInt = 1
-    """How many runs mark it, from its own seed up."""
+    """How many runs it is marked on. Their seeds count up from `seed`."""
     when: str = ""
     """A sum is about the first step after `evaluations` of which this is true."""
-    tests: tuple[Test, ...] = Field(min_length=1)
+    tests: tuple[Requirement, ...] = Field(min_length=1)
 
 
 class _File(Data):
@@ -53,7 +53,7 @@ class _File(Data):
 
 
 class Attempt(NamedTuple):
-    """All that marking is told. Every other setting is the challenge's own."""
+    """What a student hands in for marking. Every other setting is the challenge's own."""
 
     settings: Mapping[str, Any] = {}
     seed: int = 0
@@ -81,7 +81,7 @@ def titles(challenge: Challenge) -> list[str]:
     """The plain names of the settings that are left to the student."""
     specs = [record.spec for record in challenge.opening().records]
     places = (locate(name, specs) for name in challenge.controls)
-    return [declarations(specs[lane].model(part))[key].title for lane, part, key in places]
+    return [specs[lane].declared(part)[key].title for lane, part, key in places]
 
 
 def own_settings(challenge: Challenge, spec: Spec) -> dict[str, Any]:
@@ -98,7 +98,7 @@ def handed_in(challenge: Challenge, specs: Sequence[Spec]) -> dict[str, Any]:
         declared.title
         for spec, wanted in zip(specs, own, strict=True)
         for part in SECTIONS
-        for key, declared in declarations(spec.model(part)).items()
+        for key, declared in spec.declared(part).items()
         if spec.settings[part][key] != wanted.settings[part][key]
     ]
     if challenge.kind == "design" and specs[0].seed != challenge.seed:
@@ -109,17 +109,16 @@ def handed_in(challenge: Challenge, specs: Sequence[Spec]) -> dict[str, Any]:
 
 
 def pose(challenge: Challenge, seed: int) -> tuple[Record, str]:
-    """A sum: its run, stopped just short of the step that it asks about, and its question."""
+    """Set a sum. Return its run, stopped just before the step in question, and the question."""
     run, known = _step_to_ask(challenge, seed)
     question = fill_in(challenge.question, known)
     run.step_back()
-    record = run.record
-    record.fork([])
-    return record, question
+    run.record.fork([])  # forget the step, which would give the answer away
+    return run.record, question
 
 
 def mark(challenge: Challenge, attempt: Attempt) -> Mark:
-    """Run an attempt from the start, and put the tests to it in order."""
+    """Run an attempt from the start, and check the challenge's tests in order."""
     if foreign := attempt.settings.keys() - set(challenge.controls):
         raise InputError(f"{min(foreign)} is not yours to change here.")
     if challenge.kind == "sum":
@@ -127,15 +126,16 @@ def mark(challenge: Challenge, attempt: Attempt) -> Mark:
     else:
         seeds = range(challenge.seed, challenge.seed + challenge.seeds)
         openings = [challenge.opening(seed, attempt.settings) for seed in seeds]
-        if borrowed := _borrowed(challenge, openings[0]):
-            return Mark(False, f"“{borrowed}” comes with the lab. Change it into one of your own.")
+        if built_in := _built_in_map(challenge, openings[0]):
+            return Mark(False, f"“{built_in}” comes with the lab. Change it into one of your own.")
         results = [_result(opening, attempt.genome) for opening in openings]
     for test in challenge.tests:
         failed = [known for known in results if not conditions.holds(test.holds, known)]
-        needed, held = test.on or len(results), len(results) - len(failed)
-        if held < needed:
-            tally = f" That is so in {len(failed)} of {len(results)} runs." * (len(results) > 1)
-            return Mark(False, fill_in(test.otherwise, failed[0]) + tally)
+        if len(results) - len(failed) < (test.on or len(results)):
+            words = fill_in(test.otherwise, failed[0])
+            if len(results) > 1:
+                words += f" That is so in {len(failed)} of {len(results)} runs."
+            return Mark(False, words)
     return Mark(True, fill_in(challenge.takeaway, results[0]))
 
 
@@ -154,10 +154,10 @@ def fill_in(words: str, known: Mapping[str, Any]) -> str:
     return re.sub(r"\{(.+?)\}", spelled, words)
 
 
-def _borrowed(challenge: Challenge, opening: Opening) -> str:
-    """The name of a built-in map that stands where the student's own should."""
+def _built_in_map(challenge: Challenge, opening: Opening) -> str:
+    """The map's name, if the student has handed in a built-in map instead of their own."""
     spec = opening.records[0].spec
-    for key, declared in declarations(spec.model("world")).items():
+    for key, declared in spec.declared("world").items():
         if declared.from_file and f"world.{key}" in challenge.controls:
             return declared.choices.get(spec.settings["world"][key], "")
     return ""
@@ -174,7 +174,7 @@ def _result(opening: Opening, genome: Sequence[float]) -> dict[str, Any]:
 
 
 def _step_to_ask(challenge: Challenge, seed: int) -> tuple[Run, dict[str, Any]]:
-    """The run just after the step, and its facts, with what the learner held `before` it."""
+    """Run through the step that a sum asks about. Return the run, and the facts of that step."""
     (run,) = run_out(challenge.opening(seed))
     for _ in range(MAX_SEARCH):
         before = run.loop.algorithm.insight()

@@ -33,7 +33,7 @@ NAMES = (
     "insight",
     "step",
 )
-"""What `facts` holds of each run."""
+"""The names that `facts` gives each run."""
 _UNKNOWN = object()
 """Stands for a result that only running would give."""
 
@@ -104,7 +104,7 @@ def parse(condition: str) -> ast.expr:
 
 
 def facts(runs: Sequence[Run]) -> dict[str, Any]:
-    """What a condition may speak of: the first run's results, and the second's under `rival`."""
+    """What a condition may refer to: the first run's results, and the second's under `rival`."""
     found = []
     for run in runs:
         history = run.record.history
@@ -122,7 +122,7 @@ def facts(runs: Sequence[Run]) -> dict[str, Any]:
 
 
 def check_names(condition: str, specs: Sequence[Spec]) -> None:
-    """Refuse the names that are wrong whatever these runs come to. Nothing is run."""
+    """Refuse the names that no result of these runs could have. Nothing is run."""
     each = [dict.fromkeys(NAMES, _UNKNOWN) | {"settings": spec.settings} for spec in specs]
     _look_up_names(condition, each[0] | ({"rival": each[1]} if len(each) > 1 else {}))
 
@@ -133,13 +133,13 @@ def _look_up_names(condition: str, known: Mapping[str, Any]) -> None:
     def named(node: ast.AST) -> Any:
         match node:
             case ast.Name(id=name):
-                return _part(known, name)
+                return _member(known, name)
             case (
-                ast.Attribute(value=whole, attr=name)
-                | ast.Subscript(value=whole, slice=ast.Constant(value=str(name)))
+                ast.Attribute(value=owner, attr=name)
+                | ast.Subscript(value=owner, slice=ast.Constant(value=str(name)))
             ):
-                inside = named(whole)
-                return _UNKNOWN if inside is _UNKNOWN or inside is None else _part(inside, name)
+                inside = named(owner)
+                return _UNKNOWN if inside is _UNKNOWN or inside is None else _member(inside, name)
         return _UNKNOWN
 
     nodes = list(ast.walk(parse(condition)))
@@ -182,14 +182,14 @@ def _value(node: ast.AST | None, known: Mapping[str, Any]) -> Any:
         case ast.Constant(value=value):
             return value
         case ast.Name(id=name):
-            return _part(known, name)
-        case ast.Attribute(value=whole, attr=name):
-            return _part(_value(whole, known), name)
+            return _member(known, name)
+        case ast.Attribute(value=owner, attr=name):
+            return _member(_value(owner, known), name)
         case ast.Slice(lower=lower, upper=upper, step=step):
-            return slice(*(_whole(_value(end, known)) for end in (lower, upper, step)))
-        case ast.Subscript(value=whole, slice=place):
-            inside, index = _value(whole, known), _value(place, known)
-            return _part(inside, index) if isinstance(index, str) else inside[_whole(index)]
+            return slice(*(_index(_value(end, known)) for end in (lower, upper, step)))
+        case ast.Subscript(value=owner, slice=place):
+            inside, index = _value(owner, known), _value(place, known)
+            return _member(inside, index) if isinstance(index, str) else inside[_index(index)]
         case ast.Call(func=ast.Name(id=name), args=[argument]):
             return FUNCTIONS[name](number(argument))
         case ast.UnaryOp(op=ast.Not(), operand=operand):
@@ -209,17 +209,19 @@ def _value(node: ast.AST | None, known: Mapping[str, Any]) -> Any:
     return None
 
 
-def _whole(index: Any) -> Any:
+def _index(index: Any) -> Any:
     return index if index is None or isinstance(index, slice) else int(index)
 
 
-def _part(whole: Any, name: str) -> Any:
-    parts = vars(whole) if is_dataclass(whole) else whole if isinstance(whole, Mapping) else {}
+def _member(owner: Any, name: str) -> Any:
+    parts = owner if isinstance(owner, Mapping) else {}
+    if is_dataclass(owner):
+        parts = vars(owner)
     if name not in parts:
         raise ValueError(f"there is no {name}; there are {', '.join(parts) or 'no parts'}")
     return parts[name]
 
 
 def holds_in_worker(lanes: int, condition: str) -> bool:
-    """Whether a condition is true of the runs that this worker has for the window."""
+    """Whether a condition is true of the runs that this worker is running for the window."""
     return holds(condition, facts(open_runs(lanes)))

@@ -1,4 +1,4 @@
-"""A lesson being written. Until it is saved, every edit is also kept in a file of its own."""
+"""A lesson that is being written. Unsaved edits are kept in a recovery file."""
 
 import copy
 import re
@@ -18,7 +18,7 @@ from app.lessons.capture import RUN_FIELDS, Table, table_of
 from app.lessons.lesson_text import Contents, combined, contents_of, fresh_text, rewritten
 from app.lessons.scenes import MAX_SCENES, Lesson, Scene, check_scene, parse_lesson, read_lesson
 from app.spec import preset_specs
-from app.storage.atomic import explained, temporary_path, write_whole
+from app.storage.atomic import explained, make_parent, temporary_path, write_whole
 from app.storage.replaced import keep_copy, same_file
 from app.text.validation import parse
 
@@ -27,7 +27,7 @@ UNDO_STEPS = 100
 
 
 class Draft:
-    """Its scenes are plain tables, so that one with a mistake can be kept and mended."""
+    """The scenes are plain tables, so that a scene with a mistake can be kept and mended."""
 
     def __init__(self, lesson: Lesson | None = None) -> None:
         self.title = lesson.title if lesson else UNTITLED
@@ -38,16 +38,16 @@ class Draft:
         """The text of that file when it was last read or saved."""
         self.unsaved = False
         self.past: list[list[Table]] = []
-        """The scenes before each change to their list or their runs."""
+        """For undo: the scenes as they were before each change to their order or their runs."""
         self.kept_in = home("drafts", f"open-{uuid.uuid4().hex[:12]}.toml")
-        self._taken_from: Path | None = None
+        """The recovery file. Each window has its own."""
+        self._recovered_from: Path | None = None
         self._rescued: Path | None = None
-        self._written = ""
-        """What this draft last saved. Writing over that loses nothing of anyone else's."""
+        self._last_saved = ""
+        """The text that this draft last saved, which it may overwrite without keeping a copy."""
 
     @classmethod
     def of_file(cls, path: Path) -> "Draft":
-        """A draft of a teacher's file."""
         source = _text_of(path)
         draft = cls(read_lesson(path))
         draft.path, draft.source = path.absolute(), source
@@ -64,7 +64,7 @@ class Draft:
                 draft.path, draft.source = Path(data["file"]), str(data["source"])
         except (OSError, KeyError, TypeError, ValueError):
             raise InputError(f"The draft in {path} cannot be read.") from None
-        draft.unsaved, draft._taken_from = True, path
+        draft.unsaved, draft._recovered_from = True, path
         return draft
 
     @classmethod
@@ -77,23 +77,24 @@ class Draft:
         return cls()
 
     def text(self) -> str:
-        """As a new file would hold it."""
+        """The lesson as TOML, without the comments of the teacher's file."""
         return fresh_text(Contents(self.title, self.scenes))
 
     def scene(self, place: int) -> Scene:
-        """One scene, or a refusal that names its mistake."""
+        """One scene, validated."""
         origin = f"Scene {place + 1}"
-        check_scene(scene := parse(Scene, self.scenes[place], origin), origin)
+        scene = parse(Scene, self.scenes[place], origin)
+        check_scene(scene, origin)
         return scene
 
     def lesson(self) -> Lesson:
-        """What the class would get from its file."""
+        """The lesson, validated, as the class would get it from its file."""
         if not self.scenes:
             raise InputError("The lesson has no scenes yet. Set up a lab, and add it as a scene.")
         for place in range(len(self.scenes)):
             self.scene(place)
-        if len((text := self.text()).encode()) > MAX_TEXT_FILE:
-            raise InputError(f"A lesson holds at most {MAX_TEXT_FILE // 10**6} MB. Split it.")
+        text = self.text()
+        _check_size(text)
         return parse_lesson(text, "The lesson")
 
     def check(self, place: int) -> None:
@@ -113,14 +114,14 @@ class Draft:
             return False
 
     def changed_outside(self) -> bool:
-        """Whether its file has been edited since this draft read or saved it."""
+        """Whether the teacher's file has been edited since this draft read or saved it."""
         with suppress(OSError):
             if self.path and self.path.is_file():
                 return _text_of(self.path) != self.source
         return False
 
     def take_outside_edits(self) -> None:
-        """Add what was changed in its file to what was changed here."""
+        """Merge the edits made in the teacher's file with those made here."""
         assert self.path is not None
         outside = Draft.of_file(self.path)
         mine = contents_of(self._checked_text())
@@ -129,26 +130,27 @@ class Draft:
         self.title, self.source = both.title, outside.source
 
     def save(self, path: Path) -> Path | None:
-        """Write the lesson, if the class could open it. Gives the copy of what it replaced."""
+        """Validate and write the lesson. Return the copy of the file that it replaced, if any."""
         text, there = self._checked_text(), _text_of(path)
         wanted = contents_of(text)
-        for start in (there if self._continues(path, there) else "", self.source):
-            with suppress(InputError):  # an empty or broken text has no comments to go by
+        earlier = there if self._is_earlier_version(path, there) else ""
+        for start in (earlier, self.source):
+            with suppress(InputError):  # an empty or broken text has no comments to keep
                 text = rewritten(start, wanted)
                 break
-        if len(text.encode()) > MAX_TEXT_FILE:
-            raise InputError(f"A lesson holds at most {MAX_TEXT_FILE // 10**6} MB. Split it.")
-        own_earlier_save = there == self._written and self.is_own_file(path)
+        _check_size(text)
+        own_earlier_save = there == self._last_saved and self.is_own_file(path)
         with explained(path):
             replaced = None if there == text or (there and own_earlier_save) else keep_copy(path)
         write_whole(path, text)
-        self.path, self.source, self._written = path.absolute(), text, text
+        self.path = path.absolute()
+        self.source = self._last_saved = text
         self.unsaved = False
-        self._forget(self.kept_in)
+        self._delete_recovery_files(self.kept_in)
         return replaced
 
     def add(self, title: str, fields: Table) -> int:
-        """Put a new scene at the end, and give its place."""
+        """Put a new scene at the end, and return its index."""
         if len(self.scenes) >= MAX_SCENES:
             raise InputError(f"A lesson has at most {MAX_SCENES} scenes.")
         stem = "-".join(re.findall(r"\w+", title.lower()))[:60] or "scene"
@@ -162,22 +164,23 @@ class Draft:
 
     def put(self, place: int, table: Table | None) -> None:
         """Replace a scene, or with None remove it."""
-        self._rearrange([*self.scenes[:place], *filter(None, [table]), *self.scenes[place + 1 :]])
+        scenes = list(self.scenes)
+        scenes[place : place + 1] = [table] if table else []
+        self._rearrange(scenes)
 
     def replay_changed(self, place: int, fields: Table, controls: list[str]) -> None:
-        """Give a scene other runs. It keeps its words, and those of `controls` that it had."""
+        """Replace a scene's runs. It keeps its text, and any of its controls in `controls`."""
         table = {key: value for key, value in self.scenes[place].items() if key not in RUN_FIELDS}
         table["controls"] = [name for name in table.get("controls", ()) if name in controls]
         self.put(place, table | fields)
 
     def move(self, place: int, to: int) -> None:
-        """Take a scene to another place."""
         scenes = list(self.scenes)
         scenes.insert(to, scenes.pop(place))
         self._rearrange(scenes)
 
     def undo(self) -> None:
-        """Take back the last change to the list or to a scene's runs. Later words are kept."""
+        """Undo the last change to the list or to a scene's runs. Text written since is kept."""
         if self.past:
             now = {scene.get("name"): scene for scene in self.scenes}
             self.scenes = self.past.pop()
@@ -187,27 +190,25 @@ class Draft:
             self.unsaved = True
 
     def write_in(self, place: int, key: str, value: Any) -> None:
-        """Change one field of a scene."""
+        """Change one field of a scene, or with None remove it."""
         self.scenes[place][key] = value
         if value is None:
             del self.scenes[place][key]
         self.unsaved = True
 
     def rename(self, title: str) -> None:
-        """Change the lesson's title."""
         self.title = title
         self.unsaved = True
 
     def keep(self) -> None:
-        """Bring its own file up to date. Each window has one, so none overwrites another's."""
+        """Bring the recovery file up to date."""
         if self.unsaved:
-            with explained(self.kept_in):
-                self.kept_in.parent.mkdir(parents=True, exist_ok=True)
+            make_parent(self.kept_in)
             self._write(self.kept_in)
-            self._forget()
+            self._delete_recovery_files()
 
     def rescue(self) -> Path | None:
-        """Write it in the system's temporary folder, for when `keep` fails. None if that does."""
+        """If `keep` fails, write the draft in a temporary folder. None if that fails too."""
         with suppress(InputError):
             self._rescued = self._rescued or temporary_path("lesson.toml")
             write_whole(self._rescued, self.text())
@@ -215,13 +216,13 @@ class Draft:
         return None
 
     def set_aside(self) -> bool:
-        """Make way for another draft. Whether this one had edits, which `kept_drafts` now lists."""
+        """Close this draft. If it has edits, keep it for `kept_drafts` to list, and return True."""
         if not (self.unsaved and self.scenes):
-            self._forget(self.kept_in)
+            self._delete_recovery_files(self.kept_in)
             return False
         self.keep()
         self._write(self.kept_in.with_name(self.kept_in.name.replace("open", "aside")))
-        self._forget(self.kept_in)
+        self._delete_recovery_files(self.kept_in)
         return True
 
     def _checked_text(self) -> str:
@@ -230,7 +231,7 @@ class Draft:
         self.lesson()
         return self.text()
 
-    def _continues(self, path: Path, text: str) -> bool:
+    def _is_earlier_version(self, path: Path, text: str) -> bool:
         """Whether a file holds an earlier version of this lesson, whose comments should stay."""
         if self.path:
             return self.is_own_file(path)
@@ -247,11 +248,16 @@ class Draft:
         origin = {"file": str(self.path), "source": self.source} if self.path else {}
         write_whole(path, fresh_text(Contents(self.title, self.scenes), **origin))
 
-    def _forget(self, *paths: Path) -> None:
-        for path in filter(None, [self._taken_from, *paths]):
+    def _delete_recovery_files(self, *paths: Path) -> None:
+        for path in filter(None, [self._recovered_from, *paths]):
             with suppress(OSError):
                 path.unlink()
-        self._taken_from = None
+        self._recovered_from = None
+
+
+def _check_size(text: str) -> None:
+    if len(text.encode()) > MAX_TEXT_FILE:
+        raise InputError(f"A lesson holds at most {MAX_TEXT_FILE // 10**6} MB. Split it.")
 
 
 def _text_of(path: Path) -> str:

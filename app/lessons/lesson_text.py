@@ -1,4 +1,4 @@
-"""A lesson's file as text: written afresh, or changed in place so that its comments stay."""
+"""Writes a lesson's TOML, either afresh or by editing it in place so that its comments stay."""
 
 import re
 import tomllib
@@ -31,7 +31,7 @@ def contents_of(text: str, origin: str = "The lesson") -> Contents:
 
 
 def fresh_text(contents: Contents, **more: str) -> str:
-    """A table a scene, with maps a row a line. `more` goes beside the title."""
+    """New TOML, with a line for each row of a map. `more` adds fields beside the title."""
     head: dict[str, Any] = {"title": contents.title, **more}
     if not contents.scenes:
         head["scenes"] = []
@@ -39,21 +39,21 @@ def fresh_text(contents: Contents, **more: str) -> str:
 
 
 def rewritten(text: str, wanted: Contents) -> str:
-    """A lesson's text, changed no more than it takes to say what is wanted.
+    """Edit a lesson's text as little as possible to give it the `wanted` contents.
 
-    A scene is known by its name. It takes its comments along when it moves.
+    Scenes are matched by name. A scene that moves takes its comments along.
     """
-    held = contents_of(text)
-    if held == wanted:
+    present = contents_of(text)
+    if present == wanted:
         return text
     head, *parts = _split(text)
-    if len(parts) != len(held.scenes):  # its scenes are in braces, not under [[scenes]]
+    if len(parts) != len(present.scenes):  # its scenes are in braces, not under [[scenes]]
         return fresh_text(wanted)
-    if wanted.title != held.title:
+    if wanted.title != present.title:
         document = tomlkit.parse(head)
         document["title"] = _item(wanted.title)
         head = document.as_string()
-    old = {scene["name"]: (part, scene) for part, scene in zip(parts, held.scenes, strict=True)}
+    old = {scene["name"]: (part, scene) for part, scene in zip(parts, present.scenes, strict=True)}
     parts = [
         _changed_scene(*old[scene["name"]], scene) if scene["name"] in old else _fresh_scene(scene)
         for scene in wanted.scenes
@@ -62,7 +62,7 @@ def rewritten(text: str, wanted: Contents) -> str:
 
 
 def combined(start: Contents, mine: Contents, theirs: Contents) -> Contents:
-    """Two sets of edits to one lesson, together. Where both changed one field, mine stands."""
+    """Merge two edited versions of the lesson `start`. Where both changed a field, `mine` wins."""
     renamed = _new_names(start, mine, theirs)
     start, mine = _with_names(start, renamed), _with_names(mine, renamed)
     before, ours, others = ({s["name"]: s for s in each.scenes} for each in (start, mine, theirs))
@@ -73,17 +73,17 @@ def combined(start: Contents, mine: Contents, theirs: Contents) -> Contents:
         if name not in names:
             names.insert(previous + 1, name)
         previous = names.index(name)
-    scenes = [_combined(before.get(name), ours.get(name), others.get(name)) for name in names]
-    return Contents(_combined(start.title, mine.title, theirs.title), list(filter(None, scenes)))
+    scenes = [_merge_value(before.get(name), ours.get(name), others.get(name)) for name in names]
+    return Contents(_merge_value(start.title, mine.title, theirs.title), list(filter(None, scenes)))
 
 
 def _new_names(start: Contents, mine: Contents, theirs: Contents) -> dict[str, str]:
-    """The scenes that they renamed. A scene with no name of its own is named by its title."""
+    """The scenes renamed in `theirs`. Retitling a scene that has no `name` renames it too."""
     known = {scene["name"] for scene in (*start.scenes, *mine.scenes)}
     kept = {scene["name"] for scene in theirs.scenes}
     gone = [scene for scene in start.scenes if scene["name"] not in kept]
-    come = [scene for scene in theirs.scenes if scene["name"] not in known]
-    pairs = [(old, new) for old in gone for new in come if _is_same_scene(old, new)]
+    added = [scene for scene in theirs.scenes if scene["name"] not in known]
+    pairs = [(old, new) for old in gone for new in added if _is_same_scene(old, new)]
     renamed: dict[str, str] = {}
     for old, new in sorted(pairs, key=lambda pair: _differences(*pair)):
         if old["name"] not in renamed and new["name"] not in renamed.values():
@@ -106,15 +106,15 @@ def _with_names(contents: Contents, renamed: dict[str, str]) -> Contents:
     return Contents(contents.title, scenes)
 
 
-def _combined(start: Any, mine: Any, theirs: Any) -> Any:
-    """None stands for something that is absent. What one side edited, the other cannot remove."""
+def _merge_value(start: Any, mine: Any, theirs: Any) -> Any:
+    """Merge one value. None means absent. If one side edits what the other removes, it stays."""
     if mine == start:
         return theirs
     if theirs == start:
         return mine
     if isinstance(mine, dict) and isinstance(theirs, dict):
         fields = {
-            key: _combined((start or {}).get(key), mine.get(key), theirs.get(key))
+            key: _merge_value((start or {}).get(key), mine.get(key), theirs.get(key))
             for key in theirs | mine
         }
         return {key: value for key, value in fields.items() if value is not None}
@@ -131,7 +131,7 @@ def _split(text: str) -> list[str]:
     parts: list[str] = []
     lines: list[str] = []
     for line in text.split("\n"):
-        if _SCENE_HEADER.match(line) and _is_whole(lines):  # and so not a line of some long text
+        if _SCENE_HEADER.match(line) and _is_valid_toml(lines):  # not inside a multi-line string
             above = _first_comment_above(lines, leave_gap=not parts)
             parts.append("\n".join(lines[:above]) + "\n")
             lines = lines[above:]
@@ -140,17 +140,17 @@ def _split(text: str) -> list[str]:
 
 
 def _first_comment_above(lines: list[str], leave_gap: bool) -> int:
-    """Where the comments that end some lines begin. With `leave_gap`, a blank line stops them."""
+    """Where the comments at the end of `lines` begin. With `leave_gap`, stop at a blank line."""
     first = len(lines)
     beginnings = ["#"] if leave_gap else ["#", ""]
     while first and lines[first - 1].lstrip()[:1] in beginnings:
         first -= 1
-    while not _is_whole(lines[:first]):  # a map's last rows may begin with # too
+    while not _is_valid_toml(lines[:first]):  # a map's last rows may begin with # too
         first += 1
     return first
 
 
-def _is_whole(lines: list[str]) -> bool:
+def _is_valid_toml(lines: list[str]) -> bool:
     try:
         tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError:
@@ -161,7 +161,7 @@ def _is_whole(lines: list[str]) -> bool:
 def _changed_scene(part: str, old: Table, new: Table) -> str:
     if old == new:
         return part
-    for keep_preset in (True, False):  # leaving a field out will not do if a preset gives it
+    for keep_preset in (True, False):  # a field that the preset gives cannot just be left out
         with suppress(InputError, TOMLKitError, tomllib.TOMLDecodeError):
             document: Any = tomlkit.parse(part)
             table = document["scenes"][0]
@@ -190,7 +190,7 @@ def _comments(part: str) -> list[str]:
     """The lines of a scene that are comments, and not rows of a map."""
     lines = part.split("\n")
     found = [number for number, line in enumerate(lines) if line.lstrip().startswith("#")]
-    return [lines[number] for number in found if _is_whole(lines[:number])]
+    return [lines[number] for number in found if _is_valid_toml(lines[:number])]
 
 
 def _change(table: Any, old: Table, new: Table) -> None:
@@ -211,7 +211,7 @@ def _change(table: Any, old: Table, new: Table) -> None:
 
 
 def _item(value: Any) -> Any:
-    """A value as a document holds it: text on as many lines as it has, and tables in braces."""
+    """A value as a tomlkit item, with multi-line strings and inline tables."""
     if isinstance(value, dict):
         table = tomlkit.inline_table()
         table.update({key: _item(each) for key, each in value.items()})

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints, field_validator
 
-from algorithms.api import InputError, declarations
+from algorithms.api import InputError
 from app.catalog.labs import Data, PlannedChange, Preset, preset
 from app.catalog.setting_files import read_text
 from app.lessons import conditions
@@ -23,7 +23,7 @@ MAX_CONTROLS = 3
 MAX_CHANGES = 5000
 MAX_RATE = 1_000_000
 NOTES = {"plain": bool, "numbers": bool, "layer": str, "cell": int, "action": int}
-"""The notes that a scene may give its stage. The others are the stages' own."""
+"""The options of the stage that a scene's `notes` may set, with their types."""
 CHAPTERS = ("learning", "evolution")
 """The files of the built-in tour, in its order."""
 
@@ -32,7 +32,7 @@ Sentences = Annotated[str, StringConstraints(strip_whitespace=True, max_length=4
 
 
 class Odds(Data):
-    """How often a claim held, where that is a matter of chance."""
+    """In how many runs out of how many a claim held, if it depends on chance."""
 
     held: NonNegativeInt
     of: PositiveInt
@@ -84,7 +84,7 @@ class Scene(Preset):
     def opening(
         self, seed: int | None = None, settings: Mapping[str, Any] | None = None
     ) -> Opening:
-        """Its runs, at their start."""
+        """The scene's runs, at their start."""
         return from_plan(self, self.seed if seed is None else seed, settings)
 
 
@@ -93,13 +93,11 @@ class _Titled(Data):
 
 
 class Lesson(Data):
-    """Scenes in order."""
-
     title: Line
     scenes: tuple[Scene, ...] = Field(min_length=1, max_length=MAX_SCENES)
 
     def place(self, name: str) -> int:
-        """Where a scene comes, from 0."""
+        """A scene's index."""
         names = [scene.name for scene in self.scenes]
         if name not in names:
             raise unknown("scene", name, names)
@@ -114,7 +112,7 @@ def locate(name: str, specs: list[Spec]) -> tuple[int, Section, str]:
     valid = {
         f"{word}.{key}": (lane, section, key)
         for word, (lane, section) in places.items()
-        for key in declarations(specs[lane].model(section))
+        for key in specs[lane].declared(section)
     }
     if name not in valid:
         raise unknown("setting", name, valid)

@@ -1,4 +1,4 @@
-"""A user's TOML as plain values, which JSON and a saved run can hold too."""
+"""Reads a user's TOML, and refuses any value that a saved run could not hold."""
 
 import re
 import tomllib
@@ -8,13 +8,13 @@ from algorithms.api import InputError
 
 MAX_DEPTH = 12
 _LONG_NAME = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){101}""")
-"""tomllib's cost is the square of a dotted name's parts. No row of a map has so many dots."""
+"""tomllib takes quadratic time over a name of many parts. No row of a map has 101 dots."""
 _LONG_NUMBER = re.compile(r"(?<![0-9A-Fa-f_])[0-9A-Fa-f_]{1000}")
 """tomllib takes over a hundred bytes of memory for each digit."""
 
 
 def read_toml(text: str, origin: str) -> dict[str, Any]:
-    """The values of a text. `origin` names it in refusals."""
+    """Parse TOML. `origin` names the text in error messages."""
     for pattern, kind in ((_LONG_NAME, "name"), (_LONG_NUMBER, "number")):
         if found := pattern.search(text):
             line = text.count("\n", 0, found.start()) + 1

@@ -1,4 +1,4 @@
-"""In a worker: imports a student's file, and reports what it holds as plain data."""
+"""Imports a student's file and describes it as plain data. This runs only in a worker."""
 
 import inspect
 from dataclasses import replace
@@ -19,7 +19,7 @@ NO_RESCORE = "It has no `rescore` method, so it starts again whenever the world 
 
 
 def read(name: str, path: str, source: str) -> Plugin:
-    """What a file holds, or why it is not a plug-in."""
+    """Describe a file, or raise a `PluginError` that says why it is not a plug-in."""
     student = Student(path, source)
     first, _, rest = inspect.cleandoc(str(student.module.__doc__ or "")).partition("\n")
     title = first.partition(":")[0].strip(" .")
@@ -71,17 +71,20 @@ def _declarations(student: Student) -> dict[str, Declaration]:
     found = {}
     for key, info in model.model_fields.items():
         declared = next((item for item in info.metadata if isinstance(item, Declaration)), None)
-        if declared is None or (lack := _lack(declared)):
-            lack = lack if declared else "must be declared with setting(default, title, help, ...)"
-            raise PluginError(f"{student.file}: the setting {key} {lack}.")
+        if declared is None:
+            fault = "must be declared with setting(default, title, help, ...)"
+        else:
+            fault = _fault(declared)
+        if declared is None or fault:
+            raise PluginError(f"{student.file}: the setting {key} {fault}.")
         default = float(declared.default) if info.annotation is float else declared.default
         found[key] = replace(declared, default=default, from_file=False)
     validate(model, {key: each.default for key, each in found.items()}, student.file)
     return found
 
 
-def _lack(declared: Declaration) -> str:
-    """What keeps a setting from having a form. Only plain values may go to the window."""
+def _fault(declared: Declaration) -> str:
+    """Why the window cannot make a control for a setting; empty if it can."""
     words: list[Any] = [declared.title, declared.help, declared.unit, *declared.choices.values()]
     values = [declared.default, *declared.choices, *chain(*declared.only_if.values())]
     if any(type(each) is not str for each in words) or not declared.title.strip():

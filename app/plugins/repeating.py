@@ -1,4 +1,4 @@
-"""Looks through a student's file for what a seed cannot repeat."""
+"""Searches a student's source for code that would stop a seed from repeating a run."""
 
 import ast
 import re
@@ -18,8 +18,12 @@ def why_unrepeatable(file: str, source: str, is_fitness: bool) -> str:
             f"The runs of {file} may be alike whatever the seed: line {fixed.lineno} makes a "
             "generator with a seed of its own. Draw from self.rng."
         )
-    found = [(call.lineno, reason) for call in calls if (reason := _of_call(call))]
-    found += _remembering(tree) if is_fitness else [*_set_orders(tree), *_cached_chance(tree)]
+    found = [(call.lineno, reason) for call in calls if (reason := _why_call_varies(call))]
+    found += (
+        _state_between_trials(tree)
+        if is_fitness
+        else [*_set_orders(tree), *_cached_randomness(tree)]
+    )
     if not found:
         return ""
     line, reason = min(found)
@@ -31,7 +35,7 @@ def _name_of(call: ast.Call) -> str:
 
 
 def _fixes_its_seed(call: ast.Call) -> bool:
-    """Its seed is a number, or a constant's name in capitals."""
+    """Whether a call seeds a generator with a number, or with a constant named in capitals."""
     arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
     if _name_of(call) not in NEED_A_SEED or not arguments:
         return False
@@ -39,7 +43,7 @@ def _fixes_its_seed(call: ast.Call) -> bool:
     return seed.isdigit() or seed.isupper()
 
 
-def _cached_chance(tree: ast.Module) -> list[tuple[int, str]]:
+def _cached_randomness(tree: ast.Module) -> list[tuple[int, str]]:
     return [
         (node.lineno, "keeps random numbers in a cache, which is not saved; use a dict on self")
         for node in ast.walk(tree)
@@ -49,7 +53,7 @@ def _cached_chance(tree: ast.Module) -> list[tuple[int, str]]:
     ]
 
 
-def _of_call(call: ast.Call) -> str:
+def _why_call_varies(call: ast.Call) -> str:
     name = _name_of(call)
     if name in CLOCKS:
         return "reads the clock"
@@ -63,7 +67,7 @@ def _of_call(call: ast.Call) -> str:
 
 
 def _set_orders(tree: ast.Module) -> list[tuple[int, str]]:
-    """A set in braces is Python's own, which may list its items in another order after a save."""
+    """Find loops over sets written in braces, whose order may change when a run is saved."""
     sets = {
         ast.unparse(node.targets[0])
         for node in ast.walk(tree)
@@ -71,12 +75,12 @@ def _set_orders(tree: ast.Module) -> list[tuple[int, str]]:
     }
     return [
         (listed.lineno, f"goes by the order of the set {name}; use sorted({name})")
-        for listed in filter(None, map(_listed_by, ast.walk(tree)))
+        for listed in filter(None, map(_iterated_by, ast.walk(tree)))
         if (name := ast.unparse(listed)) in sets and name.startswith("self.")
     ]
 
 
-def _listed_by(node: ast.AST) -> ast.expr | None:
+def _iterated_by(node: ast.AST) -> ast.expr | None:
     match node:
         case ast.For(iter=items) | ast.Call(func=ast.Attribute(value=items, attr="pop")):
             return items
@@ -85,8 +89,8 @@ def _listed_by(node: ast.AST) -> ast.expr | None:
     return None
 
 
-def _remembering(tree: ast.Module) -> list[tuple[int, str]]:
-    """Workers share out the trials, so each would remember different ones."""
+def _state_between_trials(tree: ast.Module) -> list[tuple[int, str]]:
+    """Find globals that a fitness function changes. Each worker would see different trials."""
     assigned = (each for line in tree.body if isinstance(line, ast.Assign) for each in line.targets)
     variables = {target.id for target in assigned if isinstance(target, ast.Name)}
     functions = (node for node in tree.body if isinstance(node, ast.FunctionDef))

@@ -17,7 +17,7 @@ class WriteError(InputError):
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file that takes the place of `path` once it is safely on the disk."""
+    """Yield a scratch file to write. Once it is safely on the disk, it replaces `path`."""
     with explained(path):
         target, special = path.resolve(), path.exists() and not path.is_file()
     if special:  # a device or a pipe cannot be replaced
@@ -46,7 +46,7 @@ def write_whole(path: Path, contents: str | bytes) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse before a long job, not after it. Only trying shows an illegal name, or a lock."""
+    """Check a path before a long job, by trying it: nothing else finds a bad name or a lock."""
     with explained(path):
         if path.is_dir():
             raise WriteError(f"Cannot write {path}: it is a folder.")
@@ -84,14 +84,14 @@ def make_parent(path: Path) -> None:
 
 
 def temporary_path(name: str) -> Path:
-    """A place in a new temporary folder, which only this user can read."""
+    """A path in a new temporary folder, which only this user can read."""
     with explained(Path(name)):
         return Path(tempfile.mkdtemp(prefix="twoclocks-"), name)
 
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """Turn the system's error into one that names the file."""
+    """Turn an `OSError` into a `WriteError` that names the file."""
     try:
         yield
     except OSError as error:

@@ -10,8 +10,9 @@ from app import storage
 from app.catalog import algorithm_entry
 from app.catalog.labs import lab
 from app.folders import home
-from app.run.record import Record
+from app.run.record import EDITED, Record
 from app.spec import Spec
+from app.storage import zipped
 from app.storage.atomic import make_parent, write_elsewhere
 
 MAX_FILES = 200
@@ -25,26 +26,26 @@ def title(specs: Sequence[Spec]) -> str:
 
 
 def new_path(specs: Sequence[Spec]) -> Path:
-    """A fresh place on the shelf, named so that a person can find it."""
+    """A path for a new autosave, named so that a person can find it."""
     words = "".join(c if c.isalnum() or c in " ,-" else " " for c in title(specs))[:90]
     name = f"{datetime.now():%Y-%m-%d %H.%M.%S} {words} {uuid.uuid4().hex[:4]}"
     return home("runs", name + storage.SUFFIX)
 
 
 def describe(path: Path) -> str:
-    """What `new_path` put in a file's name."""
+    """An autosave's title and time, read from its name."""
     day, clock, words = path.stem.rpartition(" ")[0].split(" ", 2)
     return f"{words} ({day} {clock[:5].replace('.', ':')})"
 
 
 def earlier() -> list[Path]:
-    """The shelf, newest first."""
+    """The autosaves, newest first."""
     found = home("runs").glob(f"????-??-?? ??.??.?? * ????{storage.SUFFIX}")
     return sorted(found, key=lambda path: path.stat().st_mtime, reverse=True)
 
 
 def put(path: Path, records: Sequence[Record]) -> None:
-    """Save, and move the oldest run on once the shelf is full. None is ever deleted."""
+    """Autosave. If there are too many autosaves, move the oldest away. None is ever deleted."""
     make_parent(path)
     storage.save(path, records)
     with suppress(OSError):  # another window may be at work here too
@@ -52,18 +53,33 @@ def put(path: Path, records: Sequence[Record]) -> None:
         for count, kept in enumerate(earlier()):
             size += kept.stat().st_size
             if count and (count >= MAX_FILES or size > MAX_BYTES):
-                _retire(kept)
+                _move_to_older(kept)
 
 
-def _retire(path: Path) -> None:
+def _move_to_older(path: Path) -> None:
     """Move a run to `older`, without the checkpoints that can be computed again."""
-    (older := home("runs", "older")).mkdir(exist_ok=True)
+    older = home("runs", "older")
+    older.mkdir(exist_ok=True)
     path = path.replace(older / path.name)
     with suppress(*storage.DAMAGE):  # then it is kept as it is
-        storage.slim(path)
+        _drop_checkpoints(path)
+
+
+def _drop_checkpoints(path: Path) -> None:
+    """Keep only the checkpoints that a file's runs continue from. Nothing in the file is run."""
+    index, sealed = zipped.read(path)
+    if not sealed:  # writing an edited file again would seal it, and so skip its checks
+        return
+    for run in index["runs"]:
+        rounds = sorted(map(int, run["checkpoints"]))
+        edited_at = [each["at"][0] for each in run["changes"] if each["name"] == EDITED]
+        passed = [r for r in rounds if r <= run["moment"][0]]
+        needed = {*rounds[-1:], *passed[-1:], *edited_at}
+        run["checkpoints"] = {r: run["checkpoints"][str(r)] for r in rounds if r in needed}
+    zipped.write(path, index)
 
 
 def rescue(records: Sequence[Record]) -> Path:
-    """Save runs that could not go where they should: on the shelf, or in a temporary folder."""
+    """Save runs that could not go where they should: as an autosave, or in a temporary folder."""
     spare = new_path([record.spec for record in records])
     return write_elsewhere(spare, lambda path: put(path, records))

@@ -15,13 +15,13 @@ MAX_TRIED = 4
 NUMBER = int | float | np.number | np.bool_ | None
 
 
-def try_briefly(record: Record) -> None:
-    """For a file as it was saved: the checkpoint that the run goes on from can be taken up."""
+def check_resumable(record: Record) -> None:
+    """Check an unedited file, by restoring the checkpoint that the run continues from."""
     _run_at(record, record.checkpoint_before(record.moment)).loop.view()
 
 
-def try_fully(record: Record) -> None:
-    """For any other file: keep a few checkpoints, and show each and go on from it."""
+def check_thoroughly(record: Record) -> None:
+    """Check an edited file. Keep a few checkpoints, and try showing and continuing each."""
     record.changes = change_log.check_settings(record.spec, record.changes)
     change_log.check_commands(record.spec, record.changes)
     rounds = sorted(record.checkpoints)
@@ -33,20 +33,20 @@ def try_fully(record: Record) -> None:
     record.checkpoints = {r: record.checkpoints[r] for r in rounds if r and r in kept}
     if not len(record.history):
         return
-    model = Run(record.spec)
+    new_run = Run(record.spec)
     built_in = not record.spec.plugins  # a student's state and columns may change as it goes
-    at_first = Thawer().thaw(model.loop.snapshot()) if built_in else {}
-    model.next_round()
-    if built_in and not {*record.history.columns} <= {*model.record.history.columns}:
+    at_first = Thawer().thaw(new_run.loop.snapshot()) if built_in else {}
+    new_run.next_round()
+    if built_in and not {*record.history.columns} <= {*new_run.record.history.columns}:
         raise ValueError("its history does not have the columns of such a run")
-    usual = Thawer().thaw(model.loop.snapshot()) if built_in else {}
+    usual = Thawer().thaw(new_run.loop.snapshot()) if built_in else {}
     for number, state in record.checkpoints.items():
         stop_if_cancelled()
         try:
             if built_in:
-                _compare(Thawer().thaw(state), usual, at_first, "state")
-            _use(_run_at(record, number))
-        except Exception as error:  # any world's or algorithm's code may be what trips
+                _check_types(Thawer().thaw(state), usual, at_first, "state")
+            _show_and_continue(_run_at(record, number))
+        except Exception as error:  # any world's or algorithm's code may fail on it
             reason = f"{error} is missing" if isinstance(error, KeyError) else error
             raise ValueError(f"its state after round {number} is damaged: {reason}") from None
 
@@ -58,12 +58,16 @@ def _run_at(record: Record, number: int) -> Run:
     return Run(copy)
 
 
-def _compare(saved: Any, usual: Any, at_first: Any, name: str) -> None:
-    """Refuse a part that is another kind of thing than in a new run, after a round and at first."""
+def _check_types(saved: Any, usual: Any, at_first: Any, name: str) -> None:
+    """Refuse a value whose type differs from a new run's after one round, which is `usual`.
+
+    An array must have the usual shape too, if it had that shape `at_first`.
+    """
     if isinstance(usual, dict) and isinstance(saved, dict):
         firsts = at_first if isinstance(at_first, dict) else {}
-        for key in filter(usual.__contains__, saved):
-            _compare(saved[key], usual[key], firsts.get(key), key)
+        for key in saved:
+            if key in usual:
+                _check_types(saved[key], usual[key], firsts.get(key), key)
     elif isinstance(usual, np.ndarray | list) and type(saved) is type(usual):
         saved, usual = np.asarray(saved), np.asarray(usual)
         keeps_its_shape = usual.size and np.shape(at_first) == usual.shape
@@ -79,7 +83,7 @@ def _compare(saved: Any, usual: Any, at_first: Any, name: str) -> None:
         raise ValueError(f"{name} should be of type {type(usual).__name__}")
 
 
-def _use(run: Run) -> None:
+def _show_and_continue(run: Run) -> None:
     def show() -> None:
         run.loop.reproduces()
         run.loop.metrics()

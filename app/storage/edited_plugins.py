@@ -1,4 +1,4 @@
-"""A saved run meets the plug-ins that are loaded now, which may have been edited since."""
+"""Fits a saved run to the plug-ins that are loaded now, which may have been edited since."""
 
 import re
 from bisect import bisect_right
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import State, declarations
+from algorithms.api import State
 from algorithms.serialiser import SHARED
 from app import catalog
 from app.pool import Pool
@@ -15,7 +15,7 @@ from app.run.record import EDITED, Change, Moment, Record
 from app.spec import SECTIONS, Spec
 from app.student_code import Plugin
 from app.student_code.algorithms import Guarded
-from app.student_code.memory import DICE, as_text
+from app.student_code.memory import GENERATORS_KEY, as_text
 
 
 def match_plugins(spec: Spec) -> tuple[Spec, list[Plugin]]:
@@ -36,19 +36,19 @@ def match_plugins(spec: Spec) -> tuple[Spec, list[Plugin]]:
 
 
 def _loaded(name: str, digest: str) -> Plugin | None:
-    """The plug-in meant. Files of one name are numbered in the order of loading, which varies."""
+    """Find a run's plug-in. Files of the same name are numbered as they load, in any order."""
 
     def unnumbered(name: str) -> str:
         return re.sub(r"-\d+$", "", name)
 
     alike = [each for each in catalog.PLUGINS.values() if unnumbered(each.name) == unnumbered(name)]
     unedited = [each for each in alike if each.digest_as(name) == digest]
-    return next(iter(unedited), catalog.PLUGINS.get(name))
+    return unedited[0] if unedited else catalog.PLUGINS.get(name)
 
 
 def without_lost_settings(spec: Spec, changes: list[Change]) -> tuple[Spec, list[Change]]:
     """Leave out the settings that an edit has removed, and any changes to them."""
-    known: dict[str, Any] = {section: declarations(spec.model(section)) for section in SECTIONS}
+    known: dict[str, Any] = {section: spec.declared(section) for section in SECTIONS}
     settings = {
         section: {key: value for key, value in values.items() if key in known[section]}
         for section, values in spec.settings.items()
@@ -58,21 +58,23 @@ def without_lost_settings(spec: Spec, changes: list[Change]) -> tuple[Spec, list
 
 
 def log_edits(record: Record, edited: list[Plugin]) -> None:
-    """Mark the edits at the newest checkpoint. The code that led up to that is gone."""
+    """Log the edits at the newest checkpoint. Earlier rounds can no longer be computed again."""
     newest = max(record.checkpoints, default=0)
     record.history.cut(newest)
     record.checkpoints = {newest: record.checkpoints[newest]} if newest else {}
-    record.moment = at = Moment(newest)
-    record.applied = place = bisect_right(record.changes, at, key=lambda change: change.at)
+    record.moment = Moment(newest)
+    record.applied = bisect_right(record.changes, record.moment, key=lambda change: change.at)
     if newest:
-        marks = [{"name": plugin.name, "digest": plugin.digest} for plugin in edited]
-        record.changes[place:place] = [Change(at, "loop", EDITED, mark, True) for mark in marks]
-        record.applied += len(marks)
+        for plugin in edited:
+            edit = {"name": plugin.name, "digest": plugin.digest}
+            record.changes.insert(record.applied, Change(record.moment, "loop", EDITED, edit, True))
+            record.applied += 1
 
 
 def hand_over_state(record: Record) -> None:
     """Give an edited algorithm the saved state if that fits it. Otherwise it starts again."""
-    mark = next(c.value for c in reversed(record.changes) if c.is_edit and _is_of(c, record.spec))
+    edits = [change.value for change in reversed(record.changes) if change.is_edit]
+    edit = next(each for each in edits if each["name"] == record.spec.algorithm)
     state = record.checkpoints[record.earliest]["algorithm"]
     new = loop_type(record.spec.algorithm)(record.spec, Pool()).algorithm
     assert isinstance(new, Guarded)
@@ -81,20 +83,17 @@ def hand_over_state(record: Record) -> None:
         new.memory.restore(_carried_over(state["student"], fresh))
         state["student"] = new.memory.snapshot()
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-        state["student"], mark["restarted"] = fresh, True
-
-
-def _is_of(change: Change, spec: Spec) -> bool:
-    return bool(change.value["name"] == spec.algorithm)
+        state["student"] = fresh
+        edit["restarted"] = True
 
 
 def _carried_over(saved: State, fresh: State) -> State:
-    """The saved values, less the numbers that `__init__` now sets otherwise: there the edit wins.
+    """The saved values, except numbers that the edited `__init__` sets differently.
 
-    It is a `ValueError` if `__init__` now builds anything else differently.
+    This raises `ValueError` if `__init__` now builds anything else differently.
     """
     values = dict(saved["values"])
-    for place in {*saved["start"], *fresh["start"]} - {"self.rng", DICE}:
+    for place in {*saved["start"], *fresh["start"]} - {"self.rng", GENERATORS_KEY}:
         if saved["start"].get(place) == fresh["start"].get(place):
             continue
         is_new = place not in saved["start"] and place != SHARED
@@ -107,11 +106,11 @@ def _carried_over(saved: State, fresh: State) -> State:
 
 def notice(record: Record) -> str:
     """What the user must know of any edits since the run's last round; empty if there are none."""
-    if not (marks := record.latest_edits):
+    if not (edits := record.latest_edits):
         return ""
-    files = " and ".join(f"{mark['name']}.py" for mark in marks)
+    files = " and ".join(f"{edit['name']}.py" for edit in edits)
     moment = f"{round_name(record.spec)} {record.earliest:,}"
-    if any(mark.get("restarted") for mark in marks):
+    if any(edit.get("restarted") for edit in edits):
         effect = "What it had learned does not fit the new code, so it starts again"
     else:
         effect = "The run goes on with the new code, and is scored afresh"

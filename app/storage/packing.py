@@ -45,7 +45,7 @@ class Packer:
 
 
 class Unpacker:
-    """Undoes `Packer`. References follow each other, so a file cannot multiply its arrays."""
+    """Undoes `Packer`. It refuses overlapping references, which could fill the memory."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._arrays = arrays

@@ -1,4 +1,4 @@
-"""What a command does about the files that it would write over."""
+"""Protects the files that a command would write over."""
 
 import shutil
 import uuid
@@ -34,7 +34,7 @@ def new_folder(kind: str = "replaced") -> Path:
 
 
 def keep_copy(path: Path, folder: Path | None = None) -> Path | None:
-    """Copy a file that is about to be replaced, and give the copy. None if there is no file.
+    """Copy a file that is about to be replaced, and return the copy. None if there is no file.
 
     Given a `folder`, the copy goes there or nowhere, since the caller tells the user to look there.
     """

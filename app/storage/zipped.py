@@ -1,4 +1,4 @@
-"""The outside of a saved run: a zip of `run.json` and one flat array for each type of number."""
+"""A saved run's container: a zip of `run.json` and one flat array for each type of number."""
 
 import json
 import tokenize
@@ -39,12 +39,12 @@ def write(path: Path, contents: dict[str, Any]) -> None:
 
 
 def _seal(file: zipfile.ZipFile) -> bytes:
-    """The zip's own checksums. Editing a file, or packing it again, breaks or drops this."""
+    """The members' checksums, for the zip's comment. Editing or repacking breaks the seal."""
     return " ".join(f"{member.CRC:08x}" for member in file.infolist()).encode()
 
 
 def read(path: Path) -> tuple[Any, bool]:
-    """A file's contents, and whether they are as they were saved."""
+    """A file's contents, and whether it is sealed: that is, unedited since it was saved."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     if not zipfile.is_zipfile(path):

@@ -15,14 +15,14 @@ import numpy as np
 
 
 class Dice:
-    """The two generators. Most files use neither, so each is made at its first use."""
+    """A file's generators for `random` and `np.random`. Each is made when it is first used."""
 
     def __init__(self, seed: Callable[[], int]) -> None:
         self.seed = seed
         self.made: dict[str, Any] = {}
 
     def generator(self, library: str) -> Any:
-        """What the functions of `random`, or of `numpy`, draw from."""
+        """The generator of a library, which is "random" or "numpy"."""
         if library not in self.made:
             kind = random.Random if library == "random" else np.random.RandomState
             self.made[library] = kind(self.seed() % 2**32)
@@ -30,27 +30,27 @@ class Dice:
 
 
 class Imports:
-    """Stands in for `import` within one file. Its random functions draw from `dice`.
+    """Replaces `import` within one file, so that the file's random functions draw from `dice`.
 
-    A seed that is written in `source`, as in `seed(42)`, would make all runs of an experiment one
-    and the same. So it is mixed with the run's own.
+    A seed that is written in `source`, as in `seed(42)`, would make all runs of an experiment
+    identical. So such a seed is mixed with the run's own.
     """
 
     def __init__(self, dice: Dice, source: str) -> None:
         self.dice, self._run_seed = dice, dice.seed()
         self._written = set(re.findall(r"\d+", source.replace("_", "")))
-        of_numpy = self._stand_in(np.random, "numpy", np.random.RandomState)
+        of_numpy = self._replacement(np.random, "numpy", np.random.RandomState)
         vars(of_numpy)["default_rng"] = self._default_rng
         numpy = ModuleType("numpy")
         vars(numpy).update(vars(np), random=of_numpy, __getattr__=partial(getattr, np))
-        of_python = self._stand_in(random, "random", random.Random)
+        of_python = self._replacement(random, "random", random.Random)
         self.modules = {"random": of_python, "numpy.random": of_numpy, "numpy": numpy}
 
     def __call__(self, *args: Any, **options: Any) -> ModuleType:
         module = builtins.__import__(*args, **options)
         return self.modules.get(module.__name__, module)
 
-    def _stand_in(self, real: ModuleType, library: str, generator: type) -> ModuleType:
+    def _replacement(self, real: ModuleType, library: str, generator: type) -> ModuleType:
         module = ModuleType(real.__name__)
         vars(module).update(vars(real))
         for name in real.__all__:
@@ -63,7 +63,7 @@ class Imports:
         return getattr(self.dice.generator(library), name)(*args, **options)
 
     def _seed(self, library: str, /, *args: Any, **options: Any) -> None:
-        """Without a number, the real `seed` would ask the system for one."""
+        """Ignore a call without a number, since the real `seed` would then ask the system."""
         if (seed := next(iter([*args, *options.values()]), None)) is not None:
             self._draw(library, "seed", self._mixed(seed))
 

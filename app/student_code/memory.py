@@ -21,7 +21,7 @@ from app.student_code.student import Student
 GIVEN = ("settings", "space", "spaces")
 """Attributes that the run provides."""
 GLOBAL = "global"
-DICE = "dice"
+GENERATORS_KEY = "dice"
 SAVABLE = "numbers, text, arrays, lists, tuples, sets, dicts, and small classes of your own"
 
 
@@ -30,15 +30,14 @@ def as_text(frozen: Any) -> str:
     return json.dumps(frozen, default=lambda array: [array.shape, zlib.crc32(array.tobytes())])
 
 
-def digest(frozen: Any) -> int:
-    """A number that tells one frozen value from another."""
+def _digest(frozen: Any) -> int:
     return zlib.crc32(as_text(frozen).encode())
 
 
 class Memory:
-    """Make one straight after importing the file, and show it the algorithm once that is made.
+    """Create this just after the file is imported, and call `watch` once the algorithm exists.
 
-    Each value is saved under its place, such as `self.q`, `global.count` or `Node.made`.
+    Each value is saved under its *place*, such as `self.q`, `global.count` or `Node.made`.
     """
 
     def __init__(self, student: Student) -> None:
@@ -49,29 +48,32 @@ class Memory:
             self.names.add(library, module)
             for name in module.__all__:
                 self.names.add(f"{library} {name}", getattr(module, name))
-        self.imported = self._outside()
+        self.imported = self._outside_self()
         """The variables outside `self`, as the import left them."""
         self.as_imported = {
             place: self._frozen_alone(value, naming=True) for place, value in self.imported.items()
         }
+        """A frozen copy of each of those; None for one that cannot be frozen."""
 
     def watch(self, algorithm: Any) -> None:
-        """Name the classes and functions that a new algorithm holds, or refuse what it holds."""
+        """Register a new algorithm's classes and functions. Refuse state that cannot be saved."""
         self.algorithm = algorithm
         self.names.add("self", algorithm)
-        self.start = {place: digest(value) for place, value in self._freeze(naming=True).items()}
-        """What each place held when the run began. It tells whether an edit has changed that."""
+        self.start = {place: _digest(value) for place, value in self._freeze(naming=True).items()}
+        """A digest of each place at the start of the run, for spotting edits to `__init__`."""
 
     def snapshot(self) -> State:
-        """A copy of all that it holds."""
         return {"start": self.start, "values": self._freeze()}
 
     def _freeze(self, naming: bool = False) -> State:
         values = {f"self.{k}": v for k, v in vars(self.algorithm).items() if k not in GIVEN}
-        values[DICE] = self.student.imports.dice.made
+        values[GENERATORS_KEY] = self.student.imports.dice.made
         fixed = self._given()
-        for place, value in self._outside().items():
-            (fixed if self._is_as_imported(place, value) else values)[place] = value
+        for place, value in self._outside_self().items():
+            if self._is_as_imported(place, value):
+                fixed[place] = value
+            else:
+                values[place] = value
         try:
             with self.names.including(fixed):
                 return OwnFreezer(self.names, naming).freeze(values)
@@ -81,11 +83,11 @@ class Memory:
             raise self.student.wrong(None, f"{message} Keep to {SAVABLE}.") from None
 
     def restore(self, state: State) -> None:
-        """Take up a snapshot, in an algorithm that is new."""
+        """Restore a snapshot into a newly made algorithm."""
         with self.names.including(self._given() | self.imported):
             values = OwnThawer(self.names).thaw(state["values"])
         self.start = state["start"]
-        self.student.imports.dice.made = values.pop(DICE)
+        self.student.imports.dice.made = values.pop(GENERATORS_KEY)
         owners = self._owners()
         for place, value in values.items():
             owner, _, name = place.rpartition(".")
@@ -100,7 +102,7 @@ class Memory:
     def _is_as_imported(self, place: str, value: Any) -> bool:
         if place not in self.imported or value is not self.imported[place]:
             return False
-        if self.as_imported[place] is None:  # a library's object is fixed, unless it iterates
+        if self.as_imported[place] is None:  # assume that only an iterator changes
             return isinstance(value, IOBase) or not isinstance(value, Iterator)
         return equal(self._frozen_alone(value), self.as_imported[place])
 
@@ -110,7 +112,7 @@ class Memory:
         except Unsavable:
             return None
 
-    def _outside(self) -> dict[str, Any]:
+    def _outside_self(self) -> dict[str, Any]:
         """The variables that are not on `self`, by place."""
         found = {}
         for label, owner in self._owners().items():

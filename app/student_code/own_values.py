@@ -1,4 +1,4 @@
-"""The serialiser, extended to what only a student's state holds: functions and own classes.
+"""Extends the serialiser to the functions and classes that a student's state may hold.
 
 A function is saved as the name of its code in the student's file, with the variables that it
 closes over. So a saved run holds no code, and can point only at code that the user has loaded.
@@ -60,7 +60,7 @@ class OwnNames(Names):
                     self.add_with_members(f"built-in {value.__name__}", value)
 
     def add_with_members(self, name: str, thing: Any) -> str:
-        """Name a thing and, if it is a class, the classes and choices within it."""
+        """Name a thing and, if it is a class, the classes and enum members within it."""
         known = self.name_of(thing)
         name = self.add(name, thing)
         if not known and isclass(thing) and self.owns(thing):
@@ -119,7 +119,7 @@ class OwnFreezer(Freezer):
         is_method = kind in (MethodType, BuiltinFunctionType)
         if is_method and _method(value.__self__, value.__name__, self.names) == value:
             return {KIND: "method", "name": value.__name__, "of": frozen(value.__self__)}
-        if kind is count:  # only its text tells where it has got to
+        if kind is count:  # only its repr reveals its position
             return {KIND: "count", "of": list(literal_eval(repr(value)[len("count") : -1] + ",)"))}
         if kind is partial:
             parts = {"of": value.func, "args": value.args, "keywords": value.keywords}
@@ -153,7 +153,7 @@ class OwnThawer(Thawer):
                     return method
                 raise ValueError(f"it holds an unknown method, {saved['name']!r:.40}")
             case "partial":
-                return partial(print)
+                return partial(print)  # a placeholder: `fill` sets the real function
             case "count":
                 return count(*saved["of"])
             case "ufunc":
@@ -197,9 +197,9 @@ def _contents(cell: CellType) -> list[Any]:
 
 
 def _method(owner: Any, name: str, names: OwnNames) -> Any:
-    """A method of the student's, of `algorithms`, of a container or of a generator. Else None.
+    """Look up a method of the student's, `algorithms`, a container or a generator. Else None.
 
-    One that is inherited from any other library could be made to do anything.
+    Methods from other libraries are refused, since a saved file could misuse them.
     """
     for kind in type(owner).__mro__:
         if name in vars(kind):

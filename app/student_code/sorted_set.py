@@ -13,7 +13,7 @@ _MAKE_SETS = (
 
 
 class _AnySet(type):
-    """A set written with braces is a `set` too."""
+    """Makes `isinstance(value, set)` true in a student's file for a set written in braces too."""
 
     def __instancecheck__(cls, value: Any) -> bool:
         return isinstance(value, set) if cls is SortedSet else super().__instancecheck__(value)

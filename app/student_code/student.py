@@ -23,9 +23,9 @@ _compiled = lru_cache(maxsize=32)(compile)
 
 
 class Student:
-    """A file, imported anew, so that no two runs share its global variables.
+    """A student's file, imported anew so that no two runs share its global variables.
 
-    Make one only where student code may run.
+    Creating one runs the student's code, so never do it in the window's process.
     """
 
     def __init__(self, path: str, source: str, seed: int | None = None) -> None:
@@ -46,13 +46,13 @@ class Student:
         self.call(exec, self.code, vars(self.module))
 
     def call(self, function: Callable[..., T], *args: Any) -> T:
-        """Call into the student's code."""
+        """Call the student's code, and turn any error into a `PluginError`."""
         try:
             return function(*args)
         except InputError:
             raise
         except (Exception, SystemExit) as error:
-            raise self._blame(error) from None
+            raise self._explain(error) from None
 
     def wrong(self, function: Any, message: str) -> PluginError:
         """The error for a function that ran, but gave the wrong thing."""
@@ -61,7 +61,7 @@ class Student:
         return PluginError(f"{self.file}{line}: {message}")
 
     def classes(self, *bases: type) -> list[Any]:
-        """The file's own subclasses of these, bar those that it only builds on."""
+        """The file's own subclasses of these, except those that another of them extends."""
         found = [
             value
             for value in dict.fromkeys(filter(inspect.isclass, vars(self.module).values()))
@@ -71,7 +71,7 @@ class Student:
 
     @property
     def algorithm(self) -> Any:
-        """Its optimiser or learner; None if it has neither."""
+        """The file's optimiser or learner class; None if it has neither."""
         found = self.classes(Optimiser, Learner)
         if len(found) > 1:
             names = " and ".join(kind.__name__ for kind in found)
@@ -80,7 +80,6 @@ class Student:
 
     @property
     def settings_type(self) -> type[Settings]:
-        """The class that declares its settings."""
         own = next(iter(self.classes(Settings)), Settings)
         found = getattr(self.algorithm, "settings_type", own)
         if not (inspect.isclass(found) and issubclass(found, Settings)):
@@ -88,15 +87,17 @@ class Student:
         return found
 
     def settings(self, values: dict[str, Any], section: str) -> Settings:
-        """Settings in the student's own class, whose validators have their say."""
+        """Build the student's own settings class, which runs their validators."""
         return self.call(lambda: validate(self.settings_type, values, section))
 
-    def _blame(self, error: BaseException) -> PluginError:
+    def _explain(self, error: BaseException) -> PluginError:
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename == self.path]
-        where, line, said = "", None, f"{type(error).__name__}: {error}".removesuffix(": ")
+        said = f"{type(error).__name__}: {error}".removesuffix(": ")
+        line, where = None, ""
         if own:
-            line, where = own[-1].lineno, f", in {own[-1].name}".replace(", in <module>", "")
+            line = own[-1].lineno
+            where = "" if own[-1].name == "<module>" else f", in {own[-1].name}"
         elif isinstance(error, SyntaxError):
             line, said = error.lineno, f"{type(error).__name__}: {error.msg}"
         if line is None:

@@ -1,1 +1,1 @@
-"""Between people and the program: checking what they type, and wording what they read."""
+"""Validates what users type, and formats the numbers and settings that they read."""

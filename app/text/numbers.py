@@ -50,7 +50,7 @@ def adding_up(
     result: float,
     spell: Callable[[float, int], str],
 ) -> tuple[list[str], str] | None:
-    """A sum's terms and its result, with so many digits that the sum is right as it is written.
+    """Write a sum's terms and result with enough digits for the written sum to be right.
 
     `spell(value, extra)` writes a number with `extra` digits more than usual. The answer is None
     if the rule does not give this result.
@@ -61,8 +61,8 @@ def adding_up(
     for extra in range(MAX_EXTRA_DIGITS + 1):
         written = [spell(term, extra) for term in terms]
         worked = rule(*(float(each.replace("−", "-").replace(",", "")) for each in written))
-        hair = 1e-14 * size  # exactly half way, people would round in both directions
+        tiny = 1e-14 * size  # avoid a result exactly half way, which people round either way
         for fewer in range(extra + 1):
-            if spell(worked - hair, fewer) == spell(result, fewer) == spell(worked + hair, fewer):
+            if spell(worked - tiny, fewer) == spell(result, fewer) == spell(worked + tiny, fewer):
                 return written, spell(result, fewer)
     return None

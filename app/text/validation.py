@@ -36,7 +36,7 @@ def valid_values(declared: Declaration) -> str:
 
 
 def match_choice(declared: Declaration, value: Any) -> Any:
-    """The choice that a value spells, whatever its letter case; otherwise the value."""
+    """The choice that matches a value, ignoring letter case. If none does, the value itself."""
     spelled = str(value).strip().lower()
     return next((choice for choice in declared.choices if str(choice).lower() == spelled), value)
 

@@ -6,7 +6,7 @@ import warnings
 
 import numpy as np
 
-from algorithms.api import InputError, declarations
+from algorithms.api import InputError
 from app.catalog import labs
 from app.pool import cores, make_pool
 from app.run import Budget, Run, frames
@@ -18,7 +18,7 @@ def cases():
     for world, algorithm in labs.pairings():
         spec = make_spec(world, algorithm)
         for section in SECTIONS:
-            for key, declared in declarations(spec.model(section)).items():
+            for key, declared in spec.declared(section).items():
                 if isinstance(declared.default, bool):
                     ends = [not spec.settings[section][key]]
                 else:
@@ -31,8 +31,7 @@ def cases():
 
 def fault(world, algorithm, settings):
     """What went wrong, if anything. A refusal is no fault."""
-    model = make_spec(world, algorithm).model("algorithm")
-    size = declarations(model).get("population")
+    size = make_spec(world, algorithm).declared("algorithm").get("population")
     small = {"algorithm.population": max(4, size.low)} if size else {}
     huge = size and settings.get("algorithm.population") == size.high
     try:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from algorithms.api import InputError, declarations
+from algorithms.api import InputError
 from app import storage
 from app.catalog import labs
 from app.catalog.setting_files import parse_assignments
@@ -43,7 +43,7 @@ from sim.records.maze_maps import MAPS
 from ui.shell.render import hold_still
 
 SECONDS, MEGABYTES = 10, 500
-"""The caps on a case."""
+"""The most time and memory that one case may take."""
 REFUSAL_SECONDS, REFUSAL_LENGTH = 2, 2500
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "app" / "fixtures"
@@ -54,12 +54,12 @@ def small(world, algorithm):
     """Settings that make a round cheap."""
     spec = make_spec(world, algorithm)
     wanted = {"algorithm.population": 4, "world.runs": 4, "world.max_steps": 200}
-    known = {f"{s}.{k}": d for s in spec.settings for k, d in declarations(spec.model(s)).items()}
+    known = {f"{s}.{k}": d for s in spec.settings for k, d in spec.declared(s).items()}
     return {name: max(size, known[name].low) for name, size in wanted.items() if name in known}
 
 
 def exercise(opening):
-    """All that the window asks of its workers, and then saving and opening again."""
+    """Do all that the window asks of its workers, then save the runs and open them again."""
     runs = [Run(record) for record in opening.records]
     for run in runs:
         start = run.round
@@ -210,7 +210,7 @@ def case(kind, seed, number):
 
 
 def attempt(kind, path):
-    """How a case ends, unless in a fault."""
+    """Try a case. Return "refused" or "worked"; any fault raises an error."""
     started = time.process_time()
     try:
         found = kind.read(path)
@@ -224,13 +224,13 @@ def attempt(kind, path):
 
 
 @cache
-def kept():
+def failures_folder():
     return Path(tempfile.mkdtemp(prefix="twoclocks-fuzz-"))
 
 
 def report(path, fault):
-    (kept() / path.name).write_bytes(path.read_bytes())
-    print(f"{kept() / path.name}: {fault}", flush=True)
+    (failures_folder() / path.name).write_bytes(path.read_bytes())
+    print(f"{failures_folder() / path.name}: {fault}", flush=True)
 
 
 @cache
@@ -282,10 +282,11 @@ def check_journals(scale, seed):
 
 
 def accepted(kind, seed, count):
-    """The first so many cases that their reader lets in."""
+    """Yield the first `count` cases that are not refused."""
     number = 0
     while count:
-        path, number = case(kind, seed, number), number + 1
+        path = case(kind, seed, number)
+        number += 1
         if capped(lambda: bool(kind.read(path)), seconds=SECONDS, megabytes=MEGABYTES).answer:  # noqa: B023
             count -= 1
             yield kind, path

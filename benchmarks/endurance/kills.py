@@ -1,4 +1,4 @@
-"""Killed in the middle of saving, again and again."""
+"""Kills a process again and again while it saves, and checks that its files still open."""
 
 import multiprocessing
 import random
@@ -14,7 +14,7 @@ from benchmarks.claims import Verdict
 
 
 def save_for_ever(path, autosaved, ready):
-    """The window's two ways of writing, without pause, so that every kill lands in one."""
+    """Autosave and save without a pause, so that every kill interrupts a write."""
     run = Run(make_spec("landscape", "ga"))
     run.advance(Budget(rounds=100))
     storage.save(path, [run.record])

@@ -1,4 +1,4 @@
-"""Reading costs in proportion to a file's size up to its limit, and little beyond it."""
+"""Checks that reading a file costs in proportion to its size, and that refusing one is cheap."""
 
 import json
 import struct
@@ -24,7 +24,7 @@ from sim.records.maze_file import MAX_WALLS
 
 SECONDS, MEGABYTES = 30, 2000
 GROWTH = 8
-"""Four times the size may cost this much more: twice its share, and half of a square's."""
+"""How much more four times the size may cost. Linear growth gives 4, and quadratic 16."""
 TRIES = 3
 """The quickest counts: what the system charges for fresh memory varies threefold."""
 NOISE = 0.05, 10
@@ -50,7 +50,7 @@ def scenes(count):
     return 'title = "A lesson"\n' + "".join(listed)
 
 
-def cues(count):
+def planned_changes(count):
     return LESSON + '[[scenes.changes]]\ntarget = "algorithm"\nname = "alpha"\nvalue = 1\n' * count
 
 
@@ -98,7 +98,7 @@ WITHIN = {
     "walls": (read_maze, maze, MAX_WALLS),
     "comments in a maze": (read_maze, lambda n: maze(1) + "#\n" * n, MAX_TEXT_FILE // 2 - 20),
     "scenes with maps": (read_lesson, scenes, MAX_SCENES),
-    "changes in a scene": (read_lesson, cues, MAX_CHANGES),
+    "changes in a scene": (read_lesson, planned_changes, MAX_CHANGES),
     "rounds in a saved run": (storage.load, saved, MAX_ROUNDS),
     "changes in a saved run": (storage.load, lambda n: saved(1, n), MAX_JSON_BYTES // 100),
 }
@@ -112,7 +112,7 @@ BEYOND = {
     "a maze of one column": (read_maze, lambda: filled("", "1\n")),
     "a maze of too many walls": (read_maze, lambda: filled(maze(1), "0 0 1 0\n")),
     "too many scenes": (read_lesson, lambda: filled(LESSON, SCENE)),
-    "too many changes": (read_lesson, lambda: cues(MAX_CHANGES + 1)),
+    "too many changes": (read_lesson, lambda: planned_changes(MAX_CHANGES + 1)),
     "a name of many parts": (read_lesson, lambda: LESSON + "a." * 900_000 + "a = 1"),
     "nested lists": (read_lesson, lambda: filled(LESSON + "a = ", "[")),
     "a long number": (read_lesson, lambda: filled(LESSON + "seed = ", "9")),
@@ -167,7 +167,7 @@ def check_growth(scale, seed):
 
 
 def check_refusals(scale, seed):
-    """A shorter run takes a share of the files."""
+    """With a `scale` below 1, only some of the files are tried."""
     gap = max(1, round(1 / scale))
     results = {name: cost(*BEYOND[name]) for name in list(BEYOND)[seed % gap :: gap]}
     faults = 0

@@ -132,7 +132,7 @@ def test_what_is_replaced_can_be_got_back(twoclocks, home):
 )
 def test_an_input_is_never_overwritten(twoclocks, tmp_path, monkeypatch, line):
     monkeypatch.setattr(
-        "app.cli.extensions.load_plugin",
+        "app.cli.options.load_plugin",
         lambda path: catalog.add_plugin(loading.read(*loading.source_of(path))),
     )
     for name in ("in.csv", "a-rival.csv"):

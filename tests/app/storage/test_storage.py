@@ -150,7 +150,7 @@ def test_a_file_that_unpacks_too_far_is_refused_unread(saved, tmp_path, monkeypa
 
 def test_only_a_file_that_was_packed_again_is_tried_in_full(saved, tmp_path, monkeypatch):
     (again,) = storage.load(rewritten(saved, tmp_path / "again.twoclocks"))
-    monkeypatch.setattr(checking, "try_fully", pytest.fail)
+    monkeypatch.setattr(checking, "check_thoroughly", pytest.fail)
     runs = Run(again), Run(*storage.load(saved))
     for run in runs:
         run.seek(Moment(1))
@@ -258,7 +258,7 @@ def test_a_run_from_elsewhere_remembers_where(saved, tmp_path):
     assert storage.load(saved)[0].origin == ""
 
 
-def test_a_full_shelf_moves_its_oldest_runs_on_and_loses_none(saved, home, monkeypatch):
+def test_the_oldest_of_too_many_autosaves_are_moved_and_none_is_lost(saved, home, monkeypatch):
     monkeypatch.setattr(autosaves, "MAX_FILES", 2)
     records = storage.load(saved)
     (home / "runs").mkdir()
