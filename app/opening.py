@@ -1,7 +1,7 @@
 """What the user asked to see or run: a pairing, a preset, a scene or a saved file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,7 @@ from app.run.loops import loop_type
 from app.run.record import Change, Moment, Record
 from app.spec import Spec, preset_specs
 
-
-def _no_plan() -> Preset:
-    return Preset(title="", about="", world="", algorithm="")
+_NO_PLAN = Preset(title="", about="", world="", algorithm="")
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Opening:
     """A run, or the two of a race, and how to begin."""
 
     records: list[Record]
-    plan: Preset = field(default_factory=_no_plan)
+    plan: Preset = _NO_PLAN
     """The preset or scene that it comes from; otherwise an empty preset."""
     pace: Pace | None = None
     path: Path | None = None

@@ -24,7 +24,8 @@ class Keeper:
     """Saves to `out`. If there is no `out`, or it cannot be written, it makes an autosave."""
 
     def __init__(self, opening: Opening, out: Path | None = None) -> None:
-        self.opening, self.out = opening, out
+        self.opening = opening
+        self.out = out
         self._rounds_at_first = self._rounds()
         self._edited = any(record.latest_edits for record in opening.records)
         self._due = time.monotonic() + INTERVAL
@@ -35,7 +36,7 @@ class Keeper:
         self._reported: set[str] = set()
 
     def save_if_due(self, run: Run) -> None:
-        """Call it between rounds."""
+        """Call this between rounds."""
         if time.monotonic() > self._due:
             run.checkpoint()
             self._save(self.out)
@@ -75,19 +76,19 @@ class Keeper:
 
     def _save(self, out: Path | None, announce: bool = False) -> None:
         before = self._saved_to
-        self._saved_to = (out and self._save_as(out)) or self._save_as_autosave()
+        self._saved_to = out if out and self._save_as(out) else self._save_as_autosave()
         if self._saved_to and announce:
             say(f"Saved {self._saved_to}")
         elif self._saved_to and self._saved_to != before:
             say(f"Saving every {INTERVAL:g} s as {self._saved_to}")
 
-    def _save_as(self, out: Path) -> Path | None:
+    def _save_as(self, out: Path) -> bool:
         with self._reporting_failure():
             if self._holds_other_run(out) and not self._backup:
                 self._backup = back_up(out)
             storage.save(out, self.opening.records)
-            return out
-        return None
+            return True
+        return False
 
     def _save_as_autosave(self) -> Path | None:
         if self._autosave:
@@ -105,6 +106,7 @@ class Keeper:
         try:
             yield
         except InputError as error:
-            if (cause := str(error).rpartition(":")[2]) not in self._reported:
+            cause = str(error).rpartition(":")[2]
+            if cause not in self._reported:
                 self._reported.add(cause)
                 say(f"twoclocks: {error}")

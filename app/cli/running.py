@@ -60,13 +60,11 @@ def command(
         if check:
             summaries[0]["claim_holds"] = conditions.holds(check, conditions.facts(runs))
     finally:  # print the result even if the check has a mistake
-        print(_as_json(summaries) if as_json else "\n\n".join(map(_in_words, summaries)))
+        if as_json:
+            print(json.dumps(_json_safe(conditions.with_rival(summaries)), allow_nan=False))
+        else:
+            print("\n\n".join(map(_in_words, summaries)))
     raise typer.Exit(exit_status(all(written), interrupted))
-
-
-def _as_json(summaries: list[dict[str, Any]]) -> str:
-    rival = {"rival": summaries[1]} if len(summaries) > 1 else {}
-    return json.dumps(_json_safe(summaries[0] | rival), allow_nan=False)
 
 
 def _json_safe(value: Any) -> Any:

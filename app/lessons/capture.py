@@ -12,27 +12,8 @@ from app.text.validation import parse
 Table = dict[str, Any]
 """A scene as a lesson file holds it."""
 
-RUN_FIELDS = (
-    "world",
-    "algorithm",
-    "seed",
-    "set",
-    "rival",
-    "rival_set",
-    "changes",
-    "evaluations",
-    "pace",
-    "rate",
-    "chart",
-    "view",
-    "notes",
-    "names",
-    "beside",
-    "cards",
-    "reveal",
-    "check",
-    "odds",
-)
+_OTHER_FIELDS = {"name", "title", "about", "chapter", "question", "takeaway", "explain", "controls"}
+RUN_FIELDS = Scene.model_fields.keys() - _OTHER_FIELDS
 """The fields of a scene that define its runs, or that apply only to those runs."""
 
 

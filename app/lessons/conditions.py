@@ -103,28 +103,30 @@ def parse(condition: str) -> ast.expr:
     return tree.body
 
 
+def with_rival(results: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """The first run's results, with those of any second run under `rival`."""
+    return results[0] | {"rival": results[1]} if len(results) > 1 else results[0]
+
+
 def facts(runs: Sequence[Run]) -> dict[str, Any]:
-    """What a condition may refer to: the first run's results, and the second's under `rival`."""
-    found = []
-    for run in runs:
-        history = run.record.history
-        columns = {name: history.column(name)[: run.round] for name in history.columns}
-        found.append(
-            run.summary(history=False)
-            | {
-                "history": columns,
-                "settings": run.loop.spec.settings,
-                "insight": run.loop.algorithm.insight() if run.round or run.loop.substep else None,
-                "step": run.loop.last_step,
-            }
-        )
-    return found[0] | ({"rival": found[1]} if len(found) > 1 else {})
+    """All that a condition may refer to."""
+    return with_rival([_facts_of(run) for run in runs])
+
+
+def _facts_of(run: Run) -> dict[str, Any]:
+    history = run.record.history
+    return run.summary(history=False) | {
+        "history": {name: history.column(name)[: run.round] for name in history.columns},
+        "settings": run.loop.spec.settings,
+        "insight": run.loop.algorithm.insight() if run.round or run.loop.substep else None,
+        "step": run.loop.last_step,
+    }
 
 
 def check_names(condition: str, specs: Sequence[Spec]) -> None:
     """Refuse the names that no result of these runs could have. Nothing is run."""
     each = [dict.fromkeys(NAMES, _UNKNOWN) | {"settings": spec.settings} for spec in specs]
-    _look_up_names(condition, each[0] | ({"rival": each[1]} if len(each) > 1 else {}))
+    _look_up_names(condition, with_rival(each))
 
 
 def _look_up_names(condition: str, known: Mapping[str, Any]) -> None:
@@ -204,8 +206,8 @@ def _value(node: ast.AST | None, known: Mapping[str, Any]) -> Any:
         case ast.Compare(left=left, ops=ops, comparators=others):
             sides = [_value(side, known) for side in (left, *others)]
             sides = [s if isinstance(s, str) else np.asarray(s, dtype=float) for s in sides]
-            steps = zip(ops, sides, sides[1:], strict=False)
-            return all(np.all(_OPERATORS[type(op)](a, b)) for op, a, b in steps)
+            comparisons = zip(ops, sides, sides[1:], strict=False)
+            return all(np.all(_OPERATORS[type(op)](a, b)) for op, a, b in comparisons)
     return None
 
 

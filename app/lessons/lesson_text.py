@@ -65,7 +65,7 @@ def combined(start: Contents, mine: Contents, theirs: Contents) -> Contents:
     """Merge two edited versions of the lesson `start`. Where both changed a field, `mine` wins."""
     renamed = _new_names(start, mine, theirs)
     start, mine = _with_names(start, renamed), _with_names(mine, renamed)
-    before, ours, others = ({s["name"]: s for s in each.scenes} for each in (start, mine, theirs))
+    before, ours, others = _by_name(start), _by_name(mine), _by_name(theirs)
     reordered = [name for name in ours if name in before] != [n for n in before if n in ours]
     first, second = (ours, others) if reordered else (others, ours)
     names, previous = list(first), -1
@@ -77,10 +77,13 @@ def combined(start: Contents, mine: Contents, theirs: Contents) -> Contents:
     return Contents(_merge_value(start.title, mine.title, theirs.title), list(filter(None, scenes)))
 
 
+def _by_name(contents: Contents) -> dict[str, Table]:
+    return {scene["name"]: scene for scene in contents.scenes}
+
+
 def _new_names(start: Contents, mine: Contents, theirs: Contents) -> dict[str, str]:
     """The scenes renamed in `theirs`. Retitling a scene that has no `name` renames it too."""
-    known = {scene["name"] for scene in (*start.scenes, *mine.scenes)}
-    kept = {scene["name"] for scene in theirs.scenes}
+    known, kept = _by_name(start) | _by_name(mine), _by_name(theirs)
     gone = [scene for scene in start.scenes if scene["name"] not in kept]
     added = [scene for scene in theirs.scenes if scene["name"] not in known]
     pairs = [(old, new) for old in gone for new in added if _is_same_scene(old, new)]

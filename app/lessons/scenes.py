@@ -186,10 +186,10 @@ def parse_scene(given: Any, origin: str) -> Scene:
             base = preset(str(fields.pop("preset"))).model_dump(exclude_unset=True)
         except InputError as error:
             raise InputError(f"{origin}: preset: {error}") from None
-        both = [
-            key for key in ("set", "rival_set") if key in base and type(fields.get(key)) is dict
-        ]
-        fields = base | fields | {key: base[key] | fields[key] for key in both}
+        for key in ("set", "rival_set"):
+            if key in base and isinstance(fields.get(key), dict):
+                fields[key] = base[key] | fields[key]
+        fields = base | fields
     if "name" not in fields:  # any mistake in the title is then reported as the title's
         fields["name"] = parse(_Titled, {"title": fields.get("title", "")}, origin).title
     return parse(Scene, fields, origin)
@@ -199,5 +199,8 @@ def _dotted(table: dict[str, Any]) -> dict[str, Any]:
     """`world.legs = 6` means the same with or without quotes around its name."""
     flat: dict[str, Any] = {}
     for key, value in table.items():
-        flat |= {f"{key}.{k}": v for k, v in value.items()} if type(value) is dict else {key: value}
+        if isinstance(value, dict):
+            flat |= {f"{key}.{name}": setting for name, setting in value.items()}
+        else:
+            flat[key] = value
     return flat

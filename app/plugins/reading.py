@@ -15,6 +15,7 @@ from app.student_code.student import Student
 from app.text.validation import validate
 
 PLAIN = (bool, int, float, str)
+UNDECLARED = "must be declared with setting(default, title, help, ...)"
 NO_RESCORE = "It has no `rescore` method, so it starts again whenever the world changes."
 
 
@@ -71,10 +72,7 @@ def _declarations(student: Student) -> dict[str, Declaration]:
     found = {}
     for key, info in model.model_fields.items():
         declared = next((item for item in info.metadata if isinstance(item, Declaration)), None)
-        if declared is None:
-            fault = "must be declared with setting(default, title, help, ...)"
-        else:
-            fault = _fault(declared)
+        fault = _fault(declared) if declared else UNDECLARED
         if declared is None or fault:
             raise PluginError(f"{student.file}: the setting {key} {fault}.")
         default = float(declared.default) if info.annotation is float else declared.default

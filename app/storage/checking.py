@@ -25,11 +25,8 @@ def check_thoroughly(record: Record) -> None:
     record.changes = change_log.check_settings(record.spec, record.changes)
     change_log.check_commands(record.spec, record.changes)
     rounds = sorted(record.checkpoints)
-    kept = {
-        *rounds[:: -(1 + len(rounds[1:]) // MAX_TRIED)],
-        record.checkpoint_before(record.moment),
-        record.earliest,
-    }
+    gap = 1 + len(rounds[1:]) // MAX_TRIED
+    kept = {*rounds[::-gap], record.checkpoint_before(record.moment), record.earliest}
     record.checkpoints = {r: record.checkpoints[r] for r in rounds if r and r in kept}
     if not len(record.history):
         return

@@ -77,7 +77,7 @@ class ClusterPool(Pool):
         """Send the tasks in batches, two for each worker, since each trip costs milliseconds."""
         size = max(1, math.ceil(len(tasks) / (2 * self.size)))
         batches = [(function, tasks[i : i + size]) for i in range(0, len(tasks), size)]
-        done = dict(self.results(_batch, batches))
+        done = dict(self.results(Pool().map, batches))
         return [result for number in range(len(batches)) for result in done[number]]
 
     def attempts(
@@ -240,7 +240,3 @@ def _child() -> ProcessPool:
     pool = ProcessPool(1)
     multiprocessing.util.Finalize(None, pool.close, exitpriority=0)
     return pool
-
-
-def _batch(function: Callable[..., T], tasks: Tasks) -> list[T]:
-    return [function(*task) for task in tasks]

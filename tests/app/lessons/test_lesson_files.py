@@ -3,41 +3,16 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QPushButton
 
 from algorithms.api import InputError
 from app.lessons import conditions
-from app.lessons.draft import Draft, kept_drafts
+from app.lessons.draft import Draft
 from app.lessons.lesson_text import Contents, combined, contents_of, rewritten
 from app.lessons.scenes import read_lesson, tour
 from app.opening import run_out
 from resources import FOLDER
+from tests.app.lessons.sample_lesson import LESSON, copies, edit_outside
 
-LESSON = '''# Week 3, for the second years
-title = "Week 3"  # not 4
-
-# About the bridge
-[[scenes]]
-title = "Bridge"
-world = "grid"
-algorithm = "value-iteration"
-question = "Which way?"  # ask for hands
-explain = """
-[[scenes]]
-is how a scene begins"""
-
-[scenes.set]
-world.slip = 0.3  # 0.2 is too little
-"world.map" = """
-S..G
-####"""
-# About the cliff
-
-[[scenes]]
-title = "Cliff"
-preset = "grid-cliff"  # as in the book
-'''
 COMMENTS = [line[line.index("# ") :] for line in LESSON.splitlines() if "# " in line]
 
 
@@ -45,14 +20,6 @@ COMMENTS = [line[line.index("# ") :] for line in LESSON.splitlines() if "# " in 
 def path(tmp_path):
     (tmp_path / "week.toml").write_text(LESSON, encoding="utf-8")
     return tmp_path / "week.toml"
-
-
-def copies(home):
-    return [copy.read_text(encoding="utf-8") for copy in home.glob("replaced/*/*")]
-
-
-def edit_outside(path, old, new):
-    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
 
 def test_saving_changes_only_what_was_edited(path, home):
@@ -127,19 +94,6 @@ def test_another_scene_in_the_place_of_an_edited_one_is_not_taken_for_it():
     assert both.scenes == [edited, other]
 
 
-def test_a_notice_leaves_the_editors_buttons_clear(lab):
-    lab.open("landscape", "ga").window.resize(1024, 768)
-    lab.window.notice.say("Many words. " * 20)
-    lab.press("Ctrl+K")
-    notice = lab.settle().window.notice
-    buttons = [each for each in lab.window.editor.findChildren(QPushButton) if each.isVisible()]
-    assert notice.isVisible() and len(buttons) > 8
-    for each in buttons:
-        assert not notice.geometry().intersects(
-            QRect(each.mapTo(lab.window, QPoint()), each.size())
-        )
-
-
 def test_a_recovered_draft_knows_its_file_and_notices_a_change(path):
     draft = Draft.of_file(path)
     draft.rename("Week 4")
@@ -167,67 +121,6 @@ def test_saving_as_another_lesson_keeps_a_copy_and_the_drafts_own_comments(path,
 
 
 @pytest.mark.parametrize(
-    ("answer", "question", "takeaway"),
-    [
-        ("Cancel", "Outside?", ""),
-        ("Keep both", "Outside?", "Inside."),
-        ("Use this window's", "Which way?", "Inside."),
-    ],
-)
-def test_the_window_asks_before_saving_over_outside_edits(
-    lab, questions, path, home, answer, question, takeaway
-):
-    editor = lab.open("landscape", "ga").window.editor
-    editor.start_from(path)
-    editor.bring_up()
-    lab.qtbot.keyClicks(editor.form.texts["takeaway"], "Inside.")
-    edit_outside(path, '"Which way?"  # ask for hands', '"Outside?"  # new')
-    outside = path.read_text()
-    questions.answers.append(answer)
-    lab.click(lab.named("Save"))
-    scene = read_lesson(path).scenes[0]
-    assert (scene.question, scene.takeaway) == (question, takeaway)
-    assert "# new" in path.read_text()
-    assert copies(home) == [outside] * (answer != "Cancel")
-
-
-def test_a_second_window_leaves_a_live_draft_alone_and_lists_a_closed_one(lab, channels):
-    from ui.shell.window import Window
-
-    lab.open("landscape", "ga").press("Ctrl+K")
-    first = lab.window.editor
-    first.keep()
-    second = Window(channels)
-    second.go("xor")
-    second.editor.add_lab()
-    second.editor.starts.aboutToShow.emit()
-    assert "draft" not in second.editor.starts.actions()[-1].text()
-    second.close()
-    second.deleteLater()
-    held = [[s["world"] for s in Draft.recover(path).scenes] for path in kept_drafts("open")]
-    assert sorted(held) == [["landscape"], ["xor"]]
-    first.starts.aboutToShow.emit()
-    first.starts.actions()[-1].trigger()
-    assert [scene["world"] for scene in first.draft.scenes] == ["xor"]
-
-
-def test_a_draft_that_cannot_be_kept_is_rescued_and_quitting_asks(
-    lab, questions, home, tmp_path, monkeypatch
-):
-    (home / "drafts").write_text("in the way")
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    lab.open("landscape", "ga").press("Ctrl+K")
-    for _ in range(2):
-        assert not lab.window.close()
-    (rescued,) = tmp_path.rglob("*.toml")
-    assert read_lesson(rescued).scenes[0].world == "landscape"
-    assert str(rescued) in lab.window.unsaved_line.words.text()
-    monkeypatch.setattr("ui.kit.unsaved.ask_where", lambda *_: tmp_path / "mine.toml")
-    questions.answers.append("Save as…")
-    assert lab.window.close() and (tmp_path / "mine.toml").exists()
-
-
-@pytest.mark.parametrize(
     "check", ["best_fitnes > 1", "steps > 0 or rival.steps", "settings.world['slipp'] > 0"]
 )
 def test_a_wrong_name_in_a_check_is_never_saved_but_its_file_opens(path, check):
@@ -242,16 +135,3 @@ def test_every_name_that_a_check_can_work_out_is_allowed(path):
     draft = Draft(tour())
     for place in range(len(draft.scenes)):
         draft.check(place)
-
-
-def test_a_wrong_metric_is_shown_while_writing_and_never_to_the_class(lab, path):
-    edit_outside(path, 'title = "Bridge"', 'title = "Bridge"\ncheck = "metrics.lenght > 8"')
-    editor, guide = lab.open("landscape", "ga").window.editor, lab.window.guide
-    editor.start_from(path)
-    lab.until(lambda: "there is no lenght; there are" in editor.mistake.text())
-    guide.open_lesson(path)
-    guide.reveal()
-    lab.until(lambda: guide._checking)
-    lab.handle.step_back()  # its answer comes after the check's
-    lab.settle()
-    assert (guide.held, guide.header.words, lab.window.notice.isVisible()) == (None, "", False)
