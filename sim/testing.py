@@ -1,4 +1,4 @@
-"""How many episodes a test takes: the more their returns differ, the more, up to a limit."""
+"""Decides how many episodes a policy's test takes. Returns that vary a lot need more episodes."""
 
 import math
 from dataclasses import dataclass, field
@@ -16,7 +16,6 @@ class Returns:
     different_lengths: set[int] = field(default_factory=set)
 
     def add(self, earned: float, steps: int) -> None:
-        """Count one more episode."""
         self.episodes += 1
         self.steps += steps
         self.total += earned
@@ -26,7 +25,6 @@ class Returns:
 
     @property
     def mean(self) -> float:
-        """The mean return."""
         return self.total / self.episodes
 
     @property
@@ -45,10 +43,10 @@ class Returns:
 
 @dataclass(frozen=True)
 class Effort:
-    """When a test may stop."""
+    """A rule for when a test has played enough episodes."""
 
     fewest: int
-    """Episodes to play before their spread is believed."""
+    """Play at least this many episodes before trusting their spread."""
     precision: float
     """The standard error to reach, as a share of the mean."""
     most_episodes: int
@@ -58,13 +56,12 @@ class Effort:
     """Short episodes cost little, so play this many steps too: they may show a rare outcome."""
 
     def is_met(self, returns: Returns) -> bool:
-        """Whether these episodes are enough."""
         if returns.episodes >= self.most_episodes or returns.steps >= self.most_steps:
             return True
         if returns.episodes < self.fewest or returns.steps < self.fewest_steps:
             return False
         if len(returns.different_returns) == 1:
-            # Episodes that differ and yet pay alike may hide a rare prize or penalty.
+            # Equal returns from episodes of different lengths may hide a rare prize or penalty.
             return len(returns.different_lengths) == 1
         return returns.error <= self.precision * abs(returns.mean)
 
@@ -75,7 +72,7 @@ def exactly(episodes: int) -> Effort:
 
 
 QUICK = Effort(fewest=10, precision=0.1, most_episodes=200, most_steps=5_000)
-"""For the curve of a learner's present policy."""
+"""For the curve of a learner's current policy."""
 CAREFUL = Effort(
     fewest=20, precision=0.03, most_episodes=1_000, most_steps=10_000, fewest_steps=500
 )

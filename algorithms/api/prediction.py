@@ -1,7 +1,6 @@
-"""What a learner that only predicts shows of itself."""
+"""What a learner that only predicts shows in the window."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -13,20 +12,19 @@ from algorithms.api.state import Floats
 class Prediction(Insight):
     """A weight for each feature, and the TD errors of the latest episodes."""
 
-    views: ClassVar[tuple[str, ...]] = ("error_map", "prediction")
+    views = ("error_map", "prediction")
 
     weights: Floats
     gamma: float
     errors: Floats
     """A row for each of the latest finished episodes, and a column for each step."""
     episodes: int
-    """How many have finished in all."""
+    """How many episodes have finished in all."""
     latest: Floats
-    """The errors so far in the episode under way, or else those of the last."""
+    """The errors of the current episode so far. Between episodes, those of the last one."""
 
     def errors_on(self, features: Floats, rewards: Floats) -> Floats:
-        """The errors that an episode would cause, learning nothing. Its arrays have a row a step:
-        the features before the step, and the reward for it."""
+        """An episode's TD errors, given the features before each step and each step's reward."""
         values = features @ self.weights
         errors: Floats = rewards + self.gamma * np.append(values[1:], 0.0) - values
         return errors

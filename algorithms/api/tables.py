@@ -1,4 +1,4 @@
-"""What a learner or planner with a table of values shows of itself."""
+"""What a learner or planner with a table of values shows in the window."""
 
 import random
 from collections.abc import Callable
@@ -36,7 +36,7 @@ class Greedy:
 
 @dataclass(frozen=True)
 class QTable(Insight):
-    """A row for each state and a column for each action."""
+    """A table of action values, with a row for each state and a column for each action."""
 
     views = ("q_table",)
 
@@ -44,15 +44,14 @@ class QTable(Insight):
     visits: Array
     """How often each action has been taken in each state."""
     action_names: tuple[str, ...]
-    """One for each column."""
     gamma: float = 1.0
     alpha: float = 1.0
     """The learning rate of the latest update."""
     steered: dict[int, int] = field(default_factory=dict)
-    """By state: the action that keeps the policy out of a free loop."""
+    """For some states, the action that keeps the policy from going round in circles when γ = 1."""
 
     def state_values(self) -> Floats:
-        """What each state is thought to be worth."""
+        """The value of each state, which is that of its best action."""
         best: Floats = self.values.max(axis=1)
         return best
 
@@ -65,14 +64,14 @@ class QTable(Insight):
         return chosen
 
     def greedy(self, rng: random.Random) -> Policy:
-        """That policy, with ties broken at random."""
+        """The policy without exploration. Ties are broken at random."""
         chosen = self.chosen()
         return Greedy(cache(lambda state: np.flatnonzero(chosen[state]).tolist()), rng)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plan(QTable):
-    """A planner's values, with the backups that gave them. It visits nothing."""
+    """A planner's state values (`worth`), its policy, and the action values behind them."""
 
     worth: Floats
     policy: Array
@@ -80,7 +79,7 @@ class Plan(QTable):
     """What the latest sweep did, in words."""
     converged: bool
     correction: float
-    """The most that the closing check moved a value."""
+    """The most that the final check against the exact solution changed a value."""
 
     def state_values(self) -> Floats:
         return self.worth

@@ -11,16 +11,20 @@ this uses a small dense network, Adam and a decaying learning rate, and does not
 
 import math
 import random
-from typing import Any
 
 import numpy as np
 
 from algorithms.api import Array, Learner, Policy, Settings, Spaces, Update, setting
-from algorithms.api.deep import Adam, Memory, Perceptron, QNetwork
+from algorithms.api.deep import QNetwork
+from algorithms.api.learning import fraction_setting
 from algorithms.learning.q_learning import best_action
+from algorithms.learning.replay_memory import ReplayMemory
+from algorithms.networks.adam import Adam
+from algorithms.networks.backpropagation import backpropagate
+from algorithms.networks.layers import RELU, random_network
 
 TRAIN_EVERY = 4  # steps
-LOWEST_RATE = 0.1  # as a share of α
+LOWEST_RATE = 0.1  # the learning rate decays to this share of α
 
 
 class DqnSettings(Settings):
@@ -94,21 +98,11 @@ class DqnSettings(Settings):
         "latest greedy test is the best so far.",
         live=True,
     )
-    gamma: float = setting(
-        0.99,
-        "Discount γ",
-        "What a reward is worth if it comes one step later.",
-        low=0,
-        high=1,
-        live=True,
+    gamma: float = fraction_setting(
+        0.99, "Discount γ", "What a reward is worth if it comes one step later."
     )
-    epsilon: float = setting(
-        0.05,
-        "Final exploration ε",
-        "The chance of a random action decays from 1 to this.",
-        low=0,
-        high=1,
-        live=True,
+    epsilon: float = fraction_setting(
+        0.05, "Final exploration ε", "The chance of a random action decays from 1 to this."
     )
     epsilon_steps: int = setting(
         10_000,
@@ -139,7 +133,109 @@ class DqnSettings(Settings):
 class Dqn(Learner[DqnSettings, Array]):
     settings_type = DqnSettings
     sees_features = True
-    check_share = 0.5
+
+    def __init__(self, settings: DqnSettings, spaces: Spaces, rng: random.Random) -> None:
+        super().__init__(settings, spaces, rng)
+        self.sampler = np.random.default_rng(rng.getrandbits(64))
+        sizes = (spaces.features, settings.neurons, settings.neurons, spaces.actions)
+        self.network = random_network(sizes, RELU, self.sampler)  # Q
+        _, output_biases = self.network.layers[-1]
+        output_biases += settings.initial_value / settings.value_scale
+        self.target = self.network.with_weights(self.network.weights)  # Q⁻, the target network
+        self.adam = Adam(self.network.weights.size)
+        self.memory = ReplayMemory(settings.memory, spaces.features)
+        self.batch: Array = np.zeros(0, int)  # the memory's rows that the latest update used
+        self.age = 0  # steps since α began to decay
+        self.best = -math.inf  # the highest return of any greedy test
+        self.peaked = False  # whether the latest test reached that return
+
+    def learn(
+        self, state: Array, action: int, reward: float, next_state: Array, terminated: bool
+    ) -> None:
+        settings, memory = self.settings, self.memory
+
+        # Store the step in the replay memory.
+        memory.add(state, action, reward, next_state, terminated)
+        self.age += 1
+
+        if memory.added % TRAIN_EVERY == 0 and not self.resting:
+            # Draw a random batch of remembered steps.
+            if settings.replay:
+                self.batch = self.sampler.integers(len(memory), size=settings.batch)
+            else:
+                self.batch = memory.latest(TRAIN_EVERY)
+            steps = memory.recall(self.batch)
+
+            # Give each step its target: y = r + γ Q⁻(s′, a*).
+            targets = self.targets(steps.rewards, steps.next_states, steps.terminated)
+
+            # Take one step of gradient descent on the loss ½ (Q(s, a) − y)².
+            gradient = self.loss_gradient(steps.states, steps.actions, targets)
+            self.network.weights += self.adam.step(gradient, settings.alpha * self.decay)
+
+        # Now and then, copy the network into the target network: Q⁻ ← Q.
+        if memory.added % settings.target_every == 0:
+            self.target.weights[:] = self.network.weights
+
+    def targets(self, rewards: Array, next_states: Array, terminated: Array) -> Array:
+        """y = r + γ Q⁻(s′, a*) for each step of a batch, or just r if the step ended the task."""
+        settings = self.settings
+
+        # The network picks the best next action a*, and the target network says what it is worth.
+        next_values = self.network(next_states)
+        best = next_values.argmax(axis=1)
+        if settings.target_network:
+            next_values = self.target(next_states)
+        future = np.where(terminated, 0, next_values[np.arange(len(best)), best])
+
+        # The network's outputs are Q divided by `value_scale`, so rewards are divided by it too.
+        return rewards / settings.value_scale + settings.gamma * future
+
+    def loss_gradient(self, states: Array, actions: Array, targets: Array) -> Array:
+        """The gradient of ½ (Q(s, a) − y)², averaged over a batch."""
+        activity = self.network.forward(states)
+        values = activity[-1]
+        rows = np.arange(len(actions))
+
+        # The loss has the slope Q(s, a) − y. Clipping it to ±1 tames large errors (Huber's loss).
+        slopes = (values[rows, actions] - targets).clip(-1, 1)
+
+        # Only the action that was taken has a target, so the other outputs have no error.
+        error = np.zeros_like(values)
+        error[rows, actions] = slopes / len(actions)
+        return backpropagate(self.network, activity, error)
+
+    def act(self, state: Array) -> int:
+        """The ε-greedy choice."""
+        if self.rng.random() < self.epsilon:
+            return self.rng.randrange(self.spaces.actions)  # explore
+        return best_action(self.network(state).tolist(), self.rng)  # exploit
+
+    def greedy(self, rng: random.Random) -> Policy:
+        return lambda state: best_action(self.network(state).tolist(), rng)
+
+    @property
+    def epsilon(self) -> float:
+        """The chance of exploring, which falls in a straight line from 1 to its final value."""
+        remaining = max(0.0, 1 - self.memory.added / self.settings.epsilon_steps)
+        return self.settings.epsilon + (1 - self.settings.epsilon) * remaining
+
+    @property
+    def decay(self) -> float:
+        """The share of the learning rate α that is left."""
+        return max(LOWEST_RATE, math.pow(0.5, self.age / self.settings.alpha_steps))
+
+    @property
+    def resting(self) -> bool:
+        """Early stopping: further training can wreck a good policy, however small the rate."""
+        return self.settings.rest and self.peaked and self.decay == LOWEST_RATE
+
+    def checked(self, greedy_return: float) -> None:
+        self.peaked = greedy_return >= self.best
+        self.best = max(self.best, greedy_return)
+
+    # The rest serves the window.
+
     STATE = (
         "network",
         "target",
@@ -152,112 +248,43 @@ class Dqn(Learner[DqnSettings, Array]):
         "rng",
         "sampler",
     )
+    test_spacing = 0.5
 
-    def __init__(self, settings: DqnSettings, spaces: Spaces, rng: random.Random) -> None:
-        super().__init__(settings, spaces, rng)
-        self.sampler = np.random.default_rng(rng.getrandbits(64))
-        sizes = (spaces.features, settings.neurons, settings.neurons, spaces.actions)
-        self.network, self.target, self.gradient = (Perceptron(sizes) for _ in range(3))
-        self.network.randomise(self.sampler)
-        self.network.layers[-1][1][:] += settings.initial_value / settings.value_scale
-        self.target.weights[:] = self.network.weights
-        self.adam = Adam(self.network.weights.size)
-        self.memory = Memory(settings.memory, spaces.features)
-        self.batch: Array = np.zeros(0, int)  # the places in memory of the latest batch
-        self.age = 0  # steps since α began to decay
-        self.best, self.peaked = -math.inf, False  # the best greedy test; whether it is the latest
-
-    @property
-    def epsilon(self) -> float:
-        left = max(0.0, 1 - self.memory.added / self.settings.epsilon_steps)
-        return self.settings.epsilon + (1 - self.settings.epsilon) * left
-
-    @property
-    def decay(self) -> float:
-        return max(LOWEST_RATE, math.pow(0.5, self.age / self.settings.alpha_steps))
-
-    @property
-    def resting(self) -> bool:
-        """Early stopping: further training can wreck a good policy, however small the rate."""
-        return self.settings.rest and self.peaked and self.decay == LOWEST_RATE
-
-    def checked(self, greedy_return: float) -> None:
-        self.peaked, self.best = greedy_return >= self.best, max(self.best, greedy_return)
-
-    def act(self, state: Array) -> int:
-        if self.rng.random() < self.epsilon:
-            return self.rng.randrange(self.spaces.actions)  # explore
-        return best_action(self.network(state).tolist(), self.rng)  # exploit
-
-    def learn(
+    def learn_and_report(
         self, state: Array, action: int, reward: float, next_state: Array, terminated: bool
     ) -> Update:
-        settings, memory = self.settings, self.memory
-        old = new = self.network(state).item(action)
-        target = float(self.targets(reward, next_state, terminated))  # reported, not yet learned
-        memory.add(state, action, reward, next_state, terminated)
-        self.age += 1
-        if memory.added % TRAIN_EVERY == 0 and not self.resting:
-            if settings.replay:
-                self.batch = self.sampler.integers(len(memory), size=settings.batch)
-            else:
-                self.batch = memory.latest(TRAIN_EVERY)
-            states, actions, *outcomes = memory.recall(self.batch)
-            gradient = self.loss_gradient(states, actions, self.targets(*outcomes))
-            self.network.weights += self.adam.step(gradient, settings.alpha * self.decay)
-            new = self.network(state).item(action)
-        if memory.added % settings.target_every == 0:
-            self.target.weights[:] = self.network.weights
-        return settings.value_scale * old, settings.value_scale * target, settings.value_scale * new
-
-    def targets(self, reward: Any, next_state: Array, terminated: Any) -> Any:
-        """y = r + γ Q⁻(s′, a*), where the network picks a*. For one step or a batch."""
-        settings = self.settings
-        values = self.network(next_state)
-        best = values.argmax(axis=-1)
-        if settings.target_network:
-            values = self.target(next_state)
-        future = values[best] if values.ndim == 1 else values[np.arange(len(best)), best]
-        return reward / settings.value_scale + settings.gamma * (1 - terminated) * future
-
-    def loss_gradient(self, states: Array, actions: Array, targets: Array) -> Array:
-        """The gradient of the mean of ½ (Q(s, a) − y)², with errors past ±1 clipped (Huber)."""
-        activity = self.network.forward(states)
-        taken = np.arange(len(actions)), actions
-        error = np.zeros_like(activity[-1])  # an action not taken teaches nothing
-        error[taken] = (activity[-1][taken] - targets).clip(-1, 1) / len(actions)
-        self.network.backward(activity, error, self.gradient)
-        return self.gradient.weights
-
-    def greedy(self, rng: random.Random) -> Policy:
-        return lambda state: best_action(self.network(state).tolist(), rng)
+        """Also report this step's target, and Q(s, a) before and after any batch was learned."""
+        old = self.network(state).item(action)
+        target = self.targets(np.array([reward]), next_state[None], np.array([terminated])).item()
+        self.learn(state, action, reward, next_state, terminated)
+        new = self.network(state).item(action)
+        scale = self.settings.value_scale
+        return scale * old, scale * target, scale * new
 
     def copy_policy(self, rng: random.Random) -> Array:
         return self.network.weights.copy()
 
     def copied_policy(self, copy: Array) -> Policy:
-        network = Perceptron(self.network.sizes, copy)
+        network = self.network.with_weights(copy)
         return lambda state: int(network(state).argmax())
 
-    # The rest serves the window.
-
     def retune(self, settings: DqnSettings) -> None:
-        self.settings, self.age = settings, 0  # α decays afresh, so that any change can be seen
+        self.settings = settings
+        self.age = 0  # α decays afresh, so that the change has a visible effect
 
     def readings(self) -> dict[str, float]:
         return {"epsilon": self.epsilon}
 
     def insight(self) -> QNetwork:
-        network, memory = self.network, self.memory
+        memory = self.memory
         sample = np.arange(0, len(memory), 1 + len(memory) // 2000)
         return QNetwork(
-            network.sizes,
-            network.weights.copy(),
-            self.settings.value_scale,
-            self.spaces,
-            len(memory),
-            memory.recall(sample)[0],
-            memory.recall(self.batch)[0],
-            self.settings.replay,
-            self.resting,
+            network=self.network.with_weights(self.network.weights),
+            scale=self.settings.value_scale,
+            spaces=self.spaces,
+            remembered=len(memory),
+            sample=memory.recall(sample).states,
+            batch=memory.recall(self.batch).states,
+            replay=self.settings.replay,
+            resting=self.resting,
         )

@@ -38,15 +38,21 @@ class DynaQ(QLearning):
         self.model: dict[tuple[int, int], tuple[float, int, bool]] = {}
         self.tried: list[tuple[int, int]] = []  # the model's keys, to draw from
 
-    def learn(
+    def learn_from_step(
         self, state: int, action: int, reward: float, next_state: int, terminated: bool
     ) -> Update:
-        real = super().learn(state, action, reward, next_state, terminated)
+        # Learn from the real step, as Q-learning does.
+        real = super().learn_from_step(state, action, reward, next_state, terminated)
+
+        # Learn the model: remember what followed this action in this state.
         if (state, action) not in self.model:
             self.tried.append((state, action))
         self.model[state, action] = reward, next_state, terminated
+
+        # Plan: learn from imagined steps, each with a state and an action that were tried before.
         for _ in range(self.settings.planning_steps):
-            self.imagine(*self.rng.choice(self.tried))
+            tried_state, tried_action = self.rng.choice(self.tried)
+            self.imagine(tried_state, tried_action)
         return real
 
     def imagine(self, state: int, action: int) -> None:
@@ -55,6 +61,8 @@ class DynaQ(QLearning):
         future = 0.0 if terminated else max(self.q[next_state])
         target = reward + self.settings.gamma * future
         self.q[state][action] += self.rate(state, action) * (target - self.q[state][action])
+
+    # The rest serves the window.
 
     def snapshot(self) -> State:
         rows = [(*tried, *self.model[tried]) for tried in self.tried]

@@ -14,89 +14,91 @@ import random
 
 import numpy as np
 
-from algorithms.api import Floats, Learner, Policy, Settings, Spaces, Update, setting
+from algorithms.api import Floats, Learner, Policy, Settings, Spaces, Update
+from algorithms.api.learning import fraction_setting
 from algorithms.api.prediction import Prediction
 
 REMEMBERED = 200  # episodes whose errors are kept for the window
 
 
 class TdSettings(Settings):
-    alpha: float = setting(
-        0.3,
-        "Learning rate α",
-        "The share of each error that an update corrects.",
-        low=0,
-        high=1,
-        live=True,
+    alpha: float = fraction_setting(
+        0.3, "Learning rate α", "The share of each error that an update corrects."
     )
-    gamma: float = setting(
-        1.0,
-        "Discount γ",
-        "What a reward is worth if it comes one step later.",
-        low=0,
-        high=1,
-        live=True,
+    gamma: float = fraction_setting(
+        1.0, "Discount γ", "What a reward is worth if it comes one step later."
     )
-    trace: float = setting(
+    trace: float = fraction_setting(
         0.0,
         "Eligibility trace λ",
         "At 0 an error corrects only the last moment. At 1 it corrects all that went before.",
-        low=0,
-        high=1,
-        live=True,
     )
 
 
 class Td(Learner[TdSettings, Floats]):
     settings_type = TdSettings
     sees_features = True
-    check_share = 0  # its predictions are cheap to check after every episode
-    STATE = ("weights", "errors", "episodes", "reward_step")
 
     def __init__(self, settings: TdSettings, spaces: Spaces, rng: random.Random) -> None:
         super().__init__(settings, spaces, rng)
         self.weights = np.zeros(spaces.features)
         self.eligibility = np.zeros(spaces.features)
-
-        self.errors: list[list[float]] = []  # of finished episodes
-        self.under_way: list[float] = []
+        # The rest is kept for the window.
+        self.errors: list[list[float]] = []  # for each finished episode, the error at each step
+        self.current_errors: list[float] = []
         self.episodes = self.cue_step = self.reward_step = 0
+
+    def learn_from_step(
+        self, state: Floats, reward: float, next_state: Floats, terminated: bool
+    ) -> Update:
+        """TD(λ), with a prediction V that is linear in the features."""
+        alpha, gamma = self.settings.alpha, self.settings.gamma
+
+        # Predict the reward to come, before the step and after it.
+        before = float(self.weights @ state)
+        now = 0.0 if terminated else float(self.weights @ next_state)
+
+        # The TD error: δ = r + γ V(now) − V(before).
+        target = reward + gamma * now
+        error = target - before
+
+        # Earlier features fade, and the latest ones become eligible: z ← γ λ z + x.
+        self.eligibility = gamma * self.settings.trace * self.eligibility + state
+
+        # Correct each weight in proportion to its eligibility: w ← w + α δ z.
+        self.weights += alpha * error * self.eligibility
+        return before, target, float(self.weights @ state)
 
     def begin(self, episode: int) -> None:
         self.eligibility[:] = 0
-        self.under_way = []
+        self.current_errors = []
 
     def act(self, state: Floats) -> int:
         return 0
-
-    def learn(
-        self, state: Floats, action: int, reward: float, next_state: Floats, terminated: bool
-    ) -> Update:
-        alpha, gamma = self.settings.alpha, self.settings.gamma
-        before = float(self.weights @ state)
-        now = 0.0 if terminated else float(self.weights @ next_state)
-        error = reward + gamma * now - before
-        self.eligibility = gamma * self.settings.trace * self.eligibility + state
-        self.weights += alpha * error * self.eligibility
-
-        self.note(error, reward, cue=next_state.any() and not state.any(), last=terminated)
-        return before, reward + gamma * now, float(self.weights @ state)
 
     def greedy(self, rng: random.Random) -> Policy:
         return self.act
 
     # The rest serves the window.
 
-    def note(self, error: float, reward: float, cue: bool | np.bool, last: bool) -> None:
-        if cue:
-            self.cue_step = len(self.under_way)
+    STATE = ("weights", "errors", "episodes", "reward_step")
+    test_spacing = 0  # predictions are cheap to test after every episode
+
+    def learn(
+        self, state: Floats, action: int, reward: float, next_state: Floats, terminated: bool
+    ) -> Update:
+        """Learn from a step, and record its error."""
+        before, target, after = self.learn_from_step(state, reward, next_state, terminated)
+        if next_state.any() and not state.any():
+            self.cue_step = len(self.current_errors)
         if reward:
-            self.reward_step = len(self.under_way)
-        self.under_way.append(error)
-        if last:
-            self.errors = [*self.errors[1 - REMEMBERED :], self.under_way]
-            self.under_way = []
+            self.reward_step = len(self.current_errors)
+        self.current_errors.append(target - before)
+        if terminated:
+            self.errors = [*self.errors, self.current_errors][-REMEMBERED:]
+            self.current_errors = []
             self.episodes += 1
+        return before, target, after
 
     def readings(self) -> dict[str, float]:
         """The errors when the first feature appeared, and at the step where reward last came."""
@@ -104,6 +106,7 @@ class Td(Learner[TdSettings, Floats]):
         return {"cue_error": errors[self.cue_step], "reward_error": errors[self.reward_step]}
 
     def insight(self) -> Prediction:
-        latest = np.array(self.under_way or (self.errors[-1] if self.errors else []))
+        last_finished = self.errors[-1] if self.errors else []
+        latest = np.array(self.current_errors or last_finished)
         errors = np.array(self.errors)
         return Prediction(self.weights.copy(), self.settings.gamma, errors, self.episodes, latest)

@@ -1,9 +1,10 @@
-"""Keeps a learner's greedy policy out of free loops, which only a γ of 1 makes tempting.
+"""Keeps a learner's greedy policy from going round in circles when γ = 1.
 
-With no discount, a free step towards a prize and a free step away from it are worth the same, and
-luck may even put the step away ahead. Always taking the highest Q-value can then circle for ever,
-and never collect what it promises. So the learner notes where its own steps have led. Among tied
-actions it takes the shortest way that it knows, and from a closed loop, the best way out.
+A step is free if its reward is 0. With no discount, a free step towards a prize and a free step
+away from it are worth the same, and luck may even put the step away ahead. Always taking the
+highest Q-value can then circle for ever, and never collect the prize. So the learner counts where
+its steps have led. Among tied actions it takes the shortest way that it knows to a prize, and if
+its best actions form a closed loop, it takes the best way out.
 """
 
 from collections import Counter, defaultdict
@@ -14,25 +15,24 @@ from algorithms.api import State, Stateful
 from algorithms.mdp.free_loops import END, Link, ways_out
 
 LOST = -2
-"""Where a step is noted to lead if it costs something, or ends the episode with no prize."""
+"""Stands for the next state of a step that costs something, or ends the episode with no prize."""
 TIED = 1e-3
 """Learned values that differ by less than this share of their size are equally good."""
 
 
 class Trail(Stateful):
-    """How often each action in each state has led to each next state, to a prize or to a loss."""
+    """How often each action in each state has led to each next state, to `END` or to `LOST`."""
 
     def __init__(self) -> None:
         self.counts: Counter[tuple[int, int, int]] = Counter()
-        self.ways: dict[int, int] | None = None
-        """What `steer` gave in this episode, if a tie has called for it."""
+        self.ways: dict[int, int] | None = None  # the result of `steer`, kept for one episode
 
     def begin(self) -> None:
-        """An episode starts."""
+        """Start an episode."""
         self.ways = None
 
     def note(self, state: int, action: int, reward: float, next_state: int, ended: bool) -> None:
-        """Count one more step. Until one has been free, there is no need."""
+        """Count one step. Counting starts at the first free step, since a loop needs one."""
         if reward and not self.counts:
             return
         if reward > 0:
@@ -42,7 +42,7 @@ class Trail(Stateful):
         self.counts[state, action, next_state] += 1
 
     def break_tie(self, q: list[list[float]], state: int) -> int | None:
-        """Of several actions that promise the very same prize, the one that leads to it."""
+        """If several actions promise exactly the same prize, the action known to lead there."""
         if not self.counts:
             return None
         best = max(q[state])
@@ -54,22 +54,25 @@ class Trail(Stateful):
         return way if way is not None and q[state][way] == best else None
 
     def steer(self, q: list[list[float]]) -> dict[int, int]:
-        """The action for each state at either end of a free step, if it hopes for a prize."""
+        """An action that leads to a prize, for each state at either end of a free step."""
         outcomes: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
-        for (state, action, following), count in self.counts.items():
-            outcomes[state, action][following] = count
-        free = [(state, following) for state, _, following in self.counts if following >= 0]
+        states: set[int] = set()
+        for (state, action, next_state), count in self.counts.items():
+            outcomes[state, action][next_state] = count
+            if next_state not in (END, LOST):
+                states.update((state, next_state))
 
         links = []
-        for state in {state for step in free for state in step}:
+        for state in states:
             best = max(q[state])
             for action, value in enumerate(q[state]):
                 if value <= 0:
-                    continue  # staying for ever would be as good
+                    continue  # circling for ever earns 0, which is as good
                 regret = 0.0 if best - value < TIED * best else best - value
                 counts = outcomes[state, action] or {END: 1}  # an untried action may lead anywhere
                 tries = sum(counts.values())
-                links += [Link(state, action, regret, to, n / tries) for to, n in counts.items()]
+                for next_state, count in counts.items():
+                    links.append(Link(state, action, regret, next_state, count / tries))
         return ways_out(links)
 
     def snapshot(self) -> State:

@@ -13,12 +13,13 @@ from sim.records.cart_pole import ACTIONS, MAX_STEPS, SENSES, SPANS, sensed
 
 
 class Balance(Environment[Any]):
-    """Every step pays 1, the failing one too. Time runs out after 500."""
+    """Every step pays 1, even the one that fails. Time runs out after 500 steps."""
 
     STATE = ("rng",)
 
     def __init__(self, settings: CartPoleSettings, features: bool, rng: random.Random) -> None:
-        self.settings, self.rng = settings, rng
+        self.settings = settings
+        self.rng = rng
         self.spans = [(sense, SPANS[sense]) for sense in sensed(settings.velocities)]
         self.see = self.features if features else self.cell
         names = tuple(SENSES[sense] for sense, _ in self.spans)
@@ -29,15 +30,18 @@ class Balance(Environment[Any]):
         self.place((0.0, 0.0, 0.0, 0.0))
 
     def features(self, state: Sequence[float]) -> Array:
-        """What is sensed, scaled to about ±1."""
+        """The state as a network sees it: each sense, scaled to about ±1."""
         return np.array([state[sense] / span for sense, span in self.spans], np.float32)
 
     def cell(self, state: Sequence[float]) -> int:
-        """The number whose digits are the senses' bins. Outer bins take all that lies beyond."""
-        bins, number = self.settings.bins, 0
+        """The state as a table sees it: a number that has each sense's bin as a digit."""
+        bins = self.settings.bins
+        number = 0
         for sense, span in self.spans:
             digit = int((state[sense] / span + 1) * bins / 2)
-            number = number * bins + (0 if digit < 0 else digit if digit < bins else bins - 1)
+            if not 0 <= digit < bins:  # the outer bins take everything beyond them too
+                digit = 0 if digit < 0 else bins - 1
+            number = number * bins + digit
         return number
 
     def place(self, start: Motion) -> Any:
@@ -51,7 +55,8 @@ class Balance(Environment[Any]):
         return self.place((position, speed, angle, spin))
 
     def step(self, action: int) -> tuple[Any, float, bool, bool]:
-        self.state = state = advance(self.state, 2 * action - 1, self.settings.pole_length)
+        push = 1 if action else -1
+        self.state = state = advance(self.state, push, self.settings.pole_length)
         self.actions.append(action)
         return self.see(state), 1.0, failed(state), len(self.actions) >= MAX_STEPS
 

@@ -13,9 +13,10 @@ POLE_MASS = 0.1
 TOTAL_MASS = POLE_MASS + 1.0
 FORCE = 10.0
 START = 0.05
-"""Each part of the first state lies within this of zero."""
+"""Each number of an episode's first state is at most this far from zero."""
 
 Motion = tuple[Any, Any, Any, Any]
+"""The cart's position and speed, and the pole's angle and spin."""
 
 
 def advance(state: Motion, push: Any, pole_length: float, maths: Any = math) -> Motion:
@@ -24,13 +25,14 @@ def advance(state: Motion, push: Any, pole_length: float, maths: Any = math) -> 
     arm = pole_length / 2
     sin, cos = maths.sin(angle), maths.cos(angle)
     drive = (FORCE * push + POLE_MASS * arm * (spin * spin) * sin) / TOTAL_MASS
-    turning = (GRAVITY * sin - cos * drive) / (arm * (4 / 3 - POLE_MASS * (cos * cos) / TOTAL_MASS))
-    speeding = drive - POLE_MASS * arm * turning * cos / TOTAL_MASS
+    inertia = arm * (4 / 3 - POLE_MASS * (cos * cos) / TOTAL_MASS)
+    pole_acceleration = (GRAVITY * sin - cos * drive) / inertia
+    cart_acceleration = drive - POLE_MASS * arm * pole_acceleration * cos / TOTAL_MASS
     return (
         position + TICK * speed,
-        speed + TICK * speeding,
+        speed + TICK * cart_acceleration,
         angle + TICK * spin,
-        spin + TICK * turning,
+        spin + TICK * pole_acceleration,
     )
 
 

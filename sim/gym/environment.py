@@ -1,4 +1,4 @@
-"""A Gymnasium environment as our algorithms meet it."""
+"""A Gymnasium environment behind our own `Environment` interface."""
 
 import math
 import random
@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import Array, Environment, InputError, Spaces, State
+from algorithms.api import Array, Environment, InputError, Learner, Spaces, State
+from algorithms.api.learning import Action
 from sim.gym import registry
 from sim.gym.settings import GymSettings
 
 MAX_STATES = 10_000
 MAX_FEATURES = 1000
 FITNESS_SEEDS = 1000
-"""Seeds below this are for the episodes that score genomes, so no test meets those."""
+"""Seeds below this are kept for the episodes that score genomes, so tests never reuse them."""
 
 
 class GymEnvironment(Environment[Any]):
@@ -22,52 +23,68 @@ class GymEnvironment(Environment[Any]):
     STATE = ("rng",)
 
     def __init__(self, settings: GymSettings, rng: random.Random, features: bool) -> None:
-        self.settings, self.rng, self.features = settings, rng, features
+        self.settings = settings
+        self.rng = rng
+        self.features = features  # whether a numbered state is given as one-hot features
         self.env = registry.make(settings.id, settings.max_steps, settings.options())
-        from gymnasium import spaces
+        self._read_action_space()
+        self._read_observation_space()
+        if features:
+            self.spaces = Spaces(self.actions, features=self.inputs, action_size=self.action_size)
+        else:
+            self.spaces = Spaces(self.actions, states=self.states, action_size=self.action_size)
+        self.seed = 0
+        self.taken: list[Action] = []
 
-        seen, done = self.env.observation_space, self.env.action_space
-        parts = list(seen) if isinstance(seen, spaces.Tuple) else [seen]
-        numbered = all(isinstance(part, spaces.Discrete) for part in parts)
-        self.parts = [(int(part.start), int(part.n)) for part in parts] if numbered else []
-        """The first value and the size of each part of a numbered state."""
-        self.states = math.prod(size for _, size in self.parts) if numbered else 0
-        self.inputs = spaces.flatdim(seen) if numbered or isinstance(seen, spaces.Box) else 0
-        self.actions = int(done.n) if isinstance(done, spaces.Discrete) else 0
-        if not (self.actions or (isinstance(done, spaces.Box) and done.is_bounded())):
-            raise InputError(f"{settings.id} does not suit: its actions are {done}.")
+    def _read_action_space(self) -> None:
+        from gymnasium.spaces import Box, Discrete
+
+        self.action_space = space = self.env.action_space
+        self.actions = self.action_size = 0
+        if isinstance(space, Discrete):
+            self.actions = int(space.n)
+        elif isinstance(space, Box) and space.is_bounded():
+            self.action_size = math.prod(space.shape)
+        else:
+            raise InputError(f"{self.settings.id} does not suit: its actions are {space}.")
+
+    def _read_observation_space(self) -> None:
+        from gymnasium.spaces import Box, Discrete, Tuple, flatdim
+
+        space = self.env.observation_space
+        parts: list[Any] = list(space) if isinstance(space, Tuple) else [space]
+        self.parts: list[tuple[int, int]] = []  # the first value and the size of each discrete part
+        self.states = self.inputs = 0
+        if all(isinstance(part, Discrete) for part in parts):
+            self.parts = [(int(part.start), int(part.n)) for part in parts]
+            self.states = math.prod(size for _, size in self.parts)
+            self.inputs = flatdim(space)
+        elif isinstance(space, Box):
+            self.inputs = flatdim(space)
+            # `see` scales each bounded feature to the range -1 to 1.
+            dtype = np.result_type(space.low, np.float32)
+            low, high = np.array([space.low.ravel(), space.high.ravel()], dtype).clip(-1e6, 1e6)
+            self.bounded = (high - low < 1e6) & (high > low)
+            self.centre = np.where(self.bounded, (low + high) / 2, 0)
+            self.reach = np.where(self.bounded, (high - low) / 2, 1)
         if not (self.suits_tables or self.suits_networks):
             raise InputError(
-                f"{settings.id} does not suit: it must show one of up to {MAX_STATES:,} states, "
-                f"or up to {MAX_FEATURES:,} numbers."
+                f"{self.settings.id} does not suit: it must show one of up to {MAX_STATES:,} "
+                f"states, or up to {MAX_FEATURES:,} numbers."
             )
-        if not numbered:  # bounded features are scaled to ±1
-            low, high = (
-                np.clip(end.ravel().astype(np.result_type(end, np.float32)), -1e6, 1e6)
-                for end in (seen.low, seen.high)
-            )
-            self.bounded = bounded = (high - low < 1e6) & (high > low)
-            self.centre = np.where(bounded, (low + high) / 2, 0)
-            self.reach = np.where(bounded, (high - low) / 2, 1)
-        self.action_space = done
-        self.spaces = Spaces(self.actions, *((0, self.inputs) if features else (self.states, 0)))
-        self.seed = 0
-        self.taken: list[Any] = []
 
     @property
     def suits_tables(self) -> bool:
-        """Whether a table can hold an action for each state."""
-        return bool(self.actions) and 0 < self.states <= MAX_STATES
+        return self.actions > 0 and 0 < self.states <= MAX_STATES
 
     @property
     def suits_networks(self) -> bool:
-        """Whether a network can take what it shows."""
         return 0 < self.inputs <= MAX_FEATURES
 
-    def why_not(self, features: bool) -> str:
-        """Why a learner that takes features, or else numbered states, cannot run here."""
+    def why_not(self, features: bool, continuous_actions: bool = False) -> str:
+        """Why a learner cannot run here, given what it can take; empty if it can run."""
         name = self.settings.id
-        if not self.actions:
+        if not self.actions and not continuous_actions:
             return f"{name} has continuous actions, which only optimisers can take."
         if features and not self.suits_networks:
             return f"{name} would give a network over {MAX_FEATURES:,} inputs."
@@ -77,42 +94,48 @@ class GymEnvironment(Environment[Any]):
             return f"{name} has over {MAX_STATES:,} states, too many for a table."
         return ""
 
+    def check_learner_type(self, learner_type: type[Learner[Any, Any]]) -> None:
+        reason = self.why_not(learner_type.sees_features, learner_type.takes_continuous_actions)
+        if reason:
+            raise InputError(reason)
+
     def reset(self) -> Any:
         return self.start(max(FITNESS_SEEDS, self.rng.getrandbits(31)))
 
     def start(self, seed: int) -> Any:
-        """Begin the episode of one seed."""
-        self.seed, self.taken = seed, []
-        return self.see(self.env.reset(seed=seed)[0])
+        """Start the episode that a seed gives."""
+        self.seed = seed
+        self.taken = []
+        observation, _ = self.env.reset(seed=seed)
+        return self.see(observation)
 
-    def step(self, action: Any) -> tuple[Any, float, bool, bool]:
-        """A continuous action comes as numbers from -1 to 1."""
+    def step(self, action: Action) -> tuple[Any, float, bool, bool]:
         self.taken.append(action)
         space = self.action_space
-        action = int(action) + int(space.start) if self.actions else within(space, action)
-        seen, reward, terminated, truncated, _ = self.env.step(action)
-        return self.see(seen), float(reward), bool(terminated), bool(truncated)
+        action = int(action) + int(space.start) if self.actions else to_box(space, action)
+        observation, reward, terminated, truncated, _ = self.env.step(action)
+        return self.see(observation), float(reward), bool(terminated), bool(truncated)
 
-    def random_action(self) -> Any:
-        """Any action that `step` takes, each as likely as the next."""
-        if self.actions:
-            return self.rng.randrange(self.actions)
-        return [self.rng.uniform(-1, 1) for _ in range(math.prod(self.action_space.shape))]
+    def random_action(self) -> Action:
+        return self.spaces.random_action(self.rng)
 
     def tape(self) -> State:
         return {"seed": self.seed, "actions": np.array(self.taken)} if self.taken else {}
 
-    def see(self, seen: Any) -> Any:
-        """An observation as the number of a state, or as features."""
+    def see(self, observation: Any) -> Any:
+        """One of Gymnasium's observations as the number of a state, or as features."""
         if not self.states:
-            return ((np.ravel(seen) - self.centre) / self.reach).astype(np.float32)
-        values = seen if isinstance(seen, tuple) else np.ravel(seen).tolist()
-        state, ones, offset = 0, [], 0
+            return ((np.ravel(observation) - self.centre) / self.reach).astype(np.float32)
+        values = observation if isinstance(observation, tuple) else np.ravel(observation).tolist()
+
+        # Each part is a digit of the state's number, and has its own block of one-hot features.
+        state = block_start = 0
+        ones = []
         for (first, size), value in zip(self.parts, values, strict=True):
-            index = int(value) - first
-            state = state * size + index
-            ones.append(offset + index)
-            offset += size
+            digit = int(value) - first
+            state = state * size + digit
+            ones.append(block_start + digit)
+            block_start += size
         if not self.features:
             return state
         one_hot = np.zeros(self.inputs, np.float32)
@@ -120,9 +143,9 @@ class GymEnvironment(Environment[Any]):
         return one_hot
 
 
-def within(box: Any, outputs: Array) -> Array:
-    """Numbers from -1 to 1 as an action of a `Box`. Whole values get equal shares of the range."""
-    share = (np.reshape(outputs, box.shape) + 1) / 2
+def to_box(box: Any, outputs: Array) -> Array:
+    """Scale numbers from -1 to 1 to a `Box`. In a box of integers, each gets an equal share."""
+    share = (np.asarray(outputs).reshape(box.shape).clip(-1, 1) + 1) / 2
     if box.dtype.kind == "f":
         action = box.low + share * (box.high - box.low)
     else:

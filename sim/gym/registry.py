@@ -1,7 +1,9 @@
-"""Finds and makes Gymnasium's environments. Gymnasium is an extra, imported when first needed."""
+"""Finds and makes Gymnasium's environments. Gymnasium is optional, so it is imported late."""
 
 import inspect
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
@@ -12,7 +14,7 @@ USUAL_LIMIT = 1000
 
 
 def registration(name: str) -> Any:
-    """Only a registered name will do: Gymnasium would import the `module` of `module:Name`."""
+    """Gymnasium's entry for a name. `module:Name` is refused, since it would import a module."""
     try:
         import gymnasium
     except ImportError:
@@ -25,21 +27,18 @@ def registration(name: str) -> Any:
 
 
 def own_limit(name: str) -> int:
-    """The longest episode that an environment is registered with."""
+    """The limit on an episode's steps that an environment is registered with."""
     return int(registration(name).max_episode_steps or USUAL_LIMIT)
 
 
 def parameters(name: str) -> list[inspect.Parameter]:
-    """What an environment's constructor takes."""
+    """The parameters of an environment's constructor."""
     creator = registration(name).entry_point
     from gymnasium.envs.registration import load_env_creator
 
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            creator = creator if callable(creator) else load_env_creator(creator)
+    with _plain_errors(name):
+        creator = creator if callable(creator) else load_env_creator(creator)
         return list(inspect.signature(creator).parameters.values())
-    except Exception as error:
-        raise InputError(f"Gymnasium could not make {name}: {error}") from None
 
 
 def registered_values(name: str, option: str) -> list[Any]:
@@ -52,12 +51,18 @@ def registered_values(name: str, option: str) -> list[Any]:
 
 
 def make(name: str, max_steps: int, options: dict[str, Any]) -> Any:
-    """A new environment."""
-    registration(name)
+    registration(name)  # refuses an unknown name
     import gymnasium
 
+    with _plain_errors(name):
+        return gymnasium.make(name, max_steps, disable_env_checker=True, **options)
+
+
+@contextmanager
+def _plain_errors(name: str) -> Iterator[None]:
+    """Hide an environment's warnings, and turn any error of its code into an `InputError`."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return gymnasium.make(name, max_steps, disable_env_checker=True, **options)
+            yield
     except Exception as error:
         raise InputError(f"Gymnasium could not make {name}: {error}") from None

@@ -42,7 +42,7 @@ class GymSettings(Settings):
     max_steps: int
 
     def options(self) -> dict[str, Any]:
-        """The options that differ from the environment's defaults, as it takes them."""
+        """The arguments for the environment's constructor, wherever they are not the default."""
         declared = declarations(type(self))
         return {
             name: convert(getattr(self, name))
@@ -52,8 +52,9 @@ class GymSettings(Settings):
 
 
 def settings_for(name: str, class_name: str, module: str) -> type[GymSettings]:
-    """The settings of one environment, as a class that `module` will hold."""
-    limit, registered = registry.own_limit(name), registry.registration(name).kwargs
+    """Make the settings class of one environment. Pickle will look for it in `module`."""
+    limit = registry.own_limit(name)
+    registered = registry.registration(name).kwargs
     longest = setting(
         limit,
         "Longest episode",
@@ -78,6 +79,7 @@ def settings_for(name: str, class_name: str, module: str) -> type[GymSettings]:
 
 
 def _option(name: str, parameter: inspect.Parameter, default: Any) -> tuple[Field, Convert] | None:
+    """The setting for one parameter of the constructor; None if it cannot be offered safely."""
     key = parameter.name
     title = key.replace("_", " ").capitalize()
     declare = partial(setting, title=title, help=f"The option {key} of {name}.")
@@ -85,16 +87,16 @@ def _option(name: str, parameter: inspect.Parameter, default: Any) -> tuple[Fiel
         return (bool, declare(default)), bool
     if isinstance(default, int) and parameter.annotation in (int, "int"):
         return (int, declare(default)), int
-    if isinstance(default, int):  # nothing says that it must be whole
+    if isinstance(default, int):  # with no annotation, the parameter may take fractions too
         return (float, declare(float(default))), _whole_if_possible
     if isinstance(default, float) and math.isfinite(default):
         if key.endswith(("probability", "success_rate")):
             return (float, declare(default, low=0, high=1)), float
         return (float, declare(default)), float
     if isinstance(default, str) and len(words := _known_words(name, parameter, default)) > 1:
-        overruled = {"desc": ("",)} if key == "map_name" and "FrozenLake" in name else None
+        only_if = {"desc": ("",)} if key == "map_name" and "FrozenLake" in name else None
         choices = {word: word for word in words}
-        return (str, declare(default, choices=choices, only_if=overruled)), str
+        return (str, declare(default, choices=choices, only_if=only_if)), str
     if isinstance(default, tuple) and default and all(type(n) in (int, float) for n in default):
         checked = Annotated[str, AfterValidator(partial(_tidy_numbers, len(default)))]
         return (checked, declare(" ".join(map(str, default)))), _numbers
@@ -106,6 +108,7 @@ def _option(name: str, parameter: inspect.Parameter, default: Any) -> tuple[Fiel
 
 
 def _known_words(name: str, parameter: inspect.Parameter, default: str) -> list[str]:
+    """The values that a text parameter is known to take, from its type and the registry."""
     literal = get_origin(parameter.annotation) is Literal
     annotated = get_args(parameter.annotation) if literal else ()
     words = [default, *annotated, *registry.registered_values(name, parameter.name)]
@@ -136,7 +139,7 @@ def _tidy_numbers(count: int, text: str) -> str:
 
 
 def _tidy_lake(text: str) -> str:
-    rows = _items(text.rpartition("=")[2].upper())  # it may be pasted with its `desc=`
+    rows = _items(text.rpartition("=")[2].upper())  # the text may start with `desc=`
     cells = "".join(rows)
     if len(cells) > MAX_LAKE_CELLS:
         raise ValueError(f"a lake has at most {MAX_LAKE_CELLS:,} cells.")

@@ -21,13 +21,13 @@ ACTIONS = ("left", "right")
 
 
 def sensed(velocities: bool) -> tuple[int, ...]:
-    """Which of the senses a controller is given."""
+    """The indices of the senses that a controller is given."""
     return (0, 1, 2, 3) if velocities else (0, 2)
 
 
 @dataclass(frozen=True)
 class Balancing(Replay):
-    """Some carts, each on a track of its own. One whose episode has ended stands still."""
+    """A replay of some carts, each on its own track. A cart stands still once its episode ends."""
 
     states: Floats
     """(moments, carts, 4), a tick apart."""
@@ -36,19 +36,24 @@ class Balancing(Replay):
     lasted: Array
     """How many steps each cart took."""
     failed: Array
-    """Whether each ended past the angle or the end of the track."""
+    """Whether each cart's pole fell, or the cart left the track."""
     star: int
-    """The champion or the greedy policy. A learner's newest episode, if any, comes after it."""
+    """The cart of the champion or greedy policy. A learner's newest episode is the next cart."""
     pole_length: float
     senses: tuple[int, ...]
     seen: Array
-    """(moments, senses): the star's features."""
+    """(moments, senses): the features that the star's controller saw."""
     choices: Floats
-    """The star's action over the last two senses, the others at zero, the first across and the
-    second upwards from the bottom row: -1 for left, 1 for right and 0 for undecided."""
+    """A map of the star's action: -1 for left, 1 for right and 0 for undecided. The last sense
+    rises with the row, the sense before it rises with the column, and the others are zero."""
     diagram: Diagram | None = None
     """The star's network, if it evolved."""
 
     def moment(self, time: float) -> int:
         """The row of `states` at a time."""
         return min(int(time / TICK + 1e-6), len(self.states) - 1)
+
+    def features_at(self, time: float) -> Array:
+        """What the star's controller sees at a time."""
+        features: Array = self.seen[self.moment(time)]
+        return features

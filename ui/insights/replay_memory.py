@@ -10,47 +10,46 @@ from ui.kit import paint
 from ui.kit.theme import look
 
 
-class ReplayMemory(InsightView):
+class ReplayMemoryView(InsightView):
     title = "Memory"
 
     @property
-    def held(self) -> QNetwork:
-        """The learner's insight."""
+    def insight(self) -> QNetwork:
         assert isinstance(self.latest.insight, QNetwork)
         return self.latest.insight
 
     def caption(self) -> str:
-        return f"{self.held.remembered:,} steps" if self.held.replay else "replay is off"
+        return f"{self.insight.remembered:,} steps" if self.insight.replay else "replay is off"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        held, line = self.held, paint.text_height("small")
-        if not held.remembered:
+        insight = self.insight
+        if not insight.remembered:
             paint.paragraph(painter, area, "Each step will be remembered here")
             return
-        shown = [max(0, held.sizes[0] - 2), held.sizes[0] - 1]  # the last two features
-        box = area.adjusted(0, line + look.px(4), 0, 0)
-        paint.panel(painter, box)
-        inner = box.adjusted(look.px(6), look.px(6), -look.px(6), -look.px(6))
-        everything = np.concatenate([held.sample, held.batch])[:, shown]
+        line = paint.text_height("small")
+        panel = area.adjusted(0, line + look.px(4), 0, 0)
+        paint.panel(painter, panel)
+        plot = panel.adjusted(look.px(6), look.px(6), -look.px(6), -look.px(6))
+
+        # Each state is a dot, placed by its last two features. The legend runs along the top.
+        shown = [max(0, insight.spaces.features - 2), insight.spaces.features - 1]
+        everything = np.concatenate([insight.sample, insight.batch])[:, shown]
         low, span = everything.min(axis=0), np.ptp(everything, axis=0).clip(1e-9)
-        x = area.left()
-        for states, colour, size, alpha, words in (
-            (held.sample, "crowd", 2.5, 0.35, "remembered" if held.replay else "forgotten"),
-            (held.batch, "champion", 5.5, 1.0, f"latest batch of {len(held.batch)}"),
+        x, y = area.left(), area.top() + line / 2
+        for states, colour, size, alpha, label in (
+            (insight.sample, "crowd", 2.5, 0.35, "remembered" if insight.replay else "forgotten"),
+            (insight.batch, "champion", 5.5, 1.0, f"latest batch of {len(insight.batch)}"),
         ):
             across, up = ((states[:, shown] - low) / span).T
-            xs, ys = inner.left() + across * inner.width(), inner.bottom() - up * inner.height()
+            xs, ys = plot.left() + across * plot.width(), plot.bottom() - up * plot.height()
             paint.dots(painter, xs, ys, colour, size, alpha)
-            y = area.top() + line / 2
             paint.mark(painter, QPointF(x + look.px(4), y), "dot", colour, look.px(size + 1))
-            x = paint.text(painter, x + look.px(12), y, words, "small", colour).right()
+            x = paint.text(painter, x + look.px(12), y, label, "small", colour).right()
             x += look.px(12)
-        across_name, up_name = (held.feature_names[feature] for feature in shown)
-        right, bottom = inner.right(), inner.bottom()
-        paint.text(painter, right, bottom, f"{across_name} →", "small", "muted", anchor=(1, 1))
-        paint.text(
-            painter, inner.left(), inner.top(), f"↑ {up_name}", "small", "muted", anchor=(0, 0)
-        )
+        x_name, y_name = (insight.feature_names[feature] for feature in shown)
+        right, bottom = plot.right(), plot.bottom()
+        paint.text(painter, right, bottom, f"{x_name} →", "small", "muted", anchor=(1, 1))
+        paint.text(painter, plot.left(), plot.top(), f"↑ {y_name}", "small", "muted", anchor=(0, 0))
 
 
-VIEW = ReplayMemory
+VIEW = ReplayMemoryView

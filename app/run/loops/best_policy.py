@@ -1,7 +1,7 @@
-"""Learning can make a good policy worse, so some worlds keep the best that has been tested.
+"""Learning can make a good policy worse, so some worlds keep the best policy tested so far.
 
-The episodes that choose a policy flatter it. So the winner of a match between the present policy
-and the kept one is measured on other episodes.
+The current policy replaces the kept one by winning a match against it. The winner may have been
+lucky in the match, so the figures that the user sees are measured on other episodes.
 """
 
 import random
@@ -15,71 +15,68 @@ from sim.testing import CAREFUL, THOROUGH, Effort
 
 
 class BestPolicy(Stateful):
-    """The best policy that a learner has had. An `occasion` seeds the episodes of its tests."""
+    """The best policy that a learner has had. `occasion` is text that seeds a method's tests."""
 
     STATE = ("kept", "total", "episodes", "metrics")
 
     def __init__(self, learner: Learner[Any, Any]) -> None:
         self.learner = learner
-        self.kept: Array = np.empty(0)
-        """As `Learner.copy_policy` gave it; empty before the first test."""
-        self.total, self.episodes = 0.0, 0
-        """Over every test of the kept policy, so that one lucky test counts for less and less."""
-        self.metrics: dict[str, Any] = {}
-        """Of the kept policy, on episodes that had no part in choosing it."""
+        self.kept: Array = np.empty(0)  # from `Learner.copy_policy`; empty before the first test
+        self.metrics: dict[str, Any] = {}  # of the kept policy, on episodes outside any match
+        # Every test of the kept policy adds to these, so one lucky test counts for less and less.
+        self.total = 0.0
+        self.episodes = 0
 
     @property
-    def to_beat(self) -> float:
-        """The kept policy's mean return."""
+    def mean_return(self) -> float:
+        """The kept policy's mean return over all of its tests."""
         return self.total / self.episodes
 
-    def consider(self, world: World[Any], trial: PolicyResult, occasion: str) -> None:
-        """Keep the present policy if its brief trial is promising, and a match bears that out."""
-        if self.kept.size and not trial.returns.mean - trial.returns.error > self.to_beat:
-            return
-        present = self._copy(occasion)
+    def consider(self, world: World[Any], quick_test: PolicyResult, occasion: str) -> None:
+        """Keep the current policy if its quick test was promising and it then wins a match."""
         if not self.kept.size:
-            self._keep(world, present, occasion)
-        elif not np.array_equal(present, self.kept):
-            self._count(self._test(world, self.kept, f"match {occasion}", CAREFUL))
-            challenge = self._challenge(world, present, occasion)
-            if challenge.returns.mean > self.to_beat:
-                self._keep(world, present, occasion)
-                self._count(challenge)
+            self._keep(world, self._copy_current(occasion), occasion)
+        elif quick_test.returns.mean - quick_test.returns.error > self.mean_return:
+            current = self._copy_current(occasion)
+            if not np.array_equal(current, self.kept):
+                self._play_match(world, current, occasion)
 
     def result(self, world: World[Any], occasion: str) -> tuple[Policy, float]:
-        """The better of the kept policy and the present one, and the present one's mean return."""
-        present = self._copy(occasion)
-        if not self.kept.size or np.array_equal(present, self.kept):
-            latest = self._test(world, present, f"final {occasion}", CAREFUL)
-            return self.learner.copied_policy(present), latest.returns.mean
-        kept_mean, present_mean = (
-            self._test(world, policy, f"final {occasion}", THOROUGH).returns.mean
-            for policy in (self.kept, present)
-        )
-        best = self.kept if kept_mean >= present_mean else present
-        return self.learner.copied_policy(best), present_mean
+        """The better of the kept policy and the current one, and the current one's mean return."""
+        current = self._copy_current(occasion)
+        seed = f"final {occasion}"
+        if not self.kept.size or np.array_equal(current, self.kept):
+            current_mean = self._test(world, current, seed, CAREFUL).returns.mean
+            return self.learner.copied_policy(current), current_mean
+        kept_mean = self._test(world, self.kept, seed, THOROUGH).returns.mean
+        current_mean = self._test(world, current, seed, THOROUGH).returns.mean
+        best = self.kept if kept_mean >= current_mean else current
+        return self.learner.copied_policy(best), current_mean
 
-    def _challenge(self, world: World[Any], present: Array, occasion: str) -> PolicyResult:
-        """A short run of flawless episodes may be luck, so a win by one is looked into further."""
-        trial = self._test(world, present, f"match {occasion}", CAREFUL)
-        if self.kept.size and trial.returns.mean > self.to_beat and trial.returns.error == 0:
-            return self._test(world, present, f"match {occasion}", THOROUGH)
-        return trial
+    def _play_match(self, world: World[Any], current: Array, occasion: str) -> None:
+        seed = f"match {occasion}"
+        self._count(self._test(world, self.kept, seed, CAREFUL))
+        challenge = self._test(world, current, seed, CAREFUL)
+        if challenge.returns.mean > self.mean_return and challenge.returns.error == 0:
+            challenge = self._test(world, current, seed, THOROUGH)  # a flawless streak may be luck
+        if challenge.returns.mean > self.mean_return:
+            self._keep(world, current, occasion)
+            self._count(challenge)
 
     def _keep(self, world: World[Any], policy: Array, occasion: str) -> None:
-        trial = self._test(world, policy, f"measure {occasion}", CAREFUL)
-        if trial.metrics.get("solved"):  # a few episodes can pass by luck
-            trial = self._test(world, policy, f"success {occasion}", THOROUGH)
-        self.kept, self.metrics = policy, trial.metrics
-        self.total, self.episodes = 0.0, 0
-        self._count(trial)
+        result = self._test(world, policy, f"measure {occasion}", CAREFUL)
+        if result.metrics.get("solved"):  # a few episodes can pass by luck
+            result = self._test(world, policy, f"success {occasion}", THOROUGH)
+        self.kept = policy
+        self.metrics = result.metrics
+        self.total = result.returns.total
+        self.episodes = result.returns.episodes
 
-    def _count(self, trial: PolicyResult) -> None:
-        self.total += trial.returns.total
-        self.episodes += trial.returns.episodes
+    def _count(self, result: PolicyResult) -> None:
+        self.total += result.returns.total
+        self.episodes += result.returns.episodes
 
-    def _copy(self, occasion: str) -> Array:
+    def _copy_current(self, occasion: str) -> Array:
         return self.learner.copy_policy(random.Random(f"ties {occasion}"))
 
     def _test(self, world: World[Any], copy: Array, seed: str, effort: Effort) -> PolicyResult:

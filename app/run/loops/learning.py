@@ -1,4 +1,4 @@
-"""Act, step, learn."""
+"""The loop of reinforcement learning: the learner acts, the world steps, the learner learns."""
 
 import math
 import random
@@ -7,37 +7,43 @@ from dataclasses import dataclass
 from typing import Any
 
 from algorithms.api import InputError, Insight, Learner, State, Update
+from algorithms.api.learning import Action
 from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool
 from app.run.loops.base import Loop, Row
 from app.run.loops.best_policy import BestPolicy
 from app.spec import Spec
-from sim.api import PolicyResult
 from sim.records import Episodes
 from sim.testing import THOROUGH
 
-MIN_CHECK_COST = 50
-"""The least that a trial counts for, in decisions: setting one up takes time too."""
+MIN_TEST_STEPS = 50
+"""A greedy test counts as at least this many steps, because setting it up takes time too."""
 EARLY = 12
-"""A table learns fastest at first, so it is also tried whenever its episodes grow by 1/EARLY."""
+"""A table learns fastest at first, so it is also tested whenever its episodes grow by 1/EARLY."""
 
 
 @dataclass(frozen=True)
-class Step:
-    """One step of experience and what was learned from it."""
+class Transition:
+    """One step of experience."""
 
     state: Any
-    action: int
+    action: Action
     reward: float
     next_state: Any
     terminated: bool
     truncated: bool
+
+
+@dataclass(frozen=True)
+class Step(Transition):
+    """One step of experience, with the update that the learner reported for it."""
+
     update: Update
 
 
 def refuse_resizing(states: int, new_states: int) -> None:
-    """A table has a row for each state, so their number is fixed for the run."""
+    """A table has a row for each state, so the number of states cannot change during a run."""
     if new_states != states:
         raise InputError(
             f"The world cannot change size mid-run: it has {states:,} states, and would have "
@@ -46,7 +52,7 @@ def refuse_resizing(states: int, new_states: int) -> None:
 
 
 class LearningLoop(Loop):
-    """A round is an episode."""
+    """A round is an episode. Between some episodes, the greedy policy is tested."""
 
     STATE = (
         *Loop.STATE,
@@ -67,29 +73,32 @@ class LearningLoop(Loop):
 
     def __init__(self, spec: Spec, pool: Pool) -> None:
         super().__init__(spec, pool)
-        kind: Any = catalog.algorithm_type(spec.algorithm)
-        self.world = self.world.for_learner(kind.sees_features)
+        learner_type: Any = catalog.algorithm_type(spec.algorithm)
+        self.world = self.world.for_learner(learner_type.sees_features)
         self.environment = self.world.environment(self._rng("world"))
-        self.algorithm = kind(
-            spec.checked("algorithm"), self.environment.spaces, self._rng("agent")
-        )
+        self.environment.check_learner_type(learner_type)
+        settings = spec.checked("algorithm")
+        self.algorithm = learner_type(settings, self.environment.spaces, self._rng("agent"))
         self.environment.check_learner(self.algorithm)
-        self.state: Any = None
-        """Where the episode under way stands; None between episodes."""
-        self.total = 0.0
-        self.forced: int | None = None
-        self.route: list[int] = []
-        """What is left of a guided episode."""
-        self.audit: dict[str, float] = {}
-        self.next_check = self.latest_check = 0
-        """A trial is due after so many more decisions, or at the latest after this episode."""
+
+        self.state: Any = None  # None between episodes
+        self.episode_return = 0.0
+        self.move_by_hand: int | None = None  # the action that the user chose for the next step
+        self.route: list[int] = []  # the actions that are left of a guided episode
+        self.tape: State | None = {}  # a restored episode's tape; None if the environment has it
+
+        self.next_check = 0  # the next greedy test is due after this many more steps,
+        self.latest_check = 0  # or after the episode with this number, if that comes first
         self.greedy_return = self.greedy_measure = math.nan
+        self.audit: dict[str, float] = {}  # the environment's latest `learner_readings`
         self.best_policy = BestPolicy(self.algorithm)
-        self.tape: State | None = {}
-        """The last episode's tape, if restored; None while the environment itself has it."""
 
     def _rng(self, purpose: str) -> random.Random:
         return random.Random(f"{purpose} {self.spec.seed}")
+
+    def _test_rng(self) -> random.Random:
+        """Tests and replays have a generator of their own, so that they never affect the run."""
+        return self._rng(f"trial {self.evaluations}")
 
     @classmethod
     def charts(cls, unit: str) -> tuple[Chart, ...]:
@@ -98,70 +107,86 @@ class LearningLoop(Loop):
 
     def advance(self) -> Row:
         if self.state is None:
-            self._begin()
-        while self.route or self.forced is not None:
+            self._begin_episode()
+        while self.route or self.move_by_hand is not None:
             if row := self.step():
                 return row
-        self.last_step, state = None, self.state
+
+        # This is the hot loop, so it uses local variables only.
         environment, act, learn = self.environment, self.algorithm.act, self.algorithm.learn
-        step, total, ticks, decisions = environment.step, self.total, 0, 0
+        state, episode_return = self.state, self.episode_return
+        ticks = decisions = 0
         while True:
             action = act(state)
-            next_state, reward, terminated, truncated = step(action)
+            next_state, reward, terminated, truncated = environment.step(action)
             learn(state, action, reward, next_state, terminated)
-            total += reward
+            episode_return += reward
             ticks += environment.ticks
             decisions += 1
+            state = next_state
             if terminated or truncated:
                 break
-            state = next_state
-        self.total = total
+
+        self.state, self.episode_return = state, episode_return
         self.steps += ticks
         self.substep += decisions
-        return self._end()
+        self.last_step = None
+        return self._end_episode(terminated)
 
     def step(self) -> Row | None:
         if self.state is None:
-            self._begin()
-        state, action, self.forced = self.state, self.forced, None
-        if self.route and action in (None, self.route[0]):
-            action = self.route.pop(0)
+            self._begin_episode()
+        state, action = self.state, self._choose_action()
+        next_state, reward, terminated, truncated = self.environment.step(action)
+        experience = state, action, reward, next_state, terminated
+        update = self.algorithm.learn_and_report(*experience)
+        if update is None:
+            self.last_step = Transition(*experience, truncated)
         else:
-            self.route = []  # a move by hand has left it
-        if action is None:
-            action = self.algorithm.act(state)
-        self.state, reward, terminated, truncated = self.environment.step(action)
-        update = self.algorithm.learn(state, action, reward, self.state, terminated)
-        self.last_step = Step(state, action, reward, self.state, terminated, truncated, update)
-        self.total += reward
+            self.last_step = Step(*experience, truncated, update)
+        self.state = next_state
+        self.episode_return += reward
         self.steps += self.environment.ticks
         self.substep += 1
-        return self._end() if terminated or truncated else None
+        return self._end_episode(terminated) if terminated or truncated else None
+
+    def _choose_action(self) -> Action:
+        """The user's move comes first, then a guided route, and then the learner's own choice."""
+        move = self.move_by_hand
+        self.move_by_hand = None
+        if self.route and move in (None, self.route[0]):
+            return self.route.pop(0)
+        self.route = []  # any other move by hand leaves the route for good
+        return self.algorithm.act(self.state) if move is None else move
 
     def move(self, action: int) -> None:
         """Take this action at the next step, in place of the learner's choice."""
         if not isinstance(action, int) or action not in range(self.environment.spaces.actions):
             raise InputError(f"There is no action {action!r}.")
-        self.forced = action
+        self.move_by_hand = action
 
-    def _begin(self) -> None:
+    def _begin_episode(self) -> None:
         self.algorithm.begin(self.evaluations)
-        self.total, self.tape = 0.0, None
         self.state = self.environment.reset()
+        self.episode_return = 0.0
+        self.tape = None
         routes = self.environment.routes
         self.route = list(routes[self.evaluations]) if self.evaluations < len(routes) else []
 
-    def _end(self) -> Row:
+    def _end_episode(self, terminated: bool) -> Row:
+        self.algorithm.end_episode(self.state, terminated)
+        self.state = None
         self.evaluations += 1
         self.next_check -= self.substep
-        self.state, self.substep = None, 0
+        self.substep = 0
+
         first = self.best_so_far == -math.inf
-        self.all_alike = first or (self.all_alike and self.total == self.best_so_far)
-        if self.total > self.best_so_far:
-            self.best_so_far = self.total
+        self.all_alike = first or (self.all_alike and self.episode_return == self.best_so_far)
+        if self.episode_return > self.best_so_far:
+            self.best_so_far = self.episode_return
         solved = self.environment.solved
         if self.evaluations >= self.latest_check or self.next_check <= 0:
-            solved |= self._check()
+            solved |= self._test_greedy_policy()
         if solved and self.solved_at is None:
             self.solved_at = self.evaluations
         kept = {"greedy_best": self.greedy_measure} if self.world.keeps_best_policy else {}
@@ -169,7 +194,7 @@ class LearningLoop(Loop):
             "evaluations": self.evaluations,
             "steps": self.steps,
             "best_so_far": self.best_so_far,
-            "return": self.total,
+            "return": self.episode_return,
             "greedy_return": self.greedy_return,
             "measure": self.greedy_measure,
             **kept,
@@ -178,39 +203,39 @@ class LearningLoop(Loop):
             **self.audit,
         }
 
-    def _check(self) -> bool:
-        """Test the greedy policy, and say whether the run has succeeded."""
-        trial = self._trial()
-        self.next_check = round(self.algorithm.check_share * max(trial.steps, MIN_CHECK_COST))
-        early = self.environment.spaces.states > 0
-        self.latest_check = self.evaluations + self.evaluations // EARLY if early else sys.maxsize
+    def _test_greedy_policy(self) -> bool:
+        """Run a quick test and schedule the next one. Return whether the task is solved."""
+        rng = self._test_rng()
+        result = self.world.quick_test(self.algorithm.greedy(rng), rng)
+        self.next_check = round(self.algorithm.test_spacing * max(result.steps, MIN_TEST_STEPS))
+        has_table = self.environment.spaces.states > 0
+        early_check = self.evaluations + self.evaluations // EARLY
+        self.latest_check = early_check if has_table else sys.maxsize
+
         self.audit = self.environment.learner_readings(self.algorithm)
-        metrics = trial.metrics
+        metrics = result.metrics
         if self.measure not in metrics:
             metrics = metrics | self.world.insight_metrics(self.algorithm.insight())
         self.greedy_return = metrics["greedy_return"]
         if self.world.keeps_best_policy:
-            name = f"{self.spec.seed} {self.evaluations}"
-            self.best_policy.consider(self.world, trial, name)
+            self.best_policy.consider(self.world, result, f"{self.spec.seed} {self.evaluations}")
             metrics = self.best_policy.metrics
         self.greedy_measure = float(metrics[self.measure])
         self.algorithm.checked(self.greedy_return)
         return bool(metrics.get("solved"))
 
-    def _trial(self) -> PolicyResult:
-        """Trials have their own generator, so looking changes nothing."""
-        rng = self._rng(f"trial {self.evaluations}")
-        return self.world.quick_test(self.algorithm.greedy(rng), rng)
-
     def change_algorithm(self, spec: Spec) -> None:
-        self.spec, self.last_step = spec, None
+        self.spec = spec
+        self.last_step = None
         self.algorithm.retune(spec.checked("algorithm"))
         self.environment.check_learner(self.algorithm)
         if self.audit:
             self.next_check = 0
 
     def change_world(self, spec: Spec) -> None:
-        """The episode under way, if any, starts again in the new world."""
+        """Any episode under way is cut short, and starts again in the new world."""
+        if self.state is not None:
+            self.algorithm.end_episode(self.state, terminated=False)
         super().change_world(spec)
         self.world = self.world.for_learner(self.algorithm.sees_features)
         lasting = self.environment.snapshot()
@@ -218,7 +243,8 @@ class LearningLoop(Loop):
         refuse_resizing(self.algorithm.spaces.states, self.environment.spaces.states)
         self.environment.check_learner(self.algorithm)
         self.environment.restore(lasting)
-        self.state, self.tape, self.last_step = None, {}, None
+        self.state = self.last_step = None
+        self.tape = {}
         self.score_afresh()
 
     def score_afresh(self) -> None:
@@ -228,7 +254,7 @@ class LearningLoop(Loop):
 
     def send_command(self, target: str, name: str, value: Any) -> None:
         if target == "algorithm":
-            self.last_step = None  # its numbers may no longer be the table's
+            self.last_step = None  # the command may change the value that the step updated
         if target == "world":
             self.environment.command(name, value)
         else:
@@ -238,7 +264,7 @@ class LearningLoop(Loop):
         return self.environment.tape() if self.tape is None else self.tape
 
     def view(self) -> tuple[Episodes, Insight]:
-        rng = self._rng(f"trial {self.evaluations}")
+        rng = self._test_rng()
         greedy = self.world.record_episode(self.algorithm.greedy(rng), rng)
         tapes = {"current": self._current_tape(), "greedy": greedy}
         insight = self.algorithm.insight()
@@ -246,16 +272,17 @@ class LearningLoop(Loop):
         return Episodes(self.spec.settings["world"], shown, insight), insight
 
     def metrics(self) -> dict[str, Any]:
-        rng = self._rng(f"trial {self.evaluations}")
-        policy, metrics = self.algorithm.greedy(rng), {}
+        rng = self._test_rng()
+        policy = self.algorithm.greedy(rng)
+        metrics = {}
         if self.world.keeps_best_policy:
-            name = f"{self.spec.seed} {self.evaluations}"
-            policy, metrics["latest_return"] = self.best_policy.result(self.world, name)
-        trial = self.world.test_policy(policy, rng, THOROUGH)
+            occasion = f"{self.spec.seed} {self.evaluations}"
+            policy, metrics["latest_return"] = self.best_policy.result(self.world, occasion)
+        result = self.world.test_policy(policy, rng, THOROUGH)
         if self.world.random_episodes:
-            metrics |= trial.returns.precision
-        metrics = trial.metrics | metrics | self.world.insight_metrics(self.algorithm.insight())
-        has_choices = self.environment.spaces.actions > 1
+            metrics |= result.returns.precision
+        metrics = result.metrics | metrics | self.world.insight_metrics(self.algorithm.insight())
+        has_choices = self.environment.spaces.actions != 1  # 0 means that they are continuous
         return self._with_warning(metrics, self.world) if has_choices else metrics
 
     def snapshot(self) -> State:

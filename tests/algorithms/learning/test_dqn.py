@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from algorithms.api import Spaces
-from algorithms.api.deep import Adam, Memory, Perceptron
 from algorithms.learning.dqn import TRAIN_EVERY, Dqn, DqnSettings
+from algorithms.learning.replay_memory import ReplayMemory
 
 STATE = np.array([0.3, -0.2, 0.5], np.float32)
 
@@ -26,21 +26,16 @@ def feed(dqn, steps, seed=0):
         dqn.learn(state, dqn.act(state), rng.normal(), next_state, rng.random() < 0.1)
 
 
-def test_forward_pass_worked_by_hand():
-    network = Perceptron((2, 2, 1), np.array([1, -1, 2, -2, 0.5, 0.5, 3, 7, -1.0]))
-    assert network(np.array([1.0, 2.0])) == pytest.approx([3 * 5.5 + 7 * 0 - 1])
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_gradient_matches_finite_differences(seed):
     dqn, rng = learner(), np.random.default_rng(seed)
-    sizes, weights = dqn.network.sizes, rng.normal(0, 0.6, dqn.network.weights.size)
-    dqn.network, dqn.gradient = Perceptron(sizes, weights), Perceptron(sizes, 0 * weights)
+    weights = rng.normal(0, 0.6, dqn.network.weights.size)
+    dqn.network = dqn.network.with_weights(weights)
     states, actions = rng.normal(size=(16, 3)), rng.integers(3, size=16)
     targets = dqn.network(states)[np.arange(16), actions] + np.linspace(-2.1, 2.2, 16)
 
     def loss(shift):
-        values = Perceptron(sizes, weights + shift)(states)[np.arange(16), actions]
+        values = dqn.network.with_weights(weights + shift)(states)[np.arange(16), actions]
         errors = np.abs(values - targets)
         return np.where(errors < 1, errors**2 / 2, errors - 0.5).mean()
 
@@ -49,20 +44,12 @@ def test_gradient_matches_finite_differences(seed):
     assert dqn.loss_gradient(states, actions, targets) == pytest.approx(slopes, abs=1e-7)
 
 
-def test_adam_worked_by_hand():
-    adam = Adam(2)
-    assert adam.step(np.array([4, -0.5], np.float32), 0.1) == pytest.approx([-0.1, 0.1], rel=1e-5)
-    mean, square = (0.09 * 4 + 0.1 * 2) / 0.19, (0.000999 * 16 + 0.001 * 4) / 0.001999
-    second = adam.step(np.array([2, -0.5], np.float32), 0.1)
-    assert second == pytest.approx([-0.1 * mean / square**0.5, 0.1], rel=1e-5)
-
-
 @pytest.mark.parametrize(("terminated", "expected"), [(False, 10), (True, 1)])
 def test_only_termination_cuts_off_the_future(terminated, expected):
     dqn = learner(gamma=0.9, value_scale=10)
     for network in (dqn.network, dqn.target):
         set_values(network, [0.2, 1.0, 0.5])
-    assert dqn.learn(STATE, 0, 1.0, STATE, terminated) == pytest.approx((2, expected, 2))
+    assert dqn.learn_and_report(STATE, 0, 1.0, STATE, terminated) == pytest.approx((2, expected, 2))
     _, _, *outcomes = dqn.memory.recall(np.array([0]))
     assert 10 * dqn.targets(*outcomes) == pytest.approx([expected])
 
@@ -72,7 +59,7 @@ def test_the_network_picks_and_the_target_network_values(target_network, expecte
     dqn = learner(gamma=1, value_scale=1, target_network=target_network)
     set_values(dqn.network, [0, 2, 1])
     set_values(dqn.target, [9, 4, 7])
-    assert dqn.targets(0.0, STATE, False) == expected
+    assert dqn.targets(np.zeros(1), STATE[None], np.zeros(1)).tolist() == [expected]
 
 
 def test_the_target_network_stands_still_between_copies():
@@ -94,7 +81,7 @@ def test_replay_draws_on_old_steps_and_without_it_only_the_latest_count():
 
 
 def test_memory_forgets_the_oldest_and_saves_only_what_it_holds():
-    memory = Memory(3, 1)
+    memory = ReplayMemory(3, 1)
     for step in range(5):
         memory.add(np.array([step]), 1, -step, np.array([step + 1]), step == 4)
         assert len(memory.snapshot()["rows"]) == min(3, step + 1)
@@ -111,6 +98,26 @@ def test_it_finds_the_exact_values_of_a_two_step_task():
         dqn.learn(second, action, float(action), second, True)
     values = dqn.insight().values(np.array([first, second]))
     assert values == pytest.approx(np.array([[1, 0, 0], [0, 1, 2]]), abs=0.05)
+
+
+def test_reporting_a_step_learns_exactly_what_learning_it_does():
+    quiet, reporting = learner(), learner()
+    changed = []
+    for step in range(3 * TRAIN_EVERY):
+        quiet.learn(STATE, step % 3, 1.0, -STATE, False)
+        old, _, new = reporting.learn_and_report(STATE, step % 3, 1.0, -STATE, False)
+        changed.append(new != old)
+    assert changed == [False, False, False, True] * 3
+    np.testing.assert_equal(reporting.snapshot(), quiet.snapshot())
+
+
+def test_an_insight_keeps_the_network_that_it_was_given():
+    dqn = learner()
+    insight = dqn.insight()
+    before = insight.values(STATE)
+    feed(dqn, 20)
+    assert np.array_equal(insight.values(STATE), before)
+    assert not np.array_equal(dqn.insight().values(STATE), before)
 
 
 def test_ties_are_broken_at_random():

@@ -15,7 +15,7 @@ from app.catalog.labs import lab as lab_of
 from app.experiments.design import Question
 from app.run import Budget, Run, run_to
 from app.spec import make_spec
-from sim.gym.environment import within
+from sim.gym.environment import to_box
 
 gymnasium = pytest.importorskip("gymnasium")
 LAKE = "gym:FrozenLake-v1"
@@ -178,7 +178,7 @@ def test_a_released_run_is_not_scored_again_because_options_have_appeared():
 def test_every_whole_action_has_an_equal_share_of_the_outputs(low, high, kind):
     box, count = gymnasium.spaces.Box(low, high, (1,), kind), high - low + 1
     outputs = (np.arange(4 * count) + 0.5) / (2 * count) - 1
-    actions = [within(box, output) for output in [-1, *outputs, 1]]
+    actions = [to_box(box, output) for output in [-1, *outputs, 1]]
     assert all(action in box for action in actions)
     assert np.ravel(actions).tolist() == [low, *np.repeat(range(low, high + 1), 4), high]
 
