@@ -1,4 +1,4 @@
-"""A search among ready-made behaviours, and what it shows of itself."""
+"""The records of trial and error: the behaviours that it searches, and its predictions."""
 
 from dataclasses import dataclass
 
@@ -9,30 +9,28 @@ from algorithms.api.state import Array, Floats
 
 @dataclass(frozen=True, eq=False)
 class Repertoire:
-    """Elites, a row each and the fittest first, as they did before anything went wrong."""
+    """Elites as they were before any damage: a row each, fittest first. Fitness is positive."""
 
     genomes: Floats
     behaviour: Floats
     fitness: Floats
-    """Positive."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class RepertoireSpace(SearchSpace):
-    """A problem that comes with a repertoire."""
+    """The search space of a problem that comes with a repertoire."""
 
     repertoire: Repertoire
 
 
 @dataclass(frozen=True)
 class Predictions(Insight):
-    """What is expected of each elite of a repertoire, in its order."""
+    """The fitness expected of each elite of a repertoire, `before` and `after` the newest trial."""
 
     behaviour: Floats
     best: float
-    """The repertoire's best fitness before anything went wrong."""
+    """The repertoire's best fitness before any damage."""
     before: Floats
-    """Before the newest trial."""
     after: Floats
     tried: Array
     """The elites tried, in order."""

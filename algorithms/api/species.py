@@ -1,4 +1,4 @@
-"""What NEAT shows of itself."""
+"""The records from which the window draws NEAT's species."""
 
 from dataclasses import dataclass
 
@@ -9,19 +9,17 @@ from algorithms.api.state import Array, Floats
 
 @dataclass(frozen=True)
 class Species:
-    """A living species."""
-
     number: int
     """Counted from 1, in order of appearance."""
     size: int
     fitness: float
-    """Of its leader."""
     leader: Diagram
+    """The fittest member, whose fitness is given above."""
 
 
 @dataclass(frozen=True)
 class Speciation(Insight):
-    """The species of the newest generation, the fittest leader first, and how they came about."""
+    """The species of the newest generation, fittest first, and their sizes in earlier ones."""
 
     views = ("topologies", "species")
 

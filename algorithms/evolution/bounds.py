@@ -1,7 +1,7 @@
-"""How CMA-ES stays in the unit cube: it searches all of space, which is folded into the cube.
+"""How CMA-ES keeps genes between 0 and 1: it searches all numbers, and folds them into that range.
 
-Clipping would make everything beyond a face score the same, and a plain mirror would put a kink
-there. So the mirror is rounded off with a parabola, as in pycma, and an optimum on a face looks
+Clipping would make everything beyond a bound score the same, and a plain mirror would put a kink
+there. So the mirror is rounded off with a parabola, as in pycma, and an optimum on a bound looks
 like any other smooth peak.
 """
 
@@ -10,13 +10,13 @@ import numpy as np
 from algorithms.api import Floats
 
 MARGIN = 0.05
-"""Further than this inside the cube, a point is left where it is."""
+"""Folding does not change a number that is at least this far inside the range."""
 
 
 def fold(points: Floats) -> Floats:
-    """Any points, as genes."""
+    """Turn any numbers into genes, by reflecting them at the bounds."""
     if points.min() >= MARGIN and points.max() <= 1 - MARGIN:
-        return points.copy()
+        return points
     width = 1 + 2 * MARGIN
     mirrored = np.abs((points + (MARGIN + width)) % (2 * width) - width) - MARGIN
     inner = np.minimum(np.maximum(mirrored, MARGIN), 1 - MARGIN)
@@ -26,7 +26,7 @@ def fold(points: Floats) -> Floats:
 
 
 def unfold(genes: Floats) -> Floats:
-    """The points nearest to the cube that fold to these genes."""
+    """The inverse of `fold`: the numbers nearest to the range that fold to these genes."""
     low = 2 * np.sqrt(MARGIN * genes) - MARGIN
     high = 1 + MARGIN - 2 * np.sqrt(MARGIN * (1 - genes))
     return np.where(genes < MARGIN, low, np.where(genes > 1 - MARGIN, high, genes))

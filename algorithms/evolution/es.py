@@ -2,7 +2,7 @@
 
 After Salimans, Ho, Chen, Sidor and Sutskever (2017): mirrored samples, centred ranks, and Adam
 (Kingma and Ba, 2015) to take the step. Unlike theirs, it has no weight decay, and the samples and
-the mean are clipped to the unit cube.
+the mean are clipped to the range of the genes, 0 to 1.
 """
 
 from typing import Any
@@ -15,7 +15,7 @@ from algorithms.evolution import common
 from algorithms.evolution.operators import by_rank
 
 BETA_1, BETA_2 = 0.9, 0.999
-"""How much of its two running means Adam keeps at each step."""
+"""The shares of `momentum` and of `power` that Adam keeps at each step."""
 
 
 class EsSettings(Settings):
@@ -44,7 +44,7 @@ class EsSettings(Settings):
 
 
 def centred_ranks(fitness: Floats) -> Floats:
-    """From +0.5 for the best to -0.5 for the worst. Tied scores share a rank."""
+    """Each score's rank, from +0.5 for the best to −0.5 for the worst. Ties share a rank."""
     count = len(fitness)
     return by_rank(fitness, np.arange(count, dtype=float)[::-1]) / (count - 1) - 0.5
 
@@ -57,71 +57,82 @@ class EvolutionStrategy(Optimiser[EsSettings]):
     def __init__(self, settings: EsSettings, space: SearchSpace, rng: np.random.Generator) -> None:
         super().__init__(settings, space, rng)
         self.mean = self.drawn_from = common.first_mean(settings.start, space, rng)
-        self.momentum = self.power = np.zeros(
-            space.genes
-        )  # Adam's means of the slope and its square
+        self.momentum = np.zeros(space.genes)  # Adam's running average of the slope
+        self.power = np.zeros(space.genes)  # and of the slope squared
         self.updates = 0
-        self.noise = self.samples = np.empty((0, space.genes))
+        self.noise = self.samples = np.empty((0, space.genes))  # a row for each sample
         self.fitness = self.weights = np.empty(0)
-        self.drawn_with, self.adopted = settings.sigma, False
+        self.drawn_with = settings.sigma  # the samples' σ, since the user may change the setting
+        self.adopted = False
 
     def ask(self) -> Floats:
+        # 1. Draw noise in mirrored pairs, +ε and −ε. An odd sample out gets no noise.
         pairs, odd = divmod(self.settings.population, 2)
         half = self.rng.standard_normal((pairs, self.space.genes))
-        if self.adopted:  # the design itself is tried, in place of one pair
-            half[-1], self.adopted = 0, False
         self.noise = np.vstack([half, -half, np.zeros((odd, self.space.genes))])
-        self.drawn_from, self.drawn_with = self.mean, self.settings.sigma
-        self.samples = np.clip(self.mean + self.settings.sigma * self.noise, 0, 1)
+
+        # 2. Each sample is the mean plus σ times its noise.
+        self.drawn_with = self.settings.sigma
+        self.samples = np.clip(self.mean + self.drawn_with * self.noise, 0, 1)
+
+        self.include_design()
+        self.drawn_from = self.mean  # for the window
         return self.samples.copy()
 
     def tell(self, scores: Scores) -> None:
+        # 3. Weigh the samples by rank, so that one freak score cannot take over.
         self.fitness = scores.checked(len(self.noise)).comparable
         self.weights = centred_ranks(self.fitness)
-        gradient = self.weights @ self.noise / (len(self.noise) * self.drawn_with)
-        self.noise = self.noise[:0]
 
+        # 4. Estimate the slope: towards the noise that did well, and away from the rest.
+        slope = self.weights @ self.noise / (len(self.noise) * self.drawn_with)
+
+        # 5. Adam averages recent slopes. Its averages start at zero, and are corrected for that.
         self.updates += 1
-        self.momentum = BETA_1 * self.momentum + (1 - BETA_1) * gradient
-        self.power = BETA_2 * self.power + (1 - BETA_2) * gradient**2
-        momentum = self.momentum / (1 - BETA_1**self.updates)  # both began at zero: correct for it
+        self.momentum = BETA_1 * self.momentum + (1 - BETA_1) * slope
+        self.power = BETA_2 * self.power + (1 - BETA_2) * slope**2
+        momentum = self.momentum / (1 - BETA_1**self.updates)
         power = self.power / (1 - BETA_2**self.updates)
+
+        # 6. Step uphill. A gene whose slope is steady moves by about α, however steep the slope.
         step = self.settings.alpha * momentum / (np.sqrt(power) + 1e-8)
         self.mean = np.clip(self.mean + step, 0, 1)
+        self.noise = self.noise[:0]  # these samples are used up
+
+    # The rest serves the window.
+
+    SEARCH_STATE = ("rng", "mean", "momentum", "power", "updates", "noise", "drawn_with")
+    STATE = (*SEARCH_STATE, "samples", "fitness", "weights", "drawn_from", "adopted")
+    COMMANDS = ("adopt",)
 
     def adopt(self, genome: Any) -> None:
-        """Move the search to the user's design, and forget the way that it was heading."""
+        """Move the mean to a genome that the user designed, and start Adam again."""
         self.mean = common.checked_genome(genome, self.space.genes)
         self.momentum = self.power = np.zeros(self.space.genes)
-        self.updates, self.adopted = 0, True
+        self.updates = 0
+        self.adopted = True
 
-    COMMANDS = ("adopt",)
-    STATE = (
-        "rng",
-        "mean",
-        "momentum",
-        "power",
-        "updates",
-        "noise",
-        "samples",
-        "fitness",
-        "weights",
-        "drawn_from",
-        "drawn_with",
-        "adopted",
-    )
+    def include_design(self) -> None:
+        """Just after `adopt`, take the noise off the last pair, so that the design is tried."""
+        if self.adopted:
+            pairs = self.settings.population // 2
+            last_pair = [pairs - 1, 2 * pairs - 1]
+            self.noise[last_pair] = 0
+            self.samples[last_pair] = self.mean
+            self.adopted = False
 
     def insight(self) -> Distribution:
-        sigma, round_shape = self.settings.sigma, np.eye(min(2, self.space.genes))
+        sigma = self.settings.sigma
+        circle = np.eye(min(2, self.space.genes))
         return Distribution(
             self.space,
             self.samples,
             self.fitness,
             self.weights,
-            self.drawn_from,
-            self.mean,
-            np.full(self.space.genes, sigma),
-            common.outline(self.drawn_from, self.drawn_with**2 * round_shape),
-            common.outline(self.mean, sigma**2 * round_shape),
-            sigma,
+            mean=self.drawn_from,
+            next_mean=self.mean,
+            spread=np.full(self.space.genes, sigma),
+            outline=common.outline(self.drawn_from, self.drawn_with**2 * circle),
+            next_outline=common.outline(self.mean, sigma**2 * circle),
+            sigma=sigma,
         )

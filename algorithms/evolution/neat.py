@@ -6,8 +6,12 @@ compete mostly with their own kind. The operations on single genomes are in `nea
 
 Stanley and Miikkulainen (2002), "Evolving neural networks through augmenting topologies".
 Departures: networks have no loops and use tanh; the threshold between species moves to keep
-their number near a target; and parents always come from one species.
+their number near a target; both parents always come from one species; every species keeps its
+best network; and all unshared links count alike in the distance between two networks.
 """
+
+from collections.abc import Collection
+from functools import partial
 
 import numpy as np
 
@@ -31,8 +35,10 @@ MAX_WEIGHT = 8.0
 PARENTS = 0.2
 """The share of each species that breeds."""
 NEIGHBOURS, ADMITTED, ARCHIVE_LIMIT = 15, 4, 5000
-"""For novelty, as in `novelty.py`."""
+"""For novelty: the neighbours compared, the behaviours archived a generation, and the most kept."""
 CENSUS_ROWS = 4000
+
+chance_setting = partial(setting, low=0, high=1, live=True)
 
 
 class NeatSettings(Settings):
@@ -51,29 +57,14 @@ class NeatSettings(Settings):
         high=30,
         live=True,
     )
-    add_node: float = setting(
-        0.03,
-        "Chance of a new node",
-        "For each child: a link is split in two.",
-        low=0,
-        high=1,
-        live=True,
+    add_node: float = chance_setting(
+        0.03, "Chance of a new node", "For each child: a link is split in two."
     )
-    add_link: float = setting(
-        0.1,
-        "Chance of a new link",
-        "For each child: two nodes are joined.",
-        low=0,
-        high=1,
-        live=True,
+    add_link: float = chance_setting(
+        0.1, "Chance of a new link", "For each child: two nodes are joined."
     )
-    weight_rate: float = setting(
-        0.15,
-        "Chance per weight",
-        "How likely each weight of a child is to change.",
-        low=0,
-        high=1,
-        live=True,
+    weight_rate: float = chance_setting(
+        0.15, "Chance per weight", "How likely each weight of a child is to change."
     )
     sigma: float = setting(
         0.06,
@@ -84,13 +75,8 @@ class NeatSettings(Settings):
         log=True,
         live=True,
     )
-    crossover: float = setting(
-        0.75,
-        "Crossover chance",
-        "How likely a child is to have two parents.",
-        low=0,
-        high=1,
-        live=True,
+    crossover: float = chance_setting(
+        0.75, "Crossover chance", "How likely a child is to have two parents."
     )
     patience: int = setting(
         15,
@@ -110,21 +96,6 @@ class Neat(Optimiser[NeatSettings]):
     settings_type = NeatSettings
     genome_kind = "graphs"
     remembers_best = True
-    STATE = (
-        "rng",
-        "genomes",
-        "fitness",
-        "merit",
-        "membership",
-        "records",
-        "threshold",
-        "issued",
-        "founded",
-        "generation",
-        "census",
-        "census_stride",
-        "archive",
-    )
 
     def __init__(
         self, settings: NeatSettings, space: SearchSpace, rng: np.random.Generator
@@ -135,117 +106,87 @@ class Neat(Optimiser[NeatSettings]):
                 "NEAT evolves networks, and this controller is not one. "
                 "In the maze, set world.controller to sensors."
             )
-        self.ends = space.network
+        self.ends = space.network  # the names of the inputs and of the outputs
         self.inputs, self.outputs = map(len, self.ends)
-        self.genomes: Array = np.empty((0, 0, 5))
+        self.genomes: Array = np.empty((0, 0, 5))  # for each network, a row of 5 for each link
         self.fitness = self.merit = np.empty(0)  # merit is what is selected: fitness or novelty
-        self.membership = np.empty(0, int)  # each genome's species
-        self.records = np.empty((0, 3))  # a species, its best merit, and when it reached that
-        self.threshold = 1.0
+        self.membership = np.empty(0, int)  # each genome's species, counted from 1
+        self.records = np.empty((0, 3))  # rows of species, its best merit, and when it was reached
+        self.threshold = 1.0  # networks closer than this are of one species
         self.issued = self.founded = self.generation = 0  # markings, species, generations so far
-        self.census, self.census_stride = np.empty((0, 3), int), 1
         self.archive = BehaviourArchive(0, space.behaviours)
+        self.census, self.census_stride = np.empty((0, 3), int), 1
 
     def ask(self) -> Array:
         markings = Markings(self.genomes, self.issued, self.inputs, self.outputs)
-        if self.generation:
-            species = self._ranked()
-            room = min(3, max(0, MAX_LINKS - self.genomes.shape[1]))  # for a link and a node
-            parents = np.pad(self.genomes, ((0, 0), (0, room), (0, 0)))
-            children = self._breed(parents, list(species.values()), markings)
-            self._speciate(children, {s: parents[ranked[0]] for s, ranked in species.items()})
+        if self.generation == 0:
+            children = self.smallest_networks(markings)
+            self.speciate(children, {})
         else:
-            children = self._smallest_networks(markings)
-            self._speciate(children, {})
+            species = self.ranked_species()
+            room = min(3, max(0, MAX_LINKS - self.genomes.shape[1]))  # rows for new links
+            parents = np.pad(self.genomes, ((0, 0), (0, room), (0, 0)))
+
+            # 1. Share out the places in the next generation among the species.
+            places = self.share_places(species.values())
+            # 2. Each species keeps its leader, and picks couples from among its best members.
+            survivors, fitter, weaker = self.select(species.values(), places)
+            # 3. Cross each couple, lining up their links by historical marking.
+            children = LineUp(parents).cross(fitter, weaker, self.rng)
+            # 4. Mutate the children's weights and shapes.
+            self.mutate(children, markings)
+            # 5. Sort the new generation into species, by likeness to the old leaders.
+            children = np.concatenate([parents[survivors], children])
+            leaders = {number: parents[members[0]] for number, members in species.items()}
+            self.speciate(children, leaders)
+
         self.issued = markings.issued
-        self.genomes = children[:, children[..., MARKING].any(axis=0)]
+        self.genomes = children[:, children[..., MARKING].any(axis=0)]  # without the unused rows
         return self.genomes.copy()
 
     def tell(self, scores: Scores) -> None:
+        # 6. Judge each network, and note which species have improved.
         self.generation += 1
-        self._judge(scores)
-        self._take_census()
+        self.judge(scores)
+        self.take_census()
 
-    def rescore(self, evaluate: Evaluate) -> None:
-        if self.generation:
-            self.records = self.records[:0]
-            self.archive = BehaviourArchive(0, self.space.behaviours)  # it kept no genomes
-            self._judge(evaluate(self.genomes))
+    def share_places(self, species: Collection[Array]) -> Array:
+        """Fitness sharing: a species earns places by its mean merit, so its size wins nothing."""
+        scored = np.isfinite(self.merit)
+        worst = min(self.merit[scored], default=0)
+        above_worst = np.where(scored, self.merit - worst, 0) + 1e-9
+        earned = np.array([above_worst[members].sum() / len(members) for members in species])
 
-    def _smallest_networks(self, markings: Markings) -> Array:
-        """Every input and the bias joined straight to every output, with random weights."""
-        sources = range(self.inputs + 1)
-        outputs = range(sources.stop, sources.stop + self.outputs)
-        links = [markings.link(source, target, 0) for source in sources for target in outputs]
-        genomes = np.tile(links, (self.settings.population, 1, 1))
-        genomes[..., WEIGHT] = self.rng.normal(size=genomes.shape[:2])
-        return genomes
-
-    def _speciate(self, children: Array, leaders: dict[int, Array]) -> None:
-        """Each child joins the first species whose leader it is close to, or founds its own."""
-        count, wanted = len(children), min(self.settings.species, len(children) // 5)
-        lined_up = LineUp(np.concatenate([children, *(one[None] for one in leaders.values())]))
-        waiting = list(enumerate(leaders, start=count))
-        self.membership = np.zeros(count, int)
-        while (homeless := self.membership == 0).any():
-            if not waiting:
-                self.founded += 1
-                self.membership[founder := int(homeless.argmax())] = self.founded
-                waiting.append((founder, self.founded))
-            leader, species = waiting.pop(0)
-            close = lined_up.distance(leader)[:count] < (self.threshold if wanted > 1 else np.inf)
-            self.membership[homeless & close] = species
-        surplus = len(np.unique(self.membership)) / wanted
-        self.threshold = max(0.1, self.threshold * surplus**0.3)
-
-    def _judge(self, scores: Scores) -> None:
-        self.fitness = self.merit = scores.comparable
-        if self.settings.reward == "novelty":
-            self.merit = self.archive.novelty(scores, NEIGHBOURS)
-            newest = np.argsort(-self.merit, kind="stable")[: min(ADMITTED, scores.sound.sum())]
-            self.archive.add(np.empty((len(newest), 0)), scores.behaviour[newest], ARCHIVE_LIMIT)
-        before = {species: (best, when) for species, best, when in self.records.tolist()}
-        records = []
-        for species, ranked in self._ranked().items():
-            best, when = before.get(species, (-np.inf, self.generation))
-            now = self.merit[ranked[0]]
-            records.append((species, now, self.generation) if now > best else (species, best, when))
-        self.records = np.array(records)
-
-    def _ranked(self) -> dict[int, Array]:
-        """Each species' members, best first."""
-        order = np.argsort(-self.merit, kind="stable")
-        return {s: order[self.membership[order] == s] for s in np.unique(self.membership).tolist()}
-
-    def _breed(self, parents: Array, species: list[Array], markings: Markings) -> Array:
-        settings, rng = self.settings, self.rng
-
-        # Fitness sharing: a species earns children by its mean, so size alone wins it nothing.
-        sound = np.isfinite(self.merit)
-        above_worst = np.where(sound, self.merit - min(self.merit[sound], default=0), 0) + 1e-9
-        earned = np.array([above_worst[ranked].sum() / len(ranked) for ranked in species])
-        leading = self.merit[[ranked[0] for ranked in species]].argmax()
-        stagnant = self.generation - self.records[:, 2] >= settings.patience
-        stagnant[leading] = False
-        if settings.reward == "objective":
+        # A species that has stopped improving earns nothing, unless it has the best network.
+        leading = np.argmax([self.merit[members[0]] for members in species])
+        if self.settings.reward == "objective":
+            stagnant = self.generation - self.records[:, 2] >= self.settings.patience
+            stagnant[leading] = False
             earned[stagnant] = 0
-        places = np.cumsum(earned / earned.sum()) * (settings.population - 1)
-        broods = np.diff(np.round(places), prepend=0).astype(int)
-        broods[leading] += 1  # so that the best network is never lost
 
-        # Each species keeps its leader as it is, and breeds the rest from its best members.
-        leaders, couples = [], []
-        for ranked, brood in zip(species, broods, strict=True):
-            if brood:
-                ranks = np.sort(rng.random((brood - 1, 2))) * (int(PARENTS * len(ranked)) + 1)
-                leaders.append(ranked[0])
-                couples.append(ranked[ranks.astype(int)])
+        # Rounding the running total, rather than each share, keeps the population's size exact.
+        running_total = np.cumsum(earned / earned.sum()) * (self.settings.population - 1)
+        places: Array = np.diff(np.round(running_total), prepend=0).astype(int)
+        places[leading] += 1  # so that the best network is never lost
+        return places
+
+    def select(self, species: Collection[Array], places: Array) -> tuple[list[int], Array, Array]:
+        """The leaders that survive unchanged, and each child's fitter and weaker parent."""
+        survivors, couples = [], []
+        for members, count in zip(species, places, strict=True):
+            if count:
+                survivors.append(members[0])
+                breeders = int(PARENTS * len(members)) + 1
+                ranks = (self.rng.random((count - 1, 2)) * breeders).astype(int)
+                couples.append(members[np.sort(ranks)])
         fitter, weaker = np.concatenate(couples).T
-        alone = rng.random(len(fitter)) >= settings.crossover
-        weaker[alone] = fitter[alone]
-        children = LineUp(parents).cross(fitter, weaker, rng)
+        one_parent = self.rng.random(len(fitter)) >= self.settings.crossover
+        weaker[one_parent] = fitter[one_parent]  # crossing a network with itself copies it
+        return survivors, fitter, weaker
 
-        # Mutate the weights, then the shape.
+    def mutate(self, children: Array, markings: Markings) -> None:
+        """Nudge some weights, then give some children a new link, and some a new node."""
+        settings, rng = self.settings, self.rng
         weights = children[..., WEIGHT]
         changed = (rng.random(weights.shape) < settings.weight_rate) & (children[..., MARKING] > 0)
         weights[changed] += rng.normal(0, settings.sigma * 2 * MAX_WEIGHT, changed.sum())
@@ -253,11 +194,78 @@ class Neat(Optimiser[NeatSettings]):
         for child in np.flatnonzero(rng.random(len(children)) < settings.add_link):
             add_link(children[child], markings, rng)
         for child in np.flatnonzero(rng.random(len(children)) < settings.add_node):
-            if len(working := np.flatnonzero(children[child, :, ENABLED])):
-                add_node(children[child], rng.choice(working), markings)
-        return np.concatenate([parents[leaders], children])
+            enabled = np.flatnonzero(children[child, :, ENABLED])
+            if len(enabled):
+                add_node(children[child], rng.choice(enabled), markings)
 
-    def _take_census(self) -> None:
+    def speciate(self, children: Array, leaders: dict[int, Array]) -> None:
+        """Each child joins the first species whose leader it is close to, or founds its own."""
+        count = len(children)
+        wanted = min(self.settings.species, count // 5)
+        threshold = self.threshold if wanted > 1 else np.inf
+        lined_up = LineUp(np.concatenate([children, *(one[None] for one in leaders.values())]))
+        waiting = list(enumerate(leaders, start=count))  # each leader's place in line, and species
+        self.membership = np.zeros(count, int)  # 0 until a child has a species
+        while not self.membership.all():
+            unplaced = self.membership == 0
+            if waiting:
+                leader, species = waiting.pop(0)
+            else:  # the first child that is left founds a species
+                self.founded += 1
+                leader, species = int(unplaced.argmax()), self.founded
+                self.membership[leader] = species
+            close = lined_up.distance(leader)[:count] < threshold
+            self.membership[unplaced & close] = species
+
+        # Raise the threshold if there are too many species, and lower it if there are too few.
+        surplus = len(np.unique(self.membership)) / wanted
+        self.threshold = max(0.1, self.threshold * surplus**0.3)
+
+    def judge(self, scores: Scores) -> None:
+        """Give each network its merit, and update each species' record."""
+        self.fitness = self.merit = scores.comparable
+        if self.settings.reward == "novelty":
+            self.merit = self.archive.novelty(scores, NEIGHBOURS)
+            count = min(ADMITTED, scores.sound.sum())
+            most_novel = np.argsort(-self.merit, kind="stable")[:count]
+            self.archive.add(np.empty((count, 0)), scores.behaviour[most_novel], ARCHIVE_LIMIT)
+        before = {species: (best, when) for species, best, when in self.records.tolist()}
+        records = []
+        for species, members in self.ranked_species().items():
+            best, when = before.get(species, (-np.inf, self.generation))
+            if self.merit[members[0]] > best:
+                best, when = self.merit[members[0]], self.generation
+            records.append((species, best, when))
+        self.records = np.array(records)
+
+    def smallest_networks(self, markings: Markings) -> Array:
+        """The first generation: every input and the bias joined straight to every output."""
+        sources = range(self.inputs + 1)
+        outputs = range(sources.stop, sources.stop + self.outputs)
+        links = [markings.link(source, target, 0) for source in sources for target in outputs]
+        genomes = np.tile(links, (self.settings.population, 1, 1))
+        genomes[..., WEIGHT] = self.rng.normal(size=genomes.shape[:2])
+        return genomes
+
+    def ranked_species(self) -> dict[int, Array]:
+        """The indices of each species' members, best first. The first is its leader."""
+        order = np.argsort(-self.merit, kind="stable")
+        numbers = np.unique(self.membership).tolist()
+        return {number: order[self.membership[order] == number] for number in numbers}
+
+    # The rest serves the window.
+
+    BY_SPECIES = ("membership", "records", "threshold", "founded", "census", "census_stride")
+    STATE = ("rng", "genomes", "fitness", "merit", "issued", "generation", "archive", *BY_SPECIES)
+
+    def rescore(self, evaluate: Evaluate) -> None:
+        if self.generation:
+            self.records = self.records[:0]
+            self.archive = BehaviourArchive(0, self.space.behaviours)  # it has no genomes to score
+            self.judge(evaluate(self.genomes))
+
+    def take_census(self) -> None:
+        """Note each species' size. When the table is full, drop every second generation."""
         if len(self.census) > CENSUS_ROWS:
             self.census_stride *= 2
         kept = self.census[(self.census[:, 0] - 1) % self.census_stride == 0]
@@ -270,9 +278,9 @@ class Neat(Optimiser[NeatSettings]):
 
     def insight(self) -> Speciation:
         living = []
-        for number, ranked in self._ranked().items():
-            leader = ranked[self.fitness[ranked].argmax()]
-            diagram = graph_diagram(self.genomes[leader], *self.ends)
-            living.append(Species(number, len(ranked), float(self.fitness[leader]), diagram))
-        living.sort(key=lambda one: -one.fitness)
+        for number, members in self.ranked_species().items():
+            fittest = members[self.fitness[members].argmax()]
+            diagram = graph_diagram(self.genomes[fittest], *self.ends)
+            living.append(Species(number, len(members), float(self.fitness[fittest]), diagram))
+        living.sort(key=lambda species: -species.fitness)
         return Speciation(tuple(living), self.census, self.archive.behaviour.copy())

@@ -1,8 +1,9 @@
-"""What NEAT does to graphs: mark, grow, line up, compare and cross them.
+"""NEAT's operations on genomes: marking new links, growing, comparing and crossing.
 
-A genome is a table with a row a link (see `algorithms.networks.controllers`). Every link carries a
-historical marking, given when it first appeared. Links with one marking have one origin, so two
-networks of different shapes can be lined up without any search for matching structure.
+A genome is a table with a row for each link: its marking, source node, target node, weight, and
+whether it is enabled. Unused rows are zeros. The historical marking is a number given when a link
+first appears. Links with the same marking have the same origin, so two networks of different
+shapes can be lined up without any search for matching structure.
 """
 
 from collections.abc import Collection
@@ -14,13 +15,13 @@ from algorithms.api import Array, Floats
 from algorithms.networks.controllers import ENABLED, MARKING, SOURCE, TARGET, WEIGHT
 
 WEIGHT_IMPORTANCE = 0.4
-"""What a difference of 1 in the mean weight counts for, beside one unmatched link."""
+"""In the distance between networks, a mean weight gap of 1 counts as this many unshared links."""
 STAYS_OFF = 0.75
 """The chance that a link is off in a child, if it is off in just one parent."""
 
 
 class Markings:
-    """Numbers new structure. A link that anyone alive already has keeps the number that it has."""
+    """Gives out markings. A link that is already in the population keeps its marking."""
 
     def __init__(self, population: Array, issued: int, inputs: int, outputs: int) -> None:
         links = population.reshape(-1, 5)
@@ -31,21 +32,22 @@ class Markings:
         self.inputs, self.outputs = inputs, outputs
 
     def link(self, source: int, target: int, weight: float) -> list[float]:
-        """A row for a new link."""
+        """The genome row for a new link."""
         if (source, target) not in self.known:
             self.issued += 1
             self.known[source, target] = self.issued
         return [self.known[source, target], source, target, weight, 1.0]
 
     def node(self, split: int) -> int:
-        """A new node is named after the marking of the link that it splits."""
+        """A new node's number, which follows from the marking of the link that it splits."""
         return self.inputs + self.outputs + split
 
 
 def add_node(genome: Array, row: int, markings: Markings) -> None:
     """Split a link. Weight 1 leads in and the old weight leads out, so little changes at first."""
     marking, source, target = genome[row, :WEIGHT].astype(int).tolist()
-    node, used = markings.node(marking), np.count_nonzero(genome[:, MARKING])
+    node = markings.node(marking)
+    used = np.count_nonzero(genome[:, MARKING])
     if used + 2 <= len(genome) and node not in genome[:, TARGET]:
         genome[row, ENABLED] = 0
         genome[used] = markings.link(source, node, 1.0)
@@ -53,7 +55,7 @@ def add_node(genome: Array, row: int, markings: Markings) -> None:
 
 
 def add_link(genome: Array, markings: Markings, rng: np.random.Generator) -> None:
-    """Join two nodes that have no working link, unless that would close a loop."""
+    """Join two random nodes that have no enabled link, unless that would close a loop."""
     links = [link for link in genome.tolist() if link[MARKING]]
     rows = {(link[SOURCE], link[TARGET]): row for row, link in enumerate(links)}
     outputs = range(markings.inputs + 1, markings.inputs + 1 + markings.outputs)
@@ -62,7 +64,7 @@ def add_link(genome: Array, markings: Markings, rng: np.random.Generator) -> Non
     free = [pair for pair in pairs if pair not in rows or not links[rows[pair]][ENABLED]]
     while free:
         source, target = pair = free.pop(int(rng.random() * len(free)))
-        if pair in rows:
+        if pair in rows:  # the link exists, but is disabled
             genome[rows[pair], ENABLED] = 1
             return
         if len(links) < len(genome) and source not in _downstream(target, rows):
@@ -71,6 +73,7 @@ def add_link(genome: Array, markings: Markings, rng: np.random.Generator) -> Non
 
 
 def _downstream(node: int, links: Collection[tuple[int, int]]) -> set[int]:
+    """A node, and every node that its signal reaches."""
     reached = {node}
     while further := {target for source, target in links if source in reached} - reached:
         reached |= further
@@ -83,29 +86,33 @@ class LineUp:
     def __init__(self, genomes: Array) -> None:
         self.genomes = genomes
         markings, rows = np.unique(genomes[..., MARKING], return_inverse=True)
-        self.rows = rows.reshape(genomes.shape[:2])
+        self.rows = rows.reshape(genomes.shape[:2])  # where in the tables each genome's links are
         places = self.rows, np.arange(len(genomes))[:, None]
         self.weight = np.zeros((len(markings), len(genomes)))
         self.has, self.enabled = np.zeros((2, *self.weight.shape), bool)
         self.has[places] = genomes[..., MARKING]
-        self.weight[places], self.enabled[places] = genomes[..., WEIGHT], genomes[..., ENABLED]
+        self.weight[places] = genomes[..., WEIGHT]
+        self.enabled[places] = genomes[..., ENABLED]
         self.sizes = self.has.sum(axis=0)
 
     def distance(self, one: int) -> Floats:
-        """How unlike one of them each is: links not shared, and the gap in the shared weights."""
+        """δ from one genome to each: unshared links, plus the mean gap between shared weights."""
         rows = self.rows[one]
         matching, weights = self.has[rows], self.weight[rows]
         shared = matching.sum(axis=0)
-        gap = (np.abs(weights - weights[:, one, None]) * matching).sum(axis=0) / np.fmax(shared, 1)
-        found: Floats = self.sizes + self.sizes[one] - 2 * shared + WEIGHT_IMPORTANCE * gap
-        return found
+        unshared = self.sizes + self.sizes[one] - 2 * shared
+        gaps = np.where(matching, np.abs(weights - weights[:, one, None]), 0)
+        mean_gap = gaps.sum(axis=0) / np.fmax(shared, 1)
+        distances: Floats = unshared + WEIGHT_IMPORTANCE * mean_gap
+        return distances
 
     def cross(self, fitter: Array, weaker: Array, rng: np.random.Generator) -> Array:
-        """A child of each couple, with the fitter's links. A shared link has either's weight."""
-        children, theirs = self.genomes[fitter], (self.rows[fitter], weaker[:, None])
-        matching = self.has[theirs]
+        """Each child has its fitter parent's links. A shared link takes either parent's weight."""
+        children = self.genomes[fitter]
+        in_weaker = self.rows[fitter], weaker[:, None]  # the same links, in the weaker parent
+        matching = self.has[in_weaker]
         swapped = matching & (rng.random(matching.shape) < 0.5)
-        children[swapped, WEIGHT] = self.weight[theirs][swapped]
-        disputed = matching & (children[..., ENABLED] != self.enabled[theirs])
+        children[swapped, WEIGHT] = self.weight[in_weaker][swapped]
+        disputed = matching & (children[..., ENABLED] != self.enabled[in_weaker])
         children[disputed, ENABLED] = rng.random(np.count_nonzero(disputed)) >= STAYS_OFF
         return children

@@ -5,8 +5,11 @@ a good first guess. Try the most promising elite, and correct the guess for it a
 process, for every elite that behaves like it. Repeat until one is good enough.
 
 Cully, Clune, Tarapore and Mouret (2015), "Robots that can adapt like animals". Departures: no
-elite is tried twice, since a trial repeats exactly; and likeness goes by the behaviour on the map.
+elite is tried twice, since a trial repeats exactly; and elites are compared by their behaviour
+before the damage.
 """
+
+from functools import partial
 
 import numpy as np
 
@@ -25,7 +28,8 @@ from algorithms.api.repertoire import Predictions, RepertoireSpace
 
 NOISE = 0.001
 """The variance allowed for in a result, on a scale where the map's best is 1."""
-_BAYESIAN = {"strategy": ("bayesian",)}
+
+prediction_setting = partial(setting, live=True, only_if={"strategy": ("bayesian",)})
 
 
 class TrialSettings(Settings):
@@ -38,38 +42,32 @@ class TrialSettings(Settings):
     trials: int = setting(
         12, "Trials at most", "The first one counts too.", low=1, high=100, live=True
     )
-    reach: float = setting(
+    reach: float = prediction_setting(
         0.4,
         "Reach of a lesson ρ",
         "How different two behaviours can be and still share a fate.",
         low=0.02,
         high=2.0,
         log=True,
-        live=True,
-        only_if=_BAYESIAN,
     )
-    curiosity: float = setting(
+    curiosity: float = prediction_setting(
         0.05,
         "Curiosity κ",
         "The bonus for an elite whose prediction is uncertain.",
         low=0.0,
         high=2.0,
-        live=True,
-        only_if=_BAYESIAN,
     )
-    enough: float = setting(
+    enough: float = prediction_setting(
         0.9,
         "Good enough",
         "Stop at a result that is this share of the best prediction.",
         low=0.1,
         high=1.0,
-        live=True,
-        only_if=_BAYESIAN,
     )
 
 
 def matern(these: Floats, those: Floats, reach: float) -> Floats:
-    """How alike each pair of behaviours is, from 1 down to 0: the Matérn 5/2 kernel."""
+    """How alike each of these behaviours is to each of those, 0 to 1: the Matérn 5/2 kernel."""
     r = np.sqrt(5) * np.linalg.norm(these[:, None] - those, axis=-1) / reach
     likeness: Floats = (1 + r + r**2 / 3) * np.exp(-r)
     return likeness
@@ -88,23 +86,14 @@ class TrialAndError(Optimiser[TrialSettings]):
         if not isinstance(space, RepertoireSpace):
             raise InputError("Trial and error needs a world that comes with a repertoire.")
         self.map = space.repertoire
-        self.tried, self.results = np.empty(0, int), np.empty(0)
-
-    def predict(self, trials: int) -> tuple[Floats, Floats]:
-        """Every elite's expected fitness and its standard deviation, after the first trials."""
-        tried, best = self.tried[:trials], self.map.fitness[0]
-        if self.settings.strategy != "bayesian":
-            expected = self.map.fitness.copy()
-            expected[tried] = self.results[:trials]
-            return expected, np.zeros_like(expected)
-        k = matern(self.map.behaviour, self.map.behaviour[tried], self.settings.reach)
-        influence = np.linalg.solve(k[tried] + NOISE * np.eye(trials), k.T).T
-        surprise = self.results[:trials] - self.map.fitness[tried]
-        variance = 1 - (influence * k).sum(axis=1)
-        return self.map.fitness + influence @ surprise, best * np.sqrt(variance.clip(0))
+        self.tried = np.empty(0, int)  # the elites tried so far, as rows of the map
+        self.results = np.empty(0)  # the fitness that each of them really had
 
     def ask(self) -> Array:
+        # 1. Predict how well every elite would do now, and how uncertain that is.
         expected, doubt = self.predict(len(self.results))
+
+        # 2. Try the most promising elite that is still untried: the greatest μ + κσ.
         promise = expected + self.settings.curiosity * doubt
         if self.settings.strategy == "random":
             promise = self.rng.random(len(promise))
@@ -113,34 +102,58 @@ class TrialAndError(Optimiser[TrialSettings]):
         return self.map.genomes[self.tried[-1:]]
 
     def tell(self, scores: Scores) -> None:
+        # 3. Record the result, for the next prediction to use. A failed trial counts as 0.
         result = np.nan_to_num(scores.fitness, nan=0, posinf=0, neginf=0)
         self.results = np.append(self.results, result)
 
-    def rescore(self, evaluate: Evaluate) -> None:
-        """The body has changed again, so what was learned about it no longer holds."""
-        self.tried, self.results = self.tried[:0], self.results[:0]
+    def predict(self, trials: int) -> tuple[Floats, Floats]:
+        """Every elite's expected fitness μ and standard deviation σ, after the first `trials`."""
+        tried, results = self.tried[:trials], self.results[:trials]
+        if self.settings.strategy != "bayesian":  # a baseline learns nothing about other elites
+            expected = self.map.fitness.copy()
+            expected[tried] = results
+            return expected, np.zeros_like(expected)
+
+        # k says how alike each elite is to each tried one, and K how alike the tried ones are.
+        k = matern(self.map.behaviour, self.map.behaviour[tried], self.settings.reach)
+        K = k[tried] + NOISE * np.eye(trials)
+        influence = np.linalg.solve(K, k.T).T  # kᵀ K⁻¹: how much each trial says about each elite
+
+        # Each trial's surprise corrects the elites that it influences, and makes them more certain.
+        surprise = results - self.map.fitness[tried]
+        expected = self.map.fitness + influence @ surprise
+        variance = 1 - (influence * k).sum(axis=1)  # on a scale where the map's best is 1
+        return expected, self.map.fitness[0] * np.sqrt(variance.clip(0))
 
     @property
     def verdict(self) -> str:
-        """Why there is no more to try; empty if there is."""
-        trials, s = len(self.results), self.settings
-        learning = trials and s.strategy == "bayesian"
-        if learning and self.results.max() >= s.enough * self.predict(trials)[0].max():
-            return "good enough"
-        return "out of trials" if trials >= min(s.trials, len(self.map.fitness)) else ""
+        """Why the search has stopped, or an empty string while it goes on."""
+        settings, trials = self.settings, len(self.results)
+        if trials and settings.strategy == "bayesian":
+            expected, _ = self.predict(trials)
+            if self.results.max() >= settings.enough * expected.max():
+                return "good enough"
+        return "out of trials" if trials >= min(settings.trials, len(self.map.fitness)) else ""
+
+    # The rest serves the window.
+
+    STATE = ("rng", "tried", "results")
 
     @property
     def finished(self) -> bool:  # type: ignore[override]
         return bool(self.verdict)
 
-    STATE = ("rng", "tried", "results")
+    def rescore(self, evaluate: Evaluate) -> None:
+        """The body has changed again, so forget the trials."""
+        self.tried, self.results = self.tried[:0], self.results[:0]
 
     def readings(self) -> dict[str, float]:
-        return {"predicted": self.predict(len(self.results) - 1)[0][self.tried[-1]]}
+        expected, _ = self.predict(len(self.results) - 1)
+        return {"predicted": expected[self.tried[-1]]}
 
     def insight(self) -> Predictions:
-        trials = len(self.results)
-        before, after = (self.predict(count)[0] for count in (max(0, trials - 1), trials))
+        before, _ = self.predict(max(0, len(self.results) - 1))
+        after, _ = self.predict(len(self.results))
         best = float(self.map.fitness[0])
         return Predictions(
             self.map.behaviour, best, before, after, self.tried, self.results, self.verdict
