@@ -10,7 +10,7 @@ import numpy as np
 import pymunk
 
 from algorithms.api import Array, Floats
-from sim.batch import Fleet
+from sim.batch import SpaceGroup
 from sim.maze.survey import survey
 from sim.records.maze import RADIUS, Journeys, Maze, in_sight
 
@@ -59,10 +59,10 @@ def build(maze: Maze, sliding: bool, count: int) -> tuple[pymunk.Space, list[pym
     return space, robots
 
 
-def crowd(maze: Maze, sliding: bool, count: int) -> Fleet:
+def crowd(maze: Maze, sliding: bool, count: int) -> SpaceGroup:
     """Many robots to drive together. Each moves exactly as it would alone."""
     groups = np.array_split(np.arange(count), math.ceil(count / ROBOTS_PER_SPACE))
-    return Fleet([build(maze, sliding, len(group))[0] for group in groups])
+    return SpaceGroup([build(maze, sliding, len(group))[0] for group in groups])
 
 
 def stop_at_goal(maze: Maze, goal_radius: float, track: Floats, headings: Array) -> Journeys:

@@ -1,31 +1,32 @@
-"""A torso on two-segment legs, in a pymunk space of its own. Every controller drives this body.
+"""The walker's body: a torso on legs of two bones each. Every controller drives this body.
 
-Each joint is a servo: it turns towards the angle that it is given, with limited torque and speed.
 A slope is made by tilting gravity, so the ground is always the x axis.
 """
 
 from collections.abc import Callable, Sequence
 from math import ceil, cos, floor, radians, sin
+from typing import NamedTuple
 
 import numpy as np
 import pymunk
 
 from algorithms.api import Array
-from sim.batch import Film
+from sim.batch import PositionRecorder
 from sim.records.walker import FRAME, LEG_RADIUS, PATCH, TORSO_RADIUS, Build, Walk
+from sim.rig.skeleton import Point, Skeleton
+from sim.rig.terrain import Terrain
 from sim.walker.settings import Conditions
 
 TICKS = 2
 """Steps of the physics in a frame."""
 TICK = FRAME / TICKS
 TORSO_MASS, THIGH_MASS, SHIN_MASS = 6.0, 0.6, 0.4
-MOTOR_SPEED = 4.5  # radians a second
 HIP_LIMIT = radians(55)
 """How far a hip swings, forward (positive) or back, from straight down."""
 KNEE_LIMIT = radians(100)
 """How far a knee folds. It folds one way only, from straight at 0."""
 STRONG = 3.0
-"""A motor with this torque for each m/s² of gravity holds its own range. Weaker ones get stops."""
+"""With this torque for each m/s² of gravity, a motor stays in range. Weaker ones need stops."""
 TILT_LIMIT = radians(45)
 WEAKENED, SHORTENED = 0.03, 0.4
 """The share of its torque that a weakened leg keeps, and of its shin that a shortened one does."""
@@ -39,14 +40,8 @@ AT_REST = round(1 / FRAME)
 SHAPES = {2: (0.15, (0.0,)), 4: (0.55, (-0.52, 0.52)), 6: (0.7, (-0.68, 0.0, 0.68))}
 """By number of legs: half the torso's length, and where each pair of legs is joined on."""
 
-_ITSELF = pymunk.ShapeFilter(group=1)  # a walker's parts pass through each other
-_set_phase = vars(pymunk.GearJoint)["phase"].fset  # as `servo.phase = ...`, in half the time
-_TORSO = 1  # a collision type
-_BEDROCK = 2.0  # the ground's half thickness: too much for anything to pass through in a tick
-
 Angles = Sequence[float]
 """The hip's swing and then the knee's fold, for each leg."""
-Pair = tuple[pymunk.Body, pymunk.Body]
 Decide = Callable[["Body"], Angles]
 
 
@@ -55,183 +50,150 @@ def knee_way(leg: int, legs: int) -> int:
     return -1 if leg < 2 < legs else 1
 
 
-class Body:
-    """One walker in one trial. A fresh space each time makes a trial repeat exactly."""
+class _Leg(NamedTuple):
+    """A leg as it stands at the start. `thigh` and `shin` are lengths."""
+
+    hip: float
+    damage: str
+    knee_way: int
+    swing: float
+    fold: float
+    thigh: float
+    shin: float
+
+    @property
+    def shin_angle(self) -> float:
+        return self.swing - self.knee_way * self.fold
+
+    @property
+    def height(self) -> float:
+        return self.thigh * cos(self.swing) + self.shin * cos(self.shin_angle)
+
+
+class Body(Skeleton):
+    """One walker in one trial. Its bones are the torso, then each leg's thigh and shin."""
 
     def __init__(
         self, conditions: Conditions, leg_length: float, pose: Angles, damage: Sequence[str] = ()
     ) -> None:
-        """Stand it on the ground in a pose. `damage` is one of `DAMAGES` a leg, if any is hurt."""
-        legs = len(pose) // 2
-        half_length, pairs = SHAPES[legs]
-        hips = tuple(hip for hip in pairs for _ in range(2))
-        self.build = Build(half_length, hips, tuple(damage) or ("intact",) * legs)
+        """Stand it on the ground in a pose. `damage`, if given, has one of `DAMAGES` per leg."""
         self.conditions, self.ground = conditions, conditions.ground
+        gravity, slope = conditions.gravity, self.ground.slope
+        super().__init__((-gravity * sin(slope), -gravity * cos(slope)))
         self.leg_length, self.first_pose = leg_length, pose
         self.frame, self.tilt, self.fall = 0, 0.0, ""
 
-        self.space = pymunk.Space()
-        self.space.collision_slop = 0.005
-        gravity, slope = conditions.gravity, self.ground.slope
-        self.space.gravity = -gravity * sin(slope), -gravity * cos(slope)
-        self.parts: list[pymunk.Body] = []
-        """The torso, then the thigh and shin of each leg."""
-        self.servos: list[pymunk.GearJoint] = []
-        self._joined: list[Pair] = []
-        self._assemble(leg_length, pose)
-        self.torso = self.parts[0]
+        half_length, pairs = SHAPES[len(pose) // 2]
+        hips = tuple(hip for hip in pairs for _ in range(2))
+        self.build = Build(half_length, hips, tuple(damage) or ("intact",) * len(hips))
+        legs = [self._plan_leg(number) for number in range(len(hips))]
+        height = LEG_RADIUS + max(leg.height for leg in legs)
+        ends = (-half_length, 0), (half_length, 0)
+        moment = pymunk.moment_for_segment(TORSO_MASS, *ends, TORSO_RADIUS)
+        self.torso = self.add_bone(TORSO_MASS, moment, (0, height), 0)
+        self.add_capsule(self.torso, *ends, TORSO_RADIUS, watched=True)
+        for leg in legs:
+            self._add_leg(leg, height)
 
-        self._hits: list[bool] = []
-        self.space.on_collision(_TORSO, 0, begin=_note_hit, data=self._hits)
-        self._bedrock = pymunk.Segment(self.space.static_body, (0, 0), (1, 0), _BEDROCK)
-        self._bedrock.friction = conditions.friction
-        self.space.add(self._bedrock)
-        self._paved = range(0)
-        self._last_seen = 0.0
-        self._pave()
+        self._terrain = Terrain(self.space, conditions.friction)
+        self._laid = range(0)  # the patches of ground that the terrain has so far
+        self._last_x = 0.0
+        self._lay_ground()
 
-    def _assemble(self, leg_length: float, pose: Angles) -> None:
-        build, half = self.build, leg_length / 2
-        ends = (-build.half_length, 0), (build.half_length, 0)
-        torso = pymunk.Body(TORSO_MASS, pymunk.moment_for_segment(TORSO_MASS, *ends, TORSO_RADIUS))
-        shapes = [pymunk.Segment(torso, *ends, TORSO_RADIUS)]
-        shapes[0].collision_type = _TORSO
-        joints: list[pymunk.Constraint] = []
-        self.parts.append(torso)
+    def _plan_leg(self, number: int) -> _Leg:
+        hips, damage = self.build.hips, self.build.damage[number]
+        way = knee_way(number, len(hips))
+        swing, fold = self.first_pose[2 * number : 2 * number + 2]
+        if damage == "locked":
+            swing, fold = way * LOCKED / 2, LOCKED
+        thigh = self.leg_length / 2
+        shin = thigh * SHORTENED if damage == "shortened" else thigh
+        return _Leg(hips[number], damage, way, swing, fold, thigh, shin)
 
-        legs = []
-        for leg, (hip, damage) in enumerate(zip(build.hips, build.damage, strict=True)):
-            way, swing, fold = knee_way(leg, len(build.hips)), pose[2 * leg], pose[2 * leg + 1]
-            if damage == "locked":
-                swing, fold = way * LOCKED / 2, LOCKED
-            length = half * (SHORTENED if damage == "shortened" else 1.0)
-            legs.append((hip, damage, way, swing, fold, length))
-        height = LEG_RADIUS + max(
-            half * cos(swing) + length * cos(swing - way * fold)
-            for _, _, way, swing, fold, length in legs
-        )
-        torso.position = 0, height
+    def _add_leg(self, leg: _Leg, height: float) -> None:
+        thigh, knee = self._hang(THIGH_MASS, leg.thigh, (leg.hip, height), leg.swing)
+        shin, _ = self._hang(SHIN_MASS, leg.shin, knee, leg.shin_angle)
+        self.add_capsule(shin, (0, 0), (0, leg.shin), LEG_RADIUS)
+        self.pin(self.torso, thigh, (leg.hip, 0), (0, leg.thigh))
+        self.pin(thigh, shin, (0, 0), (0, leg.shin))
 
-        for hip, damage, way, swing, fold, length in legs:
-            thigh, knee = _limb(THIGH_MASS, half, (hip, height), swing)
-            shin, _ = _limb(SHIN_MASS, length, knee, swing - way * fold)
-            self.parts += thigh, shin
-            shapes.append(pymunk.Segment(shin, (0, 0), (0, length), LEG_RADIUS))
-            across_knee = (thigh, shin) if way < 0 else (shin, thigh)
-            joints += (
-                pymunk.PivotJoint(torso, thigh, (hip, 0), (0, half)),
-                pymunk.PivotJoint(thigh, shin, (0, 0), (0, length)),
-                *self._motor((torso, thigh), swing, (-HIP_LIMIT, HIP_LIMIT), damage),
-                *self._motor(across_knee, fold, (0.0, KNEE_LIMIT), damage),
-            )
-        for shape in shapes:
-            shape.filter, shape.friction = _ITSELF, 1.0
-        self.space.add(*self.parts, *shapes, *joints)
+        torque, locked = self.conditions.torque, leg.damage == "locked"
+        if leg.damage == "weakened":
+            torque *= WEAKENED
+        needs_stops = torque < STRONG * self.conditions.gravity and not locked
+        self.add_servo(self.torso, thigh, leg.swing, torque, locked)
+        if needs_stops:
+            self.add_stops(self.torso, thigh, -HIP_LIMIT, HIP_LIMIT)
+        knee_bones = (thigh, shin) if leg.knee_way < 0 else (shin, thigh)  # so a fold is positive
+        self.add_servo(*knee_bones, leg.fold, torque, locked)
+        if needs_stops:
+            self.add_stops(*knee_bones, 0.0, KNEE_LIMIT)
 
-    def _motor(
-        self, between: Pair, angle: float, limits: tuple[float, float], damage: str
-    ) -> list[pymunk.Constraint]:
-        """What drives one joint. A gear of ratio 1 holds two bodies at the angle `phase`."""
-        servo = pymunk.GearJoint(*between, angle, 1.0)
-        servo.max_force = torque = self.conditions.torque * (
-            WEAKENED if damage == "weakened" else 1
-        )
-        servo.max_bias = MOTOR_SPEED
-        servo.error_bias = 1e-12  # the share of an error that would be left after a second
-        self.servos.append(servo)
-        self._joined.append(between)
-        if damage == "locked":  # its servo is still given angles, but is connected to nothing
-            return [pymunk.GearJoint(*between, angle, 1.0)]
-        if torque < STRONG * self.conditions.gravity:
-            return [servo, pymunk.RotaryLimitJoint(*between, *limits)]
-        return [servo]
+    def _hang(
+        self, mass: float, length: float, top: Point, angle: float
+    ) -> tuple[pymunk.Body, Point]:
+        """Hang a new bone from a point. Return it and its lower end, which is its position."""
+        end = top[0] + length * sin(angle), top[1] - length * cos(angle)
+        moment = mass * (length**2 / 12 + 0.02)  # a rod's, and some more for a geared motor
+        return self.add_bone(mass, moment, end, angle, centre=(0, length / 2)), end
 
-    def _pave(self) -> None:
-        """Lay the ground a little further than the walker can get before the next look."""
-        x = self.torso.position.x
-        reach = self.build.half_length + 1.2 + 2 * abs(x - self._last_seen)
-        self._last_seen, paved = x, self._paved
+    def _lay_ground(self) -> None:
+        """Lay the ground a little further than the walker can get before the next call."""
+        x, laid = self.torso.position.x, self._laid
+        reach = self.build.half_length + 1.2 + 2 * abs(x - self._last_x)
+        self._last_x = x
         first, stop = floor((x - reach) / PATCH), ceil((x + reach) / PATCH)
-        if paved.start <= first and stop <= paved.stop:
+        if laid.start <= first and stop <= laid.stop:
             return
-        self._paved = range(min(first, paved.start), max(stop, paved.stop))
-        self._bedrock.unsafe_set_endpoints(
-            (self._paved.start * PATCH, -_BEDROCK), (self._paved.stop * PATCH, -_BEDROCK)
-        )
-        self.space.reindex_shape(self._bedrock)
-        for patch in (*range(first, paved.start), *range(paved.stop, stop)):
+        self._laid = range(min(first, laid.start), max(stop, laid.stop))
+        self._terrain.stretch_floor(self._laid.start * PATCH, self._laid.stop * PATCH)
+        for patch in (*range(first, laid.start), *range(laid.stop, stop)):
             if corners := self.ground.rock(patch):
-                rock = pymunk.Poly(self.space.static_body, corners)
-                rock.friction = self.conditions.friction
-                self.space.add(rock)
-
-    def angles(self) -> list[float]:
-        """The pose that the joints are really in."""
-        return [b.angle - a.angle for a, b in self._joined]
+                self._terrain.add_obstacle(corners)
 
     def move(self, pose: Angles) -> None:
         """Turn the joints towards a pose for one frame."""
-        for servo, angle in zip(self.servos, pose):  # noqa: B905 (strict is slow here)
-            _set_phase(servo, angle)
-        step = self.space.step
-        step(TICK)
-        step(TICK)
+        self.aim(pose)
+        self.space.step(TICK)  # TICKS times; a loop would be slower
+        self.space.step(TICK)
         self.frame += 1
         self.tilt = tilt = self.torso.angle
-        if self._hits:
+        if self.hits:
             self.fall = "its body hit the ground"
         elif not -TILT_LIMIT < tilt < TILT_LIMIT:
             self.fall = f"it tipped too far {'back' if tilt > 0 else 'forward'}"
-        if not self.frame % 5:
-            self._pave()
+        if self.frame % 5 == 0:
+            self._lay_ground()
 
     def free_ride(self) -> float:
-        """The metres that a slope would give this body in a trial, gone limp or held stiff."""
+        """How far this body would slide down the slope in a trial, either limp or stiff."""
         if self.ground.slope >= 0:
             return 0.0
         return max(0.0, self._slide(torque=0.0), self._slide(self.conditions.torque))
 
     def _slide(self, torque: float) -> float:
-        """Where a twin that never changes its pose comes to rest. A fall does not end its slide."""
+        """Where a copy that never changes its pose comes to rest. A fall does not end its slide."""
         conditions = self.conditions.model_copy(update={"torque": torque})
-        twin = Body(conditions, self.leg_length, self.first_pose, self.build.damage)
+        copy = Body(conditions, self.leg_length, self.first_pose, self.build.damage)
         places = [0.0]
         for _ in range(conditions.frames):
-            twin.move(self.first_pose)
-            places.append(twin.torso.position.x)
+            copy.move(self.first_pose)
+            places.append(copy.torso.position.x)
             if len(places) > AT_REST and abs(places[-1] - places[-AT_REST]) < 0.01:
                 break
         return places[-1]
 
     def walk(self, decide: Decide, frames: int | None = None) -> Walk:
         """Let a controller drive until the time is up or the walker falls."""
-        film, tilts = Film(self.space), [self.tilt]
-        film.shoot()
+        recorder, tilts = PositionRecorder(self.space), [self.tilt]
+        recorder.record()
         for _ in range(self.conditions.frames if frames is None else frames):
             self.move(decide(self))
-            film.shoot()
+            recorder.record()
             tilts.append(self.tilt)
             if self.fall:
                 break
-        places = film.positions(len(tilts))
-        feet = places[:, 2::2]
+        places = recorder.positions(len(tilts))
+        torso, knees, feet = places[:, 0], places[:, 1::2], places[:, 2::2]
         down: Array = feet[..., 1] - self.ground.height(feet[..., 0]) < TOUCHING
-        return Walk(
-            self.build, places[:, 0], np.array(tilts), places[:, 1::2], feet, down, self.fall
-        )
-
-
-def _limb(
-    mass: float, length: float, top: tuple[float, float], angle: float
-) -> tuple[pymunk.Body, tuple[float, float]]:
-    """A rod that hangs from a point, and its lower end, which is also its position."""
-    limb = pymunk.Body(mass, mass * (length**2 / 12 + 0.02))  # a geared motor adds inertia
-    end = top[0] + length * sin(angle), top[1] - length * cos(angle)
-    limb.center_of_gravity = 0, length / 2
-    limb.angle = angle
-    limb.position = end
-    return limb, end
-
-
-def _note_hit(_arbiter: pymunk.Arbiter, _space: pymunk.Space, hits: list[bool]) -> None:
-    hits.append(True)
+        return Walk(self.build, torso, np.array(tilts), knees, feet, down, self.fall)

@@ -4,7 +4,7 @@ import numpy as np
 import pymunk
 import pytest
 
-from sim.batch import Film, Fleet
+from sim.batch import PositionRecorder, SpaceGroup
 
 
 def tumbling(count):
@@ -24,13 +24,13 @@ def tumbling(count):
 
 
 @pytest.mark.parametrize("counts", [(1,), (3, 200, 1), (2, 2)])
-def test_a_fleet_moves_as_its_spaces_would_with_a_force_set_on_each_body(counts):
-    fleet = Fleet([tumbling(count)[0] for count in counts])
+def test_a_group_moves_as_its_spaces_would_with_a_force_set_on_each_body(counts):
+    group = SpaceGroup([tumbling(count)[0] for count in counts])
     twins = [tumbling(count) for count in counts]
     bodies = [body for _, its_bodies in twins for body in its_bodies]
     positions = np.empty((len(bodies), 2))
     for forces in np.random.default_rng(0).normal(0, 9, (20, len(bodies), 2)):
-        fleet.step(0.02, forces, positions)
+        group.step(0.02, forces, positions)
         for body, force in zip(bodies, forces.tolist(), strict=True):
             body.force = force
         for space, _ in twins:
@@ -38,12 +38,12 @@ def test_a_fleet_moves_as_its_spaces_would_with_a_force_set_on_each_body(counts)
         assert positions.tolist() == [list(body.position) for body in bodies]
 
 
-def test_a_film_holds_every_frame_and_none_of_the_film_before():
-    Film(tumbling(5)[0]).shoot()
+def test_a_recording_holds_every_frame_and_none_of_the_one_before():
+    PositionRecorder(tumbling(5)[0]).record()
     space, bodies = tumbling(3)
-    film, expected = Film(space), []
+    recorder, expected = PositionRecorder(space), []
     for _ in range(40):
         space.step(0.02)
-        film.shoot()
+        recorder.record()
         expected.append([list(body.position) for body in bodies])
-    assert film.positions(40).tolist() == expected
+    assert recorder.positions(40).tolist() == expected

@@ -54,9 +54,9 @@ def test_a_trial_ends_when_the_body_hits_the_ground():
     splits = [-HIP_LIMIT, 0.0] * 2 + [HIP_LIMIT, 0.0] * 2
     body = Body(WalkerSettings(rock_height=0.4, torque=0), 0.4, splits)
     top = max(body.ground.rocks(2, 9), key=lambda rock: rock[2][1])[2]
-    for part in body.parts:
-        part.position += top[0], 0.4
-    body._pave()
+    for bone in body.bones:
+        bone.position += top[0], 0.4
+    body._lay_ground()
     walk = body.walk(lambda _: splits)
     assert walk.fall == "its body hit the ground" and walk.seconds < 1
 
@@ -108,7 +108,7 @@ def test_footfalls_agree_with_the_contacts_that_pymunk_solves():
 
     def noting(body):
         contacts = [[] for _ in range(4)]
-        for shin, found in zip(body.parts[2::2], contacts, strict=True):
+        for shin, found in zip(body.bones[2::2], contacts, strict=True):
             shin.each_arbiter(found.append)
         touching.append([bool(found) for found in contacts])
         return decide(body)
