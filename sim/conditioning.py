@@ -25,9 +25,8 @@ from sim.records import Episodes, ReplayRequest
 from sim.records.conditioning import CUE_STEP, STEPS, TICK, Recording, Session, juice_step
 
 FEATURES = np.eye(STEPS + 1, STEPS - CUE_STEP - 1, k=-CUE_STEP - 1)
-"""A row for each moment: before each step, and after the last."""
-LEARNED = 0.95
-"""The accuracy that counts as success."""
+"""The features before each step, and after the last: all 0 until the cue, and then one is 1."""
+SOLVED_ACCURACY = 0.95
 
 
 class ConditioningSettings(Settings):
@@ -64,8 +63,8 @@ class ConditioningSettings(Settings):
         return 0.0 if self.extinction and trial > self.extinction_after else self.chance
 
 
-class Chair(Environment[Floats]):
-    """The only action is to wait."""
+class ConditioningEnvironment(Environment[Floats]):
+    """An episode is one trial. The animal's only action is to wait."""
 
     STATE = ("rng", "trials", "withholding")
     COMMANDS = ("withhold",)
@@ -95,8 +94,10 @@ class Chair(Environment[Floats]):
             reward = self.juice = self.settings.juice if lucky and not self.withholding else 0.0
             self.withholding = False
         self.steps += 1
-        self.trials += self.steps == STEPS
-        return FEATURES[self.steps], reward, self.steps == STEPS, False
+        ended = self.steps == STEPS
+        if ended:
+            self.trials += 1
+        return FEATURES[self.steps], reward, ended, False
 
     def tape(self) -> State:
         return {"steps": self.steps, "juice": self.juice}
@@ -105,13 +106,14 @@ class Chair(Environment[Floats]):
 class Conditioning(World[ConditioningSettings]):
     settings_type = ConditioningSettings
 
-    def environment(self, rng: random.Random) -> Chair:
-        return Chair(self.settings, rng)
+    def environment(self, rng: random.Random) -> ConditioningEnvironment:
+        return ConditioningEnvironment(self.settings, rng)
 
     def test(self, prediction: Prediction, cue: bool, juice: float) -> Recording:
-        """A trial from which nothing is learned."""
-        rewards = juice * (np.arange(STEPS) == juice_step(self.settings.delay))
-        return Recording(cue, juice, prediction.errors_on(cue * FEATURES[:-1], rewards))
+        """The prediction errors in a test trial, from which nothing is learned."""
+        features = FEATURES[:-1] if cue else np.zeros_like(FEATURES[:-1])
+        rewards = np.where(np.arange(STEPS) == juice_step(self.settings.delay), juice, 0.0)
+        return Recording(cue, juice, prediction.errors_on(features, rewards))
 
     def replay(self, request: ReplayRequest) -> Session:
         assert isinstance(request, Episodes) and isinstance(request.insight, Prediction)
@@ -127,18 +129,18 @@ class Conditioning(World[ConditioningSettings]):
         )
 
     def insight_metrics(self, insight: Insight) -> dict[str, Any]:
-        """`accuracy` is 1 less the worst prediction's miss, in drops of juice."""
+        """`accuracy` is 1 minus the largest error of any prediction, measured in drops of juice."""
         assert isinstance(insight, Prediction)
         settings, due = self.settings, juice_step(self.settings.delay)
         chance = settings.chance_in(insight.episodes + 1)
-        waits = due - CUE_STEP - 1 - np.arange(len(insight.weights))
-        right = np.where(waits >= 0, chance * settings.juice * insight.gamma ** abs(waits), 0.0)
-        accuracy = 1 - float(abs(insight.weights - right).max()) / settings.juice
+        waits = due - CUE_STEP - 1 - np.arange(len(insight.weights))  # steps until the juice
+        ideal = np.where(waits >= 0, chance * settings.juice * insight.gamma ** abs(waits), 0.0)
+        accuracy = 1 - float(abs(insight.weights - ideal).max()) / settings.juice
         predicted = self.test(insight, cue=True, juice=settings.juice).errors
         return {
             "greedy_return": chance * settings.juice,
             "accuracy": accuracy,
-            "solved": accuracy >= LEARNED,
+            "solved": accuracy >= SOLVED_ACCURACY,
             "error_at_cue": float(predicted[CUE_STEP]),
             "error_at_juice": float(predicted[due]),
             "error_if_omitted": float(self.test(insight, cue=True, juice=0.0).errors[due]),

@@ -1,6 +1,6 @@
 """A market with made-up prices: learn to trade on its past, then meet a year of its future.
 
-Each day the trader sees where the closing price stands in its Bollinger bands and what it holds,
+Each day the trader sees where the closing price stands in its Bollinger bands and what it owns,
 and chooses cash or shares until the next close. The reward is 100 times the change in the
 logarithm of its wealth, costs included, so a year's rewards add up to the year's result.
 """
@@ -18,17 +18,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from algorithms.api import Environment, Floats, Learner, Policy, Settings, Spaces, State, setting
 from sim.api import PolicyResult, World
 from sim.records import Episodes, ReplayRequest
-from sim.records.market import ACTIONS, FUTURES, YEAR, ZONES, Account, Chart, Trades
+from sim.records.market import ACTIONS, DAY_SECONDS, FUTURES, YEAR, ZONES, Account, Bands, Trades
 from sim.testing import THOROUGH, Effort
 
-VOLATILITY = 0.012
-"""The standard deviation of a day's shock to the log price."""
+VOLATILITY = 0.012  # the standard deviation of a day's shock to the log price
 PULL = 0.1
 """In a range, the share of its distance from 100 that the log price gives back each day."""
 FINAL_FUTURES = 400
 LONGEST_WINDOW = 100
-DAY_LENGTH = 0.016  # seconds on stage
-LINGER = 2.5
+LINGER_SECONDS = 2.5  # how long the stage shows a finished year
 
 
 class MarketSettings(Settings):
@@ -91,29 +89,35 @@ class MarketSettings(Settings):
 
 
 def make_prices(settings: MarketSettings, futures: int = FUTURES) -> tuple[Floats, list[Floats]]:
-    """Closing prices: the past, after a run-up that fills the first bands, and each future year."""
+    """The past's closing prices, with extra days for its first bands, and each future year's."""
 
     def wander(level: float, days: int, stream: int, pull: float, drift: float) -> list[float]:
         shocks = np.random.default_rng([settings.price_seed, stream]).normal(0, VOLATILITY, days)
-        return [level := (1 - pull) * level + drift + shock for shock in shocks.tolist()]
+        levels = []
+        for shock in shocks.tolist():
+            level = (1 - pull) * level + drift + shock
+            levels.append(level)
+        return levels
 
-    usual = PULL if settings.prices == "range" else 0.0, 0.0
-    coming = (0.0, settings.trend / 100) if settings.future == "trend" else usual
-    past = wander(0.0, LONGEST_WINDOW + settings.years * YEAR, 0, *usual)
-    years = [wander(past[-1], YEAR, 1 + number, *coming) for number in range(futures)]
+    pull = PULL if settings.prices == "range" else 0.0
+    drift = 0.0
+    past = wander(0.0, LONGEST_WINDOW + settings.years * YEAR, 0, pull, drift)
+    if settings.future == "trend":
+        pull, drift = 0.0, settings.trend / 100
+    years = [wander(past[-1], YEAR, 1 + number, pull, drift) for number in range(futures)]
     return 100 * np.exp(past), list(100 * np.exp(years))
 
 
-def bollinger(prices: Floats, window: int, width: float) -> Chart:
-    """Bands from each day's price and those before it. It starts on the first day that has them."""
+def bollinger(prices: Floats, window: int, width: float) -> Bands:
+    """Each day's bands, from the latest `window` prices. Days with fewer prices are left out."""
     recent = sliding_window_view(prices, window)
     closes, average, reach = recent[:, -1], recent.mean(axis=1), width * recent.std(axis=1)
     edges = average + np.array([[-1], [-0.5], [0], [0.5], [1]]) * reach
-    return Chart(closes, average, average - reach, average + reach, (closes > edges).sum(axis=0))
+    return Bands(closes, average, average - reach, average + reach, (closes > edges).sum(axis=0))
 
 
 @lru_cache(maxsize=4)
-def _charts(settings: MarketSettings, count: int) -> tuple[Chart, ...]:
+def _charts(settings: MarketSettings, count: int) -> tuple[Bands, ...]:
     """Each past year, then each future. A year starts on the day that the one before it ended."""
     past, futures = make_prices(settings, count)
     known = [past[: LONGEST_WINDOW + (1 + year) * YEAR] for year in range(settings.years)]
@@ -128,16 +132,15 @@ class Trading(Environment[int]):
     STATE = ("rng",)
 
     def __init__(
-        self, charts: Sequence[Chart], years: int, cost: float, rng: random.Random
+        self, charts: Sequence[Bands], years: int, cost: float, rng: random.Random
     ) -> None:
         self.spaces = Spaces(len(ACTIONS), states=2 * len(ZONES), action_names=ACTIONS)
         self.charts, self.years, self.rng = charts, years, rng
-        self.kept = 1 - cost / 100
+        self.kept = 1 - cost / 100  # the share of wealth that is left after a trade
         self.fee = -100 * math.log(self.kept)
-        self.open(0)
+        self.start_year(0)
 
-    def open(self, year: int) -> int:
-        """Start an episode on one of the charts."""
+    def start_year(self, year: int) -> int:
         chart = self.charts[year]
         self.zones: list[int] = chart.zones.tolist()
         self.gains: list[float] = (100 * np.diff(np.log(chart.prices))).tolist()
@@ -146,10 +149,12 @@ class Trading(Environment[int]):
         return 2 * int(chart.zones[0])
 
     def reset(self) -> int:
-        return self.open(self.rng.randrange(self.years))
+        return self.start_year(self.rng.randrange(self.years))
 
     def step(self, action: int) -> tuple[int, float, bool, bool]:
-        reward = action * self.gains[self.day] - (action != self.holding) * self.fee
+        reward = action * self.gains[self.day]  # the action is the number of shares: 0 or 1
+        if action != self.holding:
+            reward -= self.fee
         self.day += 1
         self.holding = action
         self.actions.append(action)
@@ -159,8 +164,8 @@ class Trading(Environment[int]):
         return {"year": self.year, "actions": np.array(self.actions, np.int8)}
 
     def trade(self, year: int, policy: Policy, days: int = YEAR) -> Floats:
-        """Follow a policy through a year, and return what 1 is worth on each day."""
-        state, rewards = self.open(year), [0.0]
+        """Follow a policy through a year, and return the wealth on each day, starting from 1."""
+        state, rewards = self.start_year(year), [0.0]
         for _ in range(days):
             state, reward, _, _ = self.step(policy(state))
             rewards.append(reward)
@@ -168,12 +173,12 @@ class Trading(Environment[int]):
         return wealth
 
     def buy_and_hold(self, year: int) -> Floats:
-        """What 1 is worth on each day if it buys shares on the first."""
+        """The wealth on each day, starting from 1, of someone who buys on the first day."""
         prices = self.charts[year].prices
         return np.append(1.0, self.kept * prices[1:] / prices[0])
 
     def results(self, years: range, policy: Policy) -> tuple[Floats, Floats]:
-        """What a policy makes of 1 in each year, and its lead over buy-and-hold."""
+        """A policy's final wealth in each year, and its lead over buy-and-hold."""
         twin = copy(self)  # leaves the episode under way alone
         wealth = np.array([twin.trade(year, policy)[-1] for year in years])
         return wealth, wealth - [self.buy_and_hold(year)[-1] for year in years]
@@ -193,14 +198,14 @@ class Market(World[MarketSettings]):
         return Trading(_charts(settings, FUTURES), settings.years, settings.cost, rng)
 
     def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
-        return self._try(policy, rng, FUTURES)
+        return self._test(policy, rng, FUTURES)
 
     def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
         """A run's final figures come from more futures than its curve can afford."""
-        return self._try(policy, rng, FINAL_FUTURES if effort == THOROUGH else FUTURES)
+        return self._test(policy, rng, FINAL_FUTURES if effort == THOROUGH else FUTURES)
 
-    def _try(self, policy: Policy, rng: random.Random, futures: int) -> PolicyResult:
-        """`greedy_return` is of the past alone, because the learner is told it."""
+    def _test(self, policy: Policy, rng: random.Random, futures: int) -> PolicyResult:
+        """`greedy_return` uses only the past years, because the learner gets to see it."""
         years = self.settings.years
         trading = Trading(_charts(self.settings, futures), years, self.settings.cost, rng)
         wealth = trading.trade(years, policy)[-1]
@@ -223,17 +228,16 @@ class Market(World[MarketSettings]):
         assert isinstance(request, Episodes)
         years = self.settings.years
         untraded = {"year": years - 1, "actions": np.zeros(0, np.int8)}
-        training, test = (
-            self._account(request.tapes.get(n, untraded)) for n in ("current", "greedy")
-        )
+        current, greedy = request.tapes.get("current", untraded), request.tapes["greedy"]
+        training, test = self._account(current), self._account(greedy)
         charts = _charts(self.settings, FUTURES)[: years + 1]
         timeline = np.array([chart.prices for chart in charts])
-        leads = request.tapes["greedy"]["edge"], request.tapes["greedy"]["past_edge"]
-        return Trades(YEAR * DAY_LENGTH + LINGER, timeline, training, test, *leads, DAY_LENGTH)
+        duration = YEAR * DAY_SECONDS + LINGER_SECONDS
+        return Trades(duration, timeline, training, test, greedy["edge"], greedy["past_edge"])
 
     def _account(self, tape: State) -> Account:
         trading, year, actions = self.environment(random.Random(0)), tape["year"], tape["actions"]
         recorded = iter(actions.tolist())
         wealth = trading.trade(year, lambda _: next(recorded), len(actions))
-        held = trading.buy_and_hold(year)[: len(wealth)]
-        return Account(year, trading.charts[year], actions.astype(bool), wealth, held)
+        benchmark = trading.buy_and_hold(year)[: len(wealth)]
+        return Account(year, trading.charts[year], actions.astype(bool), wealth, benchmark)

@@ -22,16 +22,15 @@ from sim.records.puzzle_box import (
     Attempt,
 )
 
-MAX_ACTIONS = 150
-"""After five minutes the cat is taken out, unfed."""
-SHOWN_SECONDS, LONGEST_SHOWN = 0.5, 14.0
-"""On the stage an action takes this long, or less if the trial would take longer than that."""
+MAX_ACTIONS = 150  # after five minutes the cat is taken out, unfed
+SHOWN_SECONDS = 0.5  # how long an action takes on the stage
+LONGEST_SHOWN = 14.0  # seconds: a longer trial is played faster
 RELEASES = {
     "loop": {(LOOP, Act.REACH)},
     "treadle": {(TREADLE, Act.PRESS)},
     "lick": {(place, Act.LICK) for place in range(len(PLACES))},
 }
-"""For each latch, the places and actions that work it."""
+"""For each latch, the places and actions that open it."""
 
 
 class PuzzleBoxSettings(Settings):
@@ -82,13 +81,16 @@ class Box(Environment[int]):
     def reset(self) -> int:
         self.places, self.actions = [DOOR], []
         self.solved = False
-        return self.places[0]
+        return DOOR
 
     def step(self, action: int) -> tuple[int, float, bool, bool]:
         settings, place = self.settings, self.places[-1]
         if (place, action) in RELEASES[settings.latch]:
             self.solved = self.rng.random() < settings.reliability
-        place = min(max(place + (action == Act.RIGHT) - (action == Act.LEFT), 0), DOOR)
+        if action == Act.LEFT:
+            place = max(place - 1, 0)
+        elif action == Act.RIGHT:
+            place = min(place + 1, DOOR)
         self.places.append(place)
         self.actions.append(action)
         reward = settings.goal_reward if self.solved else settings.step_reward
@@ -111,12 +113,12 @@ class PuzzleBox(World[PuzzleBoxSettings]):
 
     def replay(self, request: ReplayRequest) -> Attempt:
         assert isinstance(request, Episodes) and isinstance(request.insight, QTable)
-        waiting = {"places": np.array([DOOR]), "actions": np.empty(0, dtype=int), "escaped": False}
-        tape = request.tapes.get("current", waiting)
+        unstarted = {"places": np.array([DOOR]), "actions": np.empty(0, int), "escaped": False}
+        tape = request.tapes.get("current", unstarted)
         places, actions, escaped = tape["places"], tape["actions"], bool(tape["escaped"])
         require_indices("places", places, len(PLACES))
         require_indices("actions", actions, len(Act))
         beat = min(SHOWN_SECONDS, LONGEST_SHOWN / max(1, len(actions)))
-        duration = beat * max(1, len(actions)) + ENDING_SECONDS * escaped
+        duration = beat * max(1, len(actions)) + (ENDING_SECONDS if escaped else 0)
         latch = self.settings.latch
         return Attempt(duration, beat, latch, places, actions, escaped, request.insight.values)

@@ -23,7 +23,7 @@ class Settings(BaseModel):
 
 @dataclass(frozen=True)
 class Declaration:
-    """All that is known of one setting. `setting` describes the fields."""
+    """What was declared about one setting. The docstring of `setting` explains the fields."""
 
     default: Any
     title: str
@@ -61,46 +61,36 @@ def setting(
     log: its slider is logarithmic.
     choices: each valid value and its plain name.
     only_if: it has an effect only while these other settings have one of these values.
-    from_file: besides its choices it holds the text of a file, which the model must validate.
+    from_file: it may also hold the text of a file, which the `Settings` class must validate.
     hidden: the form leaves it out, because the stage edits it.
     """
+    choices, only_if = choices or {}, only_if or {}
     declared = Declaration(
-        default,
-        title,
-        help,
-        low,
-        high,
-        unit,
-        live,
-        log,
-        choices or {},
-        only_if or {},
-        from_file,
-        hidden,
+        default, title, help, low, high, unit, live, log, choices, only_if, from_file, hidden
     )
     info: Any = Field(default, ge=low, le=high)
     info.metadata.append(declared)
     if choices and not from_file:
-        info.metadata.append(AfterValidator(partial(_among, choices)))
+        info.metadata.append(AfterValidator(partial(_require_choice, choices)))
     if isinstance(default, float):
         info.metadata.append(AfterValidator(_unsigned_zero))
     return cast(T, info)
 
 
 def _unsigned_zero(value: float) -> float:
-    """-0 is within a range that starts at 0, but NumPy takes it for a negative spread."""
+    """Turn -0.0 into 0.0, because NumPy refuses -0.0 as a standard deviation."""
     return value + 0.0
 
 
-def _among(choices: Mapping[Any, str], value: Any) -> Any:
+def _require_choice(choices: Mapping[Any, str], value: Any) -> Any:
     if value not in choices:
         raise PydanticCustomError("choice", "Not one of the choices")
     return value
 
 
-@lru_cache(maxsize=256)  # each run of a plug-in brings a class of its own
+@lru_cache(maxsize=256)  # limited, because each load of a plug-in makes a new class
 def declarations(model: type[Settings]) -> dict[str, Declaration]:
-    """The settings of a model, by name, in the order of their declaration."""
+    """The settings of a `Settings` class, by name, in the order in which they were declared."""
     return {
         name: next(item for item in info.metadata if isinstance(item, Declaration))
         for name, info in model.model_fields.items()

@@ -1,4 +1,4 @@
-"""State is a plain record, so one mechanism saves, resumes, rewinds and recovers a run."""
+"""Copies an object's state to plain data and back, to save, resume, rewind or recover a run."""
 
 from typing import Any, ClassVar
 
@@ -11,11 +11,11 @@ from algorithms.serialiser import SHARED, Freezer, Thawer
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
 State = dict[str, Any]
-"""Names to JSON values, arrays of numbers, and further states."""
+"""A dict whose values are JSON values, arrays of numbers, or further states."""
 
 
 class Stateful:
-    """Something whose future is fixed by its settings and the attributes named in `STATE`.
+    """An object whose behaviour depends only on its settings and the attributes named in `STATE`.
 
     An attribute may be another `Stateful`, which saves itself. Or it may be any mix of numbers,
     text, arrays, random generators and Python's containers, whose shapes may change.
@@ -27,13 +27,13 @@ class Stateful:
     """Methods of one JSON argument that the user may call mid-run. The run logs each call."""
 
     def snapshot(self) -> State:
-        """A copy of the state that later work leaves alone."""
+        """A copy of the state, which does not change when this object does."""
         parts = self._parts()
         values = {name: getattr(self, name) for name in self.STATE if name not in parts}
         return {name: part.snapshot() for name, part in parts.items()} | Freezer().freeze(values)
 
     def restore(self, state: State) -> None:
-        """Take up a snapshot. Call it on a new object with the same settings."""
+        """Load a snapshot. Call this on a new object that has the same settings."""
         parts = self._parts()
         for name, part in parts.items():
             part.restore(state[name])
@@ -42,8 +42,9 @@ class Stateful:
             setattr(self, name, value)
 
     def _parts(self) -> dict[str, "Stateful"]:
-        held = ((name, getattr(self, name)) for name in self.STATE)
-        return {name: value for name, value in held if isinstance(value, Stateful)}
+        """The attributes in `STATE` that save themselves."""
+        values = {name: getattr(self, name) for name in self.STATE}
+        return {name: value for name, value in values.items() if isinstance(value, Stateful)}
 
     def command(self, name: str, value: Any) -> None:
         """Carry out one of `COMMANDS`."""
@@ -53,6 +54,6 @@ class Stateful:
 
 
 def require_indices(name: str, indices: Array, count: int, lowest: int = 0) -> None:
-    """Refuse saved indices that point outside `count` things. Else only drawing would trip."""
+    """Refuse saved indices that are out of range, which would otherwise fail later, in drawing."""
     if indices.size and not lowest <= indices.min() <= indices.max() < count:
         raise ValueError(f"{name} should be from {lowest} to {count - 1}")

@@ -1,8 +1,8 @@
-"""Turns live values into plain data and back. Built-ins and plug-ins are saved by this alone.
+"""Freezes Python values into plain data, and thaws them again. All algorithms are saved this way.
 
-Frozen data holds only JSON values and arrays of numbers, so it can go into a file. Anything that
-JSON would blur becomes an object with a `$kind`. A value that is held in two places is written
-once, in the list `$shared`, and comes back as one value.
+Frozen data holds only JSON values and arrays of numbers, so it can go into a file. A value that
+JSON has no type for becomes a dict with a `$kind`. A value that is referred to from two places is
+written once, in the list `$shared`, and is thawed as one value.
 """
 
 from algorithms.serialiser.freezing import Freezer, Unsavable

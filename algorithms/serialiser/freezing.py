@@ -1,4 +1,4 @@
-"""From live values to plain data."""
+"""Turns Python values into plain data."""
 
 import random
 from collections import defaultdict, deque
@@ -22,42 +22,39 @@ from algorithms.serialiser.kinds import (
 
 PLAIN = {NoneType, bool, int, float, str}
 NUMBERS = {bool, int, float}
-UNCHANGING = (tuple, frozenset, bytes, np.generic, *RECIPES)
-"""It makes no difference whether these are shared or copied."""
+IMMUTABLE = (tuple, frozenset, bytes, np.generic, *RECIPES)  # these are copied, never shared
 NESTING = 12
-"""What lies deeper is moved to the shared list, so that a long chain of objects lies flat."""
-MAX_NESTING = 60
-"""Tuples within tuples cannot be moved."""
+"""A value nested more deeply moves to the shared list, so long chains need no deep recursion."""
+MAX_NESTING = 60  # for tuples within tuples, which cannot move to the shared list
 MAX_PLAIN_KEYS = 1000
 
 
 class Unsavable(Exception):
     """A value cannot be frozen. The message names its kind, such as `a generator`."""
 
-    attribute = ""
-    """The name under which it was found."""
+    attribute = ""  # the name of the attribute that holds the value
 
 
 class Freezer:
-    """Makes a copy that later work leaves alone."""
+    """Copies values into plain data, which does not change when the values do."""
 
     def __init__(self, names: Names = STANDARD) -> None:
         self.names = names
 
     def freeze(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """Each value as plain data, under its name."""
-        self._repeated: set[int] = set()
-        self._viewed: set[int] = set()
+        self._repeated: set[int] = set()  # ids of the values that are referred to twice
+        self._viewed: set[int] = set()  # ids of the arrays that have overlapping views
         state = self._attempt(values)
         self._viewed = _overlapping(self._seen.values())
         self._repeated |= self._viewed
-        # Only now is it known what is held in two places. If anything is, start again.
+        # The first attempt has found which values are shared. If any are, start again.
         return self._attempt(values) if self._repeated else state
 
     def _attempt(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        self._seen: dict[int, Any] = {}
-        self._numbers: dict[int, int] = {}
-        self._waiting: list[Any] = []
+        self._seen: dict[int, Any] = {}  # by id, the mutable values met so far
+        self._numbers: dict[int, int] = {}  # by id, a value's index in the shared list
+        self._waiting: list[Any] = []  # the values that belong in the shared list
         state: dict[str, Any] = {}
         shared: list[Any] = []
         for name, value in values.items():
@@ -71,14 +68,14 @@ class Freezer:
         return state | {SHARED: shared} if shared else state
 
     def value(self, value: Any, depth: int) -> Any:
-        """One value: itself, its name, its place in the shared list, or its description."""
+        """Freeze one value: as itself, its name, its index in the shared list, or its contents."""
         if type(value) in PLAIN:
             return value
         if name := self.name_of(value):
             return {KIND: "named", "name": name}
         if depth > MAX_NESTING:
             raise Unsavable(f"tuples nested over {MAX_NESTING - NESTING} deep")
-        if isinstance(value, UNCHANGING):
+        if isinstance(value, IMMUTABLE):
             return self.describe(value, depth + 1)
         key = id(value)
         if key in self._numbers or key in self._repeated:
@@ -100,14 +97,14 @@ class Freezer:
         raise Unsavable(f"a {kind.__name__}")
 
     def share(self, value: Any) -> dict[str, Any]:
-        """Put a value in the shared list, once, and point to it."""
+        """Put a value in the shared list if it is not yet there, and return a reference to it."""
         if id(value) not in self._numbers:
             self._numbers[id(value)] = len(self._waiting)
             self._waiting.append(value)
         return {KIND: "shared", "number": self._numbers[id(value)]}
 
     def describe(self, value: Any, depth: int) -> Any:
-        """What a value holds."""
+        """Freeze a value's contents, in the way that suits its type."""
         kind = type(value)
         if kind is np.ndarray:
             return self._array(value, depth)
@@ -126,7 +123,7 @@ class Freezer:
         return self._object(value, depth)
 
     def _items(self, items: list[Any], depth: int) -> Any:
-        """A list. Numbers of one type go into an array, which is quick and small."""
+        """Freeze a list. Numbers of one type go into an array, which is quick and small."""
         kinds = set(map(type, items))
         if len(kinds) == 1:
             (kind,) = kinds
@@ -134,20 +131,21 @@ class Freezer:
                 return {KIND: "numbers", "of": table}
             if issubclass(kind, np.number | np.bool_):
                 return {KIND: "scalars", "of": self._array(np.array(items), depth)}
+            # Many short tuples of one length are stored as a few long columns.
             if kind is tuple and len(set(map(len, items))) == 1 and 0 < len(items[0]) < len(items):
                 columns = map(list, zip(*items, strict=True))
                 return {KIND: "columns", "of": [self._items(each, depth + 1) for each in columns]}
         return [self.value(item, depth) for item in items]
 
     def _as_table(self, items: list[Any], kind: type) -> Any:
-        """Numbers, or equal rows of them that nothing else holds, as an array. Otherwise None."""
+        """An array, if the items are numbers or unshared lists of equally many. Otherwise None."""
         rows: dict[int, Any] = {}
         if kind is list:
             rows = dict(zip(map(id, items), items, strict=True))
             kinds = set(map(type, chain.from_iterable(items)))
             if len(rows) < len(items) or len(set(map(len, items))) > 1 or len(kinds) != 1:
                 return None
-            if any(not rows.keys().isdisjoint(held) for held in (self._seen, self._repeated)):
+            if any(not rows.keys().isdisjoint(ids) for ids in (self._seen, self._repeated)):
                 return None
             (kind,) = kinds
         if kind not in NUMBERS:
@@ -188,7 +186,7 @@ class Freezer:
         return {KIND: "generator", "state": bits.state, "seeds": seeds}
 
     def _object(self, value: Any, depth: int) -> dict[str, Any]:
-        """An instance of a named class: its attributes and, if it is a container, its items."""
+        """Freeze an instance of a named class: its attributes, and its items if it has any."""
         base = container_of(type(value))
         frozen: dict[str, Any] = {KIND: "object", "class": self.class_name(type(value))}
         if isinstance(value, dict):
@@ -208,7 +206,7 @@ def _is_plain_key(key: Any) -> bool:
 
 
 def _attributes(value: Any) -> list[tuple[str, Any]]:
-    """Those in the instance's dict, and those in slots."""
+    """An instance's attributes, whether they are in its `__dict__` or in slots."""
     found = list(getattr(value, "__dict__", {}).items())
     for kind in type(value).__mro__:
         if "__slots__" in vars(kind) or kind is defaultdict:
@@ -230,14 +228,14 @@ def _is_view(array: Any, base: Any) -> bool:
 
 
 def _overlapping(values: Iterable[Any]) -> set[int]:
-    """The ids of the arrays whose numbers two of these values can both change."""
-    families: dict[int, list[Any]] = defaultdict(list)
+    """The ids of the base arrays whose memory is shared by two or more of these values."""
+    views: dict[int, list[Any]] = defaultdict(list)
     for value in values:
         if type(value) is np.ndarray and _is_view(value, base := _base_of(value)):
-            families[id(base)].append(value)
-    return {
-        key
-        for key, arrays in families.items()
-        if len(arrays) > 1
-        and any(a[1] > b[0] for a, b in pairwise(sorted(map(byte_bounds, arrays))))
-    }
+            views[id(base)].append(value)
+    return {key for key, arrays in views.items() if len(arrays) > 1 and _any_overlap(arrays)}
+
+
+def _any_overlap(arrays: list[Any]) -> bool:
+    spans = sorted(map(byte_bounds, arrays))
+    return any(end > next_start for (_, end), (next_start, _) in pairwise(spans))

@@ -1,4 +1,4 @@
-"""What freezing and thawing agree on."""
+"""The kinds of value that can be frozen, and the names under which classes are saved."""
 
 import random
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -14,7 +14,6 @@ KIND = "$kind"
 SHARED = "$shared"
 
 GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
-BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 CONTAINERS: tuple[Any, ...] = (OrderedDict, dict, list, deque, set, tuple, frozenset)
 """An object's items are read and written by the first of these that its class extends."""
 
@@ -24,9 +23,7 @@ RECIPES: dict[type, Callable[[Any], list[Any]]] = {
     range: lambda value: [value.start, value.stop, value.step],
     slice: lambda value: [value.start, value.stop, value.step],
 }
-"""Values that never change, each with the arguments that make it again."""
-
-_STANDARD = (*CONTAINERS, defaultdict, Counter, SimpleNamespace, bool, int, float, str)
+"""Immutable types, each with a function that gives the arguments for making a value again."""
 
 
 def container_of(kind: type) -> Any:
@@ -48,27 +45,28 @@ def equal(first: Any, second: Any) -> bool:
 
 
 class Names:
-    """Classes and fixed things that are saved by name. A file can call up nothing but these."""
+    """The classes and constants that are saved by name. A file can refer to no others."""
 
     def __init__(self) -> None:
         self.things: dict[str, Any] = {}
         self._names: dict[int, str] = {}
-        for kind in _STANDARD:
+        for kind in (*CONTAINERS, defaultdict, Counter, SimpleNamespace, bool, int, float, str):
             self.add(kind.__name__, kind)
 
     def add(self, name: str, thing: Any) -> str:
-        """Give a thing a name, numbered if that one is taken. Return the name that it has."""
+        """Name a thing unless it has a name, and return its name. A taken name gets a number."""
         if id(thing) not in self._names:
             wanted, number = name, 1
             while name in self.things:
                 number += 1
                 name = f"{wanted} {number}"
-            self.things[name], self._names[id(thing)] = thing, name
+            self.things[name] = thing
+            self._names[id(thing)] = name
         return self._names[id(thing)]
 
     @contextmanager
     def including(self, things: Mapping[str, Any]) -> Iterator[None]:
-        """Know some further things for a while. One thing may have several of these names."""
+        """Add some names for the length of a `with` block. One thing may have several of them."""
         new = {id(thing): name for name, thing in things.items() if not self.name_of(thing)}
         self.things |= things
         self._names |= new
@@ -81,7 +79,7 @@ class Names:
                 del self._names[key]
 
     def name_of(self, thing: Any) -> str | None:
-        """The name of this very thing, if it has one."""
+        """The name of this object, if it has one. An equal object does not count."""
         return self._names.get(id(thing))
 
 

@@ -1,4 +1,4 @@
-"""From plain data to live values."""
+"""Turns plain data back into Python values."""
 
 import math
 import random
@@ -9,31 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.serialiser.kinds import (
-    BIT_GENERATORS,
-    KIND,
-    RECIPES,
-    SHARED,
-    STANDARD,
-    Names,
-    container_of,
-)
+from algorithms.serialiser.kinds import KIND, RECIPES, SHARED, STANDARD, Names, container_of
 
-MAX_VIEWED = 10**8
-"""Numbers in a view. A file could claim any size for one."""
+BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
+MAX_VIEW_SIZE = 10**8  # a damaged file could claim any size for a view of an array
 _RECIPES = {kind.__name__: kind for kind in RECIPES}
 
 
 class Thawer:
-    """Undoes `Freezer`. A value is made empty and then filled, so that it may hold itself."""
+    """Undoes `Freezer`. A value is made empty and then filled, so that it may contain itself."""
 
     def __init__(self, names: Names = STANDARD) -> None:
         self.names = names
 
     def thaw(self, state: Mapping[str, Any]) -> dict[str, Any]:
-        """Each value, under its name. The state is left alone."""
+        """Each value, under its name. The state is not changed."""
         self._shared = state.get(SHARED, [])
-        self._made: dict[int, Any] = {}
+        self._made: dict[int, Any] = {}  # the shared values, by their index in the shared list
         self._unfilled: dict[int, Any] = {}
         self._in_key = False
         values = {name: self.value(saved) for name, saved in state.items() if name != SHARED}
@@ -43,7 +35,7 @@ class Thawer:
         return values
 
     def value(self, saved: Any) -> Any:
-        """One value."""
+        """Thaw one value."""
         kind = _kind_of(saved)
         if kind == "plain":
             return saved
@@ -53,20 +45,22 @@ class Thawer:
             return self._shared_value(saved["number"])
         if kind == "dict" and SHARED in saved:  # a whole state within this one
             return type(self)(self.names).thaw(saved)
-        self.fill(value := self.make(saved), saved)
+        value = self.make(saved)
+        self.fill(value, saved)
         return value
 
     def _shared_value(self, number: int) -> Any:
         if number not in self._made:
             self._made[number] = self._unfilled[number] = self.make(self._shared[number])
         value = self._made[number]
-        hashed_by_contents = self._in_key and _hashes_its_contents(type(value))
-        if hashed_by_contents and number in self._unfilled:
+        # A key is about to be hashed. If its hash depends on its contents, they cannot wait.
+        kind: Any = type(value)
+        if self._in_key and kind.__hash__ is not object.__hash__ and number in self._unfilled:
             self.fill(self._unfilled.pop(number), self._shared[number])
         return value
 
     def make(self, saved: Any) -> Any:
-        """A value, still empty if `fill` has work to do on it."""
+        """Create a value. A mutable container is left empty, for `fill` to complete."""
         match kind := _kind_of(saved):
             case "array":
                 return saved.copy()
@@ -96,7 +90,7 @@ class Thawer:
         return _RECIPES[kind](*self.value(saved["of"]))
 
     def fill(self, value: Any, saved: Any) -> None:
-        """Put in what `make` left out."""
+        """Put the contents into a value that `make` left empty."""
         match _kind_of(saved):
             case "list":
                 value += map(self.value, saved)
@@ -115,7 +109,7 @@ class Thawer:
                 self._fill_object(value, saved)
 
     def _empty_object(self, saved: dict[str, Any]) -> Any:
-        """Made by the standard class that it extends, so that none of its own methods runs."""
+        """Create an instance through its standard base class, so that none of its own code runs."""
         kind = self.names.things[saved["class"]]
         base = container_of(kind)
         if base is tuple:
@@ -143,22 +137,24 @@ class Thawer:
             base.extend(value, self.value(saved["items"]))
 
     def _keys(self, saved: Any) -> Any:
-        """Values that are about to be hashed, so they must be complete."""
-        before, self._in_key = self._in_key, True
+        """Thaw the keys of a dict or the members of a set, which must be complete to be hashed."""
+        before = self._in_key
+        self._in_key = True
         keys = self.value(saved)
         self._in_key = before
         return keys
 
     def _view(self, saved: dict[str, Any]) -> Any:
         base = self.value(saved["of"])
-        if base.dtype.hasobject or math.prod(saved["shape"]) > MAX_VIEWED:
+        if base.dtype.hasobject or math.prod(saved["shape"]) > MAX_VIEW_SIZE:
             raise ValueError("it holds an impossible view of an array")
         place = saved["offset"], saved["strides"]  # NumPy checks that these stay within the base
         return np.ndarray(saved["shape"], base.dtype, base.ravel(order="K"), *place)
 
     def _generator(self, saved: dict[str, Any]) -> Any:
         if saved[KIND] == "random":
-            (source := random.Random(0)).setstate((3, (*saved["words"].tolist(),), saved["spare"]))
+            source = random.Random(0)
+            source.setstate((source.VERSION, tuple(saved["words"].tolist()), saved["spare"]))
             return source
         state, seeds = saved["state"], saved.get("seeds")
         if state["bit_generator"] not in BIT_GENERATORS:
@@ -166,14 +162,11 @@ class Thawer:
         sequence = np.random.SeedSequence(**seeds) if seeds else 0
         bits = getattr(np.random, state["bit_generator"])(sequence)
         if saved[KIND] == "random state":
-            (legacy := np.random.RandomState(bits)).set_state(state)
+            legacy = np.random.RandomState(bits)
+            legacy.set_state(state)
             return legacy
         bits.state = state
         return np.random.Generator(bits)
-
-
-def _hashes_its_contents(kind: Any) -> bool:
-    return kind.__hash__ is not object.__hash__
 
 
 def _kind_of(saved: Any) -> str:

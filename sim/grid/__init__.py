@@ -1,1 +1,1 @@
-"""Grid worlds: small enough to solve exactly, so that a learner can be held against the truth."""
+"""Grid worlds, which are small enough to solve exactly, so a learner's error can be measured."""

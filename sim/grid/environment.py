@@ -1,4 +1,4 @@
-"""The grid as a learner meets it: one move at a time, with no sight of the rules."""
+"""The grid for a learner, which makes one move at a time and cannot see the rules."""
 
 import random
 from typing import Any
@@ -23,10 +23,10 @@ class GridEnvironment(Environment[int]):
         self.outcomes, self.cells = rules.outcomes, "".join(rules.grid.rows)
         self.slip, self.max_steps = settings.slip, settings.max_steps
         self.state = self.start = rules.grid.start
-        self.taken: list[int] = []
-        """Each step so far, as 4 × the action + the move that came of it."""
+        self.taken: list[int] = []  # each step so far, as 4 × the action + the actual move
         if settings.guided_episodes and settings.map in BUILT_IN:
-            self.routes = [BUILT_IN[settings.map].route] * settings.guided_episodes
+            route = tuple("URDL".index(letter) for letter in BUILT_IN[settings.map].route)
+            self.routes = [route] * settings.guided_episodes
 
     def reset(self) -> int:
         self.state, self.taken, self.solved = self.start, [], False
@@ -35,7 +35,8 @@ class GridEnvironment(Environment[int]):
     def step(self, action: int) -> tuple[int, float, bool, bool]:
         move = action
         if self.slip and (luck := self.rng.random()) < self.slip:
-            move = (action + (1 if luck + luck < self.slip else 3)) % 4
+            turn = 1 if 2 * luck < self.slip else -1  # to the right or to the left
+            move = (action + turn) % 4
         state, reward, ended = self.outcomes[self.state][move]
         self.state = state
         self.taken.append(4 * action + move)
@@ -51,7 +52,7 @@ class GridEnvironment(Environment[int]):
         return {"length": len(self.taken)}
 
     def check_learner(self, learner: Learner[Any, int]) -> None:
-        self.rules.model_for(getattr(learner.settings, "gamma", 0.0))
+        self.rules.model_for(getattr(learner.settings, "gamma", 0.0))  # refuses infinite values
 
     def learner_readings(self, learner: Learner[Any, int]) -> dict[str, float]:
         table = learner.insight()
@@ -59,7 +60,7 @@ class GridEnvironment(Environment[int]):
 
 
 def walk_of(rules: Rules, taken: Array) -> Walk:
-    """The episode on a tape."""
+    """Rebuild an episode from the steps on its tape."""
     actions, moves = np.divmod(taken.astype(int), 4)
     states, ended = [rules.grid.start], False
     for move in moves.tolist():

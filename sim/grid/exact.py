@@ -12,11 +12,11 @@ from sim.records.grid import GOAL, Solution
 
 @lru_cache(maxsize=8)
 def solve(rules: Rules, gamma: float) -> Solution:
-    """Found by improving the policy that heads for the nearest goal."""
+    """Solve the grid, starting from the policy that heads for the nearest goal."""
     model = rules.model_for(gamma)
-    away = np.nan_to_num(rules.steps_from(GOAL), posinf=model.shape[1])
-    away_after = model.chance @ away[model.next_state]
-    best = optimum(model, gamma, away_after == away_after.min(axis=0))
+    distance = np.nan_to_num(rules.grid.steps_from(GOAL), posinf=model.shape[1])
+    distance_after = model.chance @ distance[model.next_state]  # [action, state]
+    best = optimum(model, gamma, distance_after == distance_after.min(axis=0))
     return Solution(gamma, best.q.T, best.values, best.policy.T)
 
 

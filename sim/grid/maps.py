@@ -7,25 +7,20 @@ from sim.records.grid_file import read_map
 
 
 class BuiltIn(NamedTuple):
-    """A map that comes with the lab, whose file gives it its rewards."""
+    """A map that comes with the lab. Its rewards are set in the lab's TOML file."""
 
     title: str
-    rows: str
-    """Parted by spaces."""
-    route: tuple[int, ...] = ()
-    """The actions of a guided episode."""
-
-
-def _route(letters: str) -> tuple[int, ...]:
-    return tuple(map("URDL".index, letters))
+    rows: str  # separated by spaces
+    route: str = ""  # the actions of a guided episode: U, R, D or L
 
 
 def _rooms() -> str:
     """A hundred rooms, with doors here and there and a pit in some."""
 
     def cell(row: int, column: int) -> str:
-        (down, y), (across, x) = divmod(row, 10), divmod(column, 10)
-        room = 7 * down + 3 * across + down * across
+        down, y = divmod(row, 10)
+        across, x = divmod(column, 10)
+        room = 7 * down + 3 * across + down * across  # an arbitrary number, to make rooms differ
         if x == 9 and across < 9:
             return FLOOR if (down + 2 * across) % 4 != 3 and y in (room % 7, room % 7 + 1) else WALL
         if y == 9 and down < 9:
@@ -38,10 +33,8 @@ def _rooms() -> str:
 
 
 BUILT_IN = {
-    "3x3": BuiltIn("3 × 3", "..G ... S..", _route("UURR")),
-    "lock-in": BuiltIn(
-        "S-route lock-in", "....G .#.#. ..... .#.#. S....", _route("RRRRUULLLLUURRRR")
-    ),
+    "3x3": BuiltIn("3 × 3", "..G ... S..", "UURR"),
+    "lock-in": BuiltIn("S-route lock-in", "....G .#.#. ..... .#.#. S....", "RRRRUULLLLUURRRR"),
     "pits": BuiltIn("Slippery pits", "....... ....... ..HHH.. S.....G ..HHH.."),
     "4x3": BuiltIn("Russell and Norvig's 4 × 3", "...G .#.H S..."),
     "cliff": BuiltIn("The cliff", "............ ............ ............ SCCCCCCCCCCG"),

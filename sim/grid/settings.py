@@ -8,6 +8,10 @@ from algorithms.api import Settings, setting
 from sim.grid.maps import BUILT_IN, map_of
 
 
+def _reward(default: float, title: str, help: str, low: int = -1000, high: int = 1000) -> float:
+    return setting(default, title, help, low=low, high=high, live=True)
+
+
 class GridSettings(Settings):
     map: str = setting(
         "pits",
@@ -25,37 +29,18 @@ class GridSettings(Settings):
         high=1,
         live=True,
     )
-    step_reward: float = setting(
-        0.0,
-        "Step reward",
-        "Paid for each ordinary move, and for bumping into a wall.",
-        low=-100,
-        high=100,
-        live=True,
+    step_reward: float = _reward(
+        0.0, "Step reward", "Paid for each ordinary move, and for bumping into a wall.", -100, 100
     )
-    goal_reward: float = setting(
-        1.0,
-        "Goal reward",
-        "Paid at a goal that has no reward of its own.",
-        low=-1000,
-        high=1000,
-        live=True,
+    goal_reward: float = _reward(
+        1.0, "Goal reward", "Paid at a goal that has no reward of its own."
     )
-    pit_reward: float = setting(
-        -1.0,
-        "Pit reward",
-        "Paid at a pit that has no reward of its own.",
-        low=-1000,
-        high=1000,
-        live=True,
-    )
-    cliff_reward: float = setting(
+    pit_reward: float = _reward(-1.0, "Pit reward", "Paid at a pit that has no reward of its own.")
+    cliff_reward: float = _reward(
         -100.0,
         "Cliff reward",
         "Paid for stepping off a cliff, which leads back to the start.",
-        low=-1000,
         high=0,
-        live=True,
     )
     exits_pay: Literal["entering", "leaving"] = setting(
         "entering",
@@ -85,6 +70,6 @@ class GridSettings(Settings):
 
     @field_validator("map")
     @classmethod
-    def _readable(cls, source: str) -> str:
+    def _check_map(cls, source: str) -> str:
         map_of(source)
         return source

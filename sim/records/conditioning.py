@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from algorithms.api import Floats
 from sim.records import Replay
 
-TICK = 0.2
-"""Seconds a step."""
+TICK = 0.2  # seconds a step
 STEPS = 25
-CUE_STEP = 4
-"""The step that brings the cue, counted from 0."""
+CUE_STEP = 4  # the step that brings the cue, counted from 0
 
 
 def juice_step(delay: float) -> int:
@@ -28,11 +26,10 @@ class Recording:
 
 @dataclass(frozen=True)
 class Session(Replay):
-    """The newest trial, and three tests of the present predictions, which teach nothing."""
+    """The newest trial, and three test trials from which nothing is learned."""
 
-    due: int
-    """The step of the juice."""
+    due: int  # the step that brings the juice
     trial: Recording
-    unexpected: Recording
-    predicted: Recording
-    omitted: Recording
+    unexpected: Recording  # juice with no cue
+    predicted: Recording  # the cue, then juice
+    omitted: Recording  # the cue, but no juice

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,20 +13,19 @@ from sim.records import Question, Replay
 
 FLOOR, WALL, START, GOAL, PIT, CLIFF = ".#SGHC"
 ACTIONS = ("up", "right", "down", "left")
-MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))
-"""Rows down and columns right, for each action."""
+MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))  # for each action, rows down and columns right
 MAX_SIDE = 100
 MAX_REWARD = 1000
 
 
-def exit_worth(reward: float) -> str:
-    """The kind of cell that an exit with a reward of its own is."""
+def exit_kind(reward: float) -> str:
+    """Whether an exit that pays this reward is a goal or a pit."""
     return GOAL if reward > 0 else PIT
 
 
 @dataclass(frozen=True)
 class GridMap:
-    """Equal rows of the six kinds of cell, from the top."""
+    """A rectangle of cells. Each row is a string with a character a cell, top row first."""
 
     rows: tuple[str, ...]
     prizes: tuple[tuple[int, float], ...] = ()
@@ -40,7 +39,6 @@ class GridMap:
 
     @property
     def shape(self) -> tuple[int, int]:
-        """Rows and columns."""
         return len(self.rows), len(self.rows[0])
 
     @property
@@ -62,7 +60,6 @@ class GridMap:
 
     @cached_property
     def start(self) -> int:
-        """The state in which episodes begin."""
         return "".join(self.rows).index(START)
 
     def where(self, *kinds: str) -> Array:
@@ -76,10 +73,28 @@ class GridMap:
             rewards[state] = reward
         return rewards
 
+    @lru_cache(maxsize=16)  # noqa: B019 (the cache keeps only a few maps alive)
+    def steps_from(self, *kinds: str) -> Floats:
+        """The fewest steps to each state from any of these kinds of cell. It may be infinite."""
+        (height, width), cells = self.shape, "".join(self.rows)
+        queue = np.flatnonzero(self.where(*kinds)).tolist()
+        steps = dict.fromkeys(queue, 0)
+        for state in queue:  # a breadth-first search
+            if steps[state] and cells[state] in (GOAL, PIT, CLIFF):
+                continue
+            row, column = divmod(state, width)
+            for down, right in MOVES:
+                neighbour = state + down * width + right
+                inside = 0 <= row + down < height and 0 <= column + right < width
+                if inside and cells[neighbour] != WALL and neighbour not in steps:
+                    steps[neighbour] = steps[state] + 1
+                    queue.append(neighbour)
+        return np.array([steps.get(state, np.inf) for state in range(len(cells))], dtype=float)
+
     def painted(self, state: int, brush: str | float) -> "GridMap":
         """A copy with one cell changed to a kind, or to an exit with this reward.
 
-        The start moves, and is never painted over.
+        Painting a start moves the start. The start itself cannot be painted over.
         """
         cells, prizes = "".join(self.rows), dict(self.prizes)
         if cells[state] == START:
@@ -88,7 +103,8 @@ class GridMap:
             kind = brush
             prizes.pop(state, None)
         else:
-            kind, prizes[state] = exit_worth(brush), float(brush)
+            kind = exit_kind(brush)
+            prizes[state] = float(brush)
         if kind == START:
             cells = cells.replace(START, FLOOR)
         return self.of(cells[:state] + kind + cells[state + 1 :], self.shape[1], prizes)
@@ -98,11 +114,9 @@ class GridMap:
 class Walk:
     """An episode, or as much of one as there is so far."""
 
-    states: Array
-    """One more than there are steps."""
+    states: Array  # one more than there are steps
     actions: Array
-    moves: Array
-    """The way that each step really went, which differs from its action after a slip."""
+    moves: Array  # the way that each step really went, which differs from its action after a slip
     ended: bool
 
 
@@ -111,11 +125,9 @@ class Solution:
     """The optimal values for one discount."""
 
     gamma: float
-    q: Floats
-    """By state and action."""
+    q: Floats  # [state, action]
     values: Floats
-    policy: Array
-    """By state and action: the best actions, with ties broken towards a goal."""
+    policy: Array  # [state, action]: true for the best actions, with ties broken towards a goal
 
     def error(self, table: QTable, among: Array) -> float:
         """How far a table's values are from these: the root mean square over some states."""
@@ -124,20 +136,17 @@ class Solution:
 
 @dataclass(frozen=True)
 class GridReplay(Replay):
-    """A table of values on its map, beside the truth."""
+    """A learner's or planner's table of values, with its map and the optimal values."""
 
     grid: GridMap
     model: Model
-    valued: Array
-    """True for each state in which the agent can stand and act, and whose value is finite."""
-    reachable: Array
-    """True for each state in which an episode may find the agent."""
+    valued: Array  # true for each state in which the agent can act, and whose value is finite
+    reachable: Array  # true for each state that an episode can reach
     exit_rewards: dict[str, float]
     """What a goal, a pit and a cliff pay, unless the map gives one a reward of its own."""
     table: QTable
     exact: Solution
-    walk: Walk
-    """A learner's newest episode, or an episode under a finished plan."""
+    walk: Walk  # a learner's newest episode, or an episode under a finished plan
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,26 @@
-"""The well-known kinds of map: what their marks stand for, or what they lack to be a grid here."""
+"""Recognises maps from other courses and tools: what their marks mean, or what the maps lack."""
 
 import re
 from collections import Counter
 from typing import NamedTuple
 
 from sim.records.grid import CLIFF, FLOOR, GOAL, PIT, START, WALL
-from sim.records.grid_rows import BLANK, FLOORS, NUMBER, Row
+from sim.records.grid_rows import BLANK, FLOORS, NUMBER, MapRow
 
-OWN = {kind: kind for kind in (START, GOAL, PIT, CLIFF)}
-OWN |= dict.fromkeys(FLOORS, FLOOR) | dict.fromkeys("#%@█", WALL)
+USUAL = {kind: kind for kind in (START, GOAL, PIT, CLIFF)}
+USUAL |= dict.fromkeys(FLOORS, FLOOR) | dict.fromkeys("#%@█", WALL)
 _MOVING_AI = re.compile(r"type\s+\w+\s+height\s+\d+\s+width\s+\d+\s+map", re.IGNORECASE)
-_POSTS = re.compile(r"\s*[o+.](?:(?:-{1,4}| {1,4})[o+.])+\s*")
+_POSTS = re.compile(r"\s*[o+.](?:(?:-{1,4}| {1,4})[o+.])+\s*")  # such as o---o   o
 
 
 class Legend(NamedTuple):
     """The kind of cell that each mark stands for."""
 
     cells: dict[str, str]
-    remark: str = ""
-    """What to add if the map makes no sense when read so."""
+    remark: str = ""  # added to the error message if the goal turns out to be unreachable
 
 
-def refuse_other_kinds(lines: list[str]) -> None:
-    """Name a maze that is not made of cells."""
+def refuse_micromouse(lines: list[str]) -> None:
     if any("--" in line and _POSTS.fullmatch(line) for line in lines):
         raise ValueError(
             "this is a micromouse maze, whose thin walls lie between its cells. The grid needs "
@@ -31,7 +29,7 @@ def refuse_other_kinds(lines: list[str]) -> None:
 
 
 def without_header(lines: list[str]) -> tuple[list[str], Legend | None]:
-    """The lines with any MovingAI header emptied, and then that format's legend."""
+    """If the map is in MovingAI's format, blank out its header and return its legend too."""
     header = [number for number, line in enumerate(lines) if line.strip()][:4]
     if not _MOVING_AI.fullmatch(" ".join(lines[number].strip() for number in header)):
         return lines, None
@@ -42,25 +40,23 @@ def without_header(lines: list[str]) -> tuple[list[str], Legend | None]:
             "this is a MovingAI map, which marks no start and no goal. Put S in exactly one "
             "cell and G in another. Its own S, a swamp, must become a . first."
         )
-    return [""] * (header[-1] + 1) + rest, Legend(OWN | dict.fromkeys("OTW", WALL))
+    return [""] * (header[-1] + 1) + rest, Legend(USUAL | dict.fromkeys("OTW", WALL))
 
 
-def legend_for(rows: list[Row], declared: Legend | None) -> Legend:
-    """The legend that a map's header declares, or else the one that its marks show."""
+def legend_for(rows: list[MapRow]) -> Legend:
+    """Work out a map's legend from the marks that it uses."""
     marks = Counter(cell.upper() for row in rows for cell in row.marks)
-    if declared:
-        return declared
     if marks["%"] and marks["P"] and not marks[START]:
-        return _pacman(marks)
+        return _pacman_legend(marks)
     if marks["A"] and marks["B"] and not (marks[START] or marks[GOAL]):
-        return Legend(OWN | {"A": START, "B": GOAL})  # as in Harvard's CS50
+        return Legend(USUAL | {"A": START, "B": GOAL})  # as in Harvard's CS50
     if any(NUMBER.fullmatch(mark) for mark in marks):
         _refuse_labels(rows)
-        return _with_numbers(marks, any(BLANK in row.cells for row in rows))
-    return Legend(OWN)
+        return _number_legend(marks, any(BLANK in row.cells for row in rows))
+    return Legend(USUAL)
 
 
-def _pacman(marks: Counter[str]) -> Legend:
+def _pacman_legend(marks: Counter[str]) -> Legend:
     if any(marks[ghost] for ghost in "G1234"):
         raise ValueError(
             "this is a Pacman layout with ghosts, and the grid has none. Take them out, and "
@@ -74,32 +70,32 @@ def _pacman(marks: Counter[str]) -> Legend:
     return Legend({"%": WALL, "P": START, ".": GOAL, "O": FLOOR})
 
 
-def _with_numbers(marks: Counter[str], has_blanks: bool) -> Legend:
+def _number_legend(marks: Counter[str], has_blanks: bool) -> Legend:
     """Numbers are exits' rewards, unless they stand for floor and wall."""
     numbers = {mark for mark in marks if NUMBER.fullmatch(mark)}
-    binary, has_floor = numbers <= {"0", "1"}, any(marks[floor] for floor in FLOORS)
+    binary = numbers <= {"0", "1"}
     if numbers == marks.keys():
         what = "0s and 1s" if binary else "numbers"
         raise ValueError(
             f"this is a sheet of {what}, which marks no start and no goal. Put S in one cell "
             "and G in another, with 0 for floor and 1 for wall."
         )
-    if has_floor:
-        return Legend(OWN)
+    if any(marks[floor] for floor in FLOORS):
+        return Legend(USUAL)
     if binary and marks["0"] and (marks[GOAL] or not has_blanks):
         remark = " In a sheet of 0s and 1s, 0 is floor and 1 is wall."
-        return Legend(OWN | {"0": FLOOR, "1": WALL}, remark)
+        return Legend(USUAL | {"0": FLOOR, "1": WALL}, remark)
     if marks["0"] and not has_blanks:
         raise ValueError(
             "0 may be floor or an exit that pays nothing. Write . for floor, or +0 for the exit."
         )
     if binary and marks[GOAL] and not marks[WALL]:
         raise ValueError("1 may be a wall or an exit's reward. Write # for a wall, or +1.")
-    return Legend(OWN)
+    return Legend(USUAL)
 
 
-def _refuse_labels(rows: list[Row]) -> None:
-    """A table's column and row numbers would otherwise be read as exits."""
+def _refuse_labels(rows: list[MapRow]) -> None:
+    """Refuse a table's column or row numbers, which would otherwise be read as exits."""
     rows = [row for row in rows if row.marks]
     top, side = rows[0].marks, [row.cells[0] for row in rows if row.cells[0]]
     for labels, place in ((top, f"line {rows[0].line}"), (side, "the first column")):

@@ -1,6 +1,6 @@
 """Cuts a map's text into rows of cells, whether it is typed, a spreadsheet or a program's list.
 
-A blank cell is floor. Where a blank may as well be mere layout, the map is refused with the reason.
+A blank cell is floor. If a blank could be either floor or layout, a `ValueError` says so.
 """
 
 import csv
@@ -9,27 +9,25 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from sim.records.grid import FLOOR, MAX_SIDE, WALL
+from sim.records.grid import FLOOR
 
 BLANK = ""
 FLOORS = ".F_"
 NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
-_PLAIN = str.maketrans("'“”‘’−–\u00a0", '"""""-- ')
+_TO_ASCII = str.maketrans("'“”‘’−–\u00a0", '"""""-- ')
 _STRING = re.compile(r'"([^"]*)"')
 _LIST = re.compile(r"[\[(]([^\[\]()]*)[\])]")
 _CELLS_FIRST = re.compile(r"(?:[sfghc._#%01]\s*){2,}(?!\S)")
 _CELL_NAMES = {"floor", "wall", "start", "goal", "pit", "hole", "cliff", "empty"}
 
 
-class Row(NamedTuple):
+class MapRow(NamedTuple):
     """One row of a map, as it was written."""
 
     line: int
     cells: list[str]
-    parted: bool = False
-    """Whether commas or the like part its cells, so that its blanks can be counted."""
-    packed: bool = False
-    """Whether each character is a cell."""
+    separated: bool = False  # whether commas or the like separate its cells
+    packed: bool = False  # whether each character is a cell
 
     @property
     def marks(self) -> list[str]:
@@ -37,10 +35,10 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-def rows_of(lines: list[str]) -> list[Row]:
-    """The rows in a map's lines, blank ones included."""
-    numbered = _without_code([line.translate(_PLAIN) for line in lines])
-    rows: list[Row] = []
+def rows_of(lines: list[str]) -> list[MapRow]:
+    """The rows in a map's lines, including blank rows but not a title."""
+    numbered = _without_code([line.translate(_TO_ASCII) for line in lines])
+    rows: list[MapRow] = []
     begun = False
     for number, line in numbered:
         row = _row(number, line)
@@ -53,52 +51,53 @@ def rows_of(lines: list[str]) -> list[Row]:
 
 
 def _without_code(lines: list[str]) -> list[tuple[int, str]]:
-    """Each line with its number. Of a program's list, only what is in it, a line for each row."""
-    text = re.sub(r'\bb(?=")', "", "\n".join(lines))
-    text = re.sub(r'(?m)^ *(?:\w+ *= *)?"""\\?|"""$|^```\w*$', "", text)
-    text = re.sub(r'(?m)(?<=[\],"]) +# \w[^"\n]*$', "", text) if '"' in text else text
-    first, last = text.find("["), text.rfind("]") + 1
-    if first < 0 and text.lstrip().startswith("("):
-        first, last = text.find("("), text.rfind(")") + 1
-    is_argument = text[: max(first, 0)].rstrip()[-1:] in ("", "=", "(", ":")
-    if not (0 <= first < last and is_argument and text[last:].lstrip()[:1] in ",;)}"):
+    """Each line with its number. If the text is a program's list, just the list's rows."""
+    text = re.sub(r'\bb(?=")', "", "\n".join(lines))  # the b of b"..."
+    text = re.sub(r'(?m)^ *(?:\w+ *= *)?"""\\?|"""$|^```\w*$', "", text)  # block quotes and fences
+    if '"' in text:
+        text = re.sub(r'(?m)(?<=[\],"]) +# \w[^"\n]*$', "", text)  # comments after a row
+    start, end = text.find("["), text.rfind("]") + 1
+    if start < 0 and text.lstrip().startswith("("):
+        start, end = text.find("("), text.rfind(")") + 1
+    before, after = text[:start].rstrip()[-1:], text[end:].lstrip()[:1]
+    is_list = 0 <= start < end and before in "=(:" and after in ",;)}"  # either may be empty
+    if not is_list:
         return list(enumerate(text.split("\n"), start=1))
-    if re.sub(r"[\[\]()\s,;]", "", stray := _LIST.sub("", text[first:last])):
-        raise ValueError(f"the list has {stray.strip('[]() ,')[:20]!r} between its rows.")
-    return _list_rows(text, list(_LIST.finditer(text, first, last)))
+    between_rows = _LIST.sub("", text[start:end])
+    if re.sub(r"[\[\]()\s,;]", "", between_rows):
+        raise ValueError(f"the list has {between_rows.strip('[]() ,')[:20]!r} between its rows.")
+    return _list_rows(text, list(_LIST.finditer(text, start, end)))
 
 
 def _list_rows(text: str, lists: list[re.Match[str]]) -> list[tuple[int, str]]:
-    """Each of several lists is a row. A single list holds its rows, on one line or more."""
-    found, number, counted = [], 1, 0
+    """If there are several lists, each is a row. A single list is cut at its line ends."""
+    rows = []
+    number, counted_to = 1, 0
     for match in lists:
-        number, counted = number + text.count("\n", counted, match.start()), match.start()
-        inside = _STRING.sub(_with_floor, match[1])
+        number += text.count("\n", counted_to, match.start())
+        counted_to = match.start()
+        # In a list, a blank string is certainly a cell of floor.
+        inside = _STRING.sub(lambda s: f'"{FLOOR}"' if s[1] in ("", " ") else s[0], match[1])
         parts = inside.split("\n") if len(lists) == 1 else [inside.replace("\n", " ")]
-        for below, part in enumerate(parts):
+        for line, part in enumerate(parts, start=number):
             if '"' in part:
-                found.append((number + below, part.strip().removesuffix(",")))
+                rows.append((line, part.strip().removesuffix(",")))
             elif part.strip() or len(lists) > 1:
-                found.append((number + below, part))
-    return found
+                rows.append((line, part))
+    return rows
 
 
-def _with_floor(string: re.Match[str]) -> str:
-    """In a list, an empty string is a cell beyond doubt."""
-    return f'"{FLOOR}"' if string[1] in ("", " ") else string[0]
-
-
-def _row(number: int, line: str) -> Row:
+def _row(number: int, line: str) -> MapRow:
     fields = _fields(number, line)
-    return Row(number, fields, parted=len(fields) > 1)
+    return MapRow(number, fields, separated=len(fields) > 1)
 
 
 def _fields(number: int, line: str) -> list[str]:
     """A line cut at its commas, semicolons, tabs or bars, with quotes taken off."""
     bare = _STRING.sub("", line)
-    only_decimal_commas = not re.search(r"(?<!\d),|,(?!\d)", bare)
     delimiters = ";|,\t"
-    if only_decimal_commas:  # then a comma parts the cells only if nothing else does
+    if not re.search(r"(?<!\d),|,(?!\d)", bare):
+        # Every comma is between digits, so it is a decimal comma if anything else separates cells.
         delimiters = ";|\t" if " " in bare.strip() else ";|\t,"
     delimiter = next((mark for mark in delimiters if mark in bare), None)
     if delimiter is None:
@@ -110,7 +109,7 @@ def _fields(number: int, line: str) -> list[str]:
 
 
 def _is_title(fields: list[str]) -> bool:
-    """Words, which no slip of the finger in a row of cells would give."""
+    """Whether a line starts with real words, rather than being a mistyped row of cells."""
     written = [field.strip().lower() for field in fields if field.strip()]
     if not written or "[" in written[0] or _CELLS_FIRST.match(written[0]):
         return False
@@ -120,19 +119,19 @@ def _is_title(fields: list[str]) -> bool:
     return any(len(set(word) - set("sfghc")) > 1 for word in words)
 
 
-def _unpack_strings(rows: list[Row], lines: list[str]) -> list[Row]:
-    """Where each field holds a whole row, as in ["SFF", "FHG"], make each a typed row."""
+def _unpack_strings(rows: list[MapRow], lines: list[str]) -> list[MapRow]:
+    """Where each field holds a whole row, as in ["SFF", "FHG"], make each field a row."""
 
     def is_long(field: str) -> bool:
         return len(field.strip()) > 1 and not NUMBER.fullmatch(field.strip())
 
-    def holds_cells(row: Row) -> bool:
+    def holds_cells(row: MapRow) -> bool:
         written = [field for field in row.cells if field.strip()]
         return len(written) > 1 and any(len(field) == 1 for field in written)
 
-    in_strings = any(is_long(field) for row in rows for field in row.cells)
-    in_strings &= not any(map(holds_cells, rows))
-    is_list = any(mark in line.translate(_PLAIN) for line in lines for mark in '[("')
+    has_long_fields = any(is_long(field) for row in rows for field in row.cells)
+    in_strings = has_long_fields and not any(map(holds_cells, rows))
+    is_list = any(mark in line.translate(_TO_ASCII) for line in lines for mark in '[("')
     unpacked = []
     for row in rows:
         strings = [field for field in row.cells if len(field) > 1 or field.strip()]
@@ -147,50 +146,50 @@ def _unpack_strings(rows: list[Row], lines: list[str]) -> list[Row]:
         else:
             unpacked.append(row)
     return [
-        row._replace(cells=[field.strip() for field in row.cells]) if row.parted else row
+        row._replace(cells=[field.strip() for field in row.cells]) if row.separated else row
         for row in unpacked
     ]
 
 
-def _cut_typed_rows(rows: list[Row]) -> list[Row]:
-    """Cut the rows that have no delimiter. Their spaces either part the cells, or are cells."""
-    typed = [(row.line, row.cells[0]) for row in rows if not row.parted and row.cells[0].strip()]
+def _cut_typed_rows(rows: list[MapRow]) -> list[MapRow]:
+    """Cut up the rows that have no delimiter. Their spaces either separate cells or are floor."""
+    typed = [(row.line, row.cells[0]) for row in rows if not row.separated and row.cells[0].strip()]
     text = "\n".join(line for _, line in typed).upper()
     words = {word for _, line in typed for word in line.split()}
-    spaced = all(len(word) == 1 or NUMBER.fullmatch(word) for word in words)
-    pacman = "%" in text and "P" in text and "S" not in text
-    drawn = pacman or not (
-        any(row.parted and row.marks for row in rows)
+    words_are_cells = all(len(word) == 1 or NUMBER.fullmatch(word) for word in words)
+    is_pacman = "%" in text and "P" in text and "S" not in text
+    spaces_are_layout = not is_pacman and (
+        any(row.separated and row.marks for row in rows)
         or any(mark in text for mark in FLOORS + "0")
-        or (spaced and any(NUMBER.fullmatch(word) for word in words))
+        or (words_are_cells and any(NUMBER.fullmatch(word) for word in words))
     )
-    if drawn and not (spaced and _is_lattice(typed)):
-        return [row if row.parted else _drawn(row) for row in rows]
+    if not (spaces_are_layout or (words_are_cells and _is_evenly_spaced(typed))):
+        return [row if row.separated else _cut_into_characters(row) for row in rows]
     if len({len(line) for _, line in typed}) == 1:
         _refuse_uneven_indents(typed)
-    widest = max(map(len, words), default=1) if spaced else 1
-    return [row if row.parted else _spaced(row, widest) for row in rows]
+    widest = max(map(len, words), default=1) if words_are_cells else 1
+    return [row if row.separated else _cut_at_spaces(row, widest) for row in rows]
 
 
-def _drawn(row: Row) -> Row:
-    return Row(row.line, [mark.strip() for mark in row.cells[0]], packed=True)
+def _cut_into_characters(row: MapRow) -> MapRow:
+    return MapRow(row.line, [mark.strip() for mark in row.cells[0]], packed=True)
 
 
-def _is_lattice(typed: list[tuple[int, str]]) -> bool:
-    """Whether a map with no floor written has a space after each cell. It may refuse to say."""
+def _is_evenly_spaced(typed: list[tuple[int, str]]) -> bool:
+    """Whether a map with no floor marks has a gap after each cell. It raises if that is unclear."""
     places = [[at for at, mark in enumerate(line) if mark.strip()] for _, line in typed]
     columns = sorted({at for row in places for at in row})
-    pitch = math.gcd(*(at - columns[0] for at in columns))
-    if pitch < 2 or (pitch > 2 and (len(places) == 1 or len(columns) == 2)):
+    spacing = math.gcd(*(at - columns[0] for at in columns))
+    if spacing < 2 or (spacing > 2 and (len(places) == 1 or len(columns) == 2)):
         return False
-    full_row = list(range(columns[0], columns[-1] + 1, pitch))
+    full_row = list(range(columns[0], columns[-1] + 1, spacing))
     if len(places) > 1 and all(row == full_row for row in places):
         return True
     raise _unclear_spaces(next((number for number, line in typed if " " in line), typed[0][0]))
 
 
 def _refuse_uneven_indents(typed: list[tuple[int, str]]) -> None:
-    """Lines that are equally long, spaces included, were padded so that the cells line up."""
+    """If equally long lines have unequal indents, the indents may be floor. Refuse such a map."""
     if any(" " in line.strip() for _, line in typed):
         return
     for (_, above), (number, line) in pairwise(typed):
@@ -198,17 +197,17 @@ def _refuse_uneven_indents(typed: list[tuple[int, str]]) -> None:
             raise _unclear_spaces(number)
 
 
-def _spaced(row: Row, widest: int) -> Row:
-    """A row in which spaces are only layout, since the map writes its floor."""
+def _cut_at_spaces(row: MapRow, widest: int) -> MapRow:
+    """Cut up a row whose spaces are only layout. `widest` is the length of the widest cell."""
     line = row.cells[0].strip()
     words, gaps = line.split(), [len(gap) for gap in re.findall(r"\s+", line)]
     if not gaps:
         lone_number = NUMBER.fullmatch(line) and line[0] in "+-"
-        return Row(row.line, words) if lone_number else Row(row.line, list(line), packed=True)
-    holds_a_blank = max(gaps) >= 2 * min(gaps) + widest
-    if holds_a_blank or any(len(word) > 1 and not re.search(r"\d", word) for word in words):
+        return MapRow(row.line, words) if lone_number else MapRow(row.line, list(line), packed=True)
+    gap_may_be_a_cell = max(gaps) >= 2 * min(gaps) + widest
+    if gap_may_be_a_cell or any(len(word) > 1 and not re.search(r"\d", word) for word in words):
         raise _unclear_spaces(row.line)
-    return Row(row.line, words)
+    return MapRow(row.line, words)
 
 
 def _unclear_spaces(number: int) -> ValueError:
@@ -216,77 +215,3 @@ def _unclear_spaces(number: int) -> ValueError:
         f"line {number} has spaces that may be floor, or may only part the cells. "
         "Write every floor cell as . and not as a gap."
     )
-
-
-def rectangle(rows: list[Row]) -> list[Row]:
-    """Equal rows, without the blank margins around them. Floor and wall are in their own marks."""
-    marked = [index for index, row in enumerate(rows) if row.marks]
-    spans = [[at for at, cell in enumerate(rows[index].cells) if cell] for index in marked]
-    left, right = min(span[0] for span in spans), max(span[-1] for span in spans) + 1
-    inside = [row._replace(cells=row.cells[left:right]) for row in rows[marked[0] : marked[-1] + 1]]
-    written = [row for row in inside if row.marks]
-    if any(BLANK in row.cells for row in written) or not any(FLOOR in r.cells for r in written):
-        inside = _with_blank_floor(inside, right - left)
-        _refuse_open_margins(rows, inside, marked, (left, right))
-    else:
-        inside = _with_written_floor(inside)
-    for count, row in enumerate(inside, start=1):
-        if max(count, len(row.cells)) > MAX_SIDE:
-            raise ValueError(f"line {row.line} takes the map past {MAX_SIDE} × {MAX_SIDE} cells.")
-    return inside
-
-
-def _with_written_floor(rows: list[Row]) -> list[Row]:
-    for row in rows:
-        if row.parted and not row.marks:
-            raise _unclear_row(row.line)
-        if row.marks and len(row.cells) != len(rows[0].cells):
-            raise ValueError(
-                f"line {row.line} has a row of {len(row.cells)} cells, but the first row has "
-                f"{len(rows[0].cells)}. Every row must be as long. "
-                "Write floor as . and not as a gap."
-            )
-    return [row for row in rows if row.marks]
-
-
-def _with_blank_floor(rows: list[Row], width: int) -> list[Row]:
-    """Short rows end in floor, since editors and spreadsheets drop the blanks at a line's end."""
-    if all(row.parted for row in rows[::2]) and not any(row.cells for row in rows[1::2]):
-        rows = [row for row in rows if row.cells or row.parted]  # a sheet with doubled line ends
-    for row in rows:
-        if not (row.marks or row.parted or len(row.cells) == width):
-            raise _unclear_row(row.line)
-    width = min(width, MAX_SIDE + 1)
-    return [row._replace(cells=row.cells + [BLANK] * (width - len(row.cells))) for row in rows]
-
-
-def _unclear_row(number: int) -> ValueError:
-    return ValueError(
-        f"line {number} is blank, so it may be a row of floor or only a gap. "
-        "Write its floor as . or delete the line."
-    )
-
-
-def _refuse_open_margins(
-    rows: list[Row], inside: list[Row], marked: list[int], columns: tuple[int, int]
-) -> None:
-    """Blank cells around a map are padding if a wall shuts them out. Else they may be floor."""
-    left, right = columns
-    beyond = [len(rows[index].cells) > right for index in marked]
-    above, below = rows[: marked[0]], rows[marked[-1] + 1 :]
-
-    def holds_a_row(margin: list[Row]) -> bool:
-        return any(row.parted or len(row.cells) >= right for row in margin)
-
-    for side, is_blank, edge in (
-        ("above", holds_a_row(above), inside[0].cells),
-        ("below", holds_a_row(below), inside[-1].cells),
-        ("left of", left > 0, [row.cells[0] for row in inside]),
-        ("right of", all(beyond), [row.cells[-1] for row in inside]),
-    ):
-        if is_blank and set(edge) != {WALL}:
-            blanks = "blank cells" if inside[0].parted else "spaces"
-            raise ValueError(
-                f"the {blanks} {side} the map may be floor or only padding. "
-                "Delete them, or write a . in the outermost to keep them."
-            )

@@ -1,4 +1,4 @@
-"""What the window knows of the market."""
+"""The market, as the window sees it."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ from algorithms.api import Array, Floats
 from sim.records import Replay
 
 YEAR = 250  # trading days
+DAY_SECONDS = 0.016  # how long a day lasts on the stage
 FUTURES = 40
 """One year is a small sample, so a policy is tested on this many futures. The first is shown."""
 ZONES = (
@@ -17,12 +18,11 @@ ZONES = (
     "Above the bands",
 )
 """Where the price stands in its Bollinger bands. A state is `2 * zone + holding`."""
-ACTIONS = ("cash", "shares")
-"""What to hold until tomorrow."""
+ACTIONS = ("cash", "shares")  # what to hold until tomorrow
 
 
 @dataclass(frozen=True)
-class Chart:
+class Bands:
     """A price and its Bollinger bands, an entry a day."""
 
     prices: Floats
@@ -36,31 +36,23 @@ class Chart:
 class Account:
     """A year's trading, or as much of it as has happened."""
 
-    year: int
-    """Its row of the timeline."""
-    chart: Chart
-    holding: Array
-    """For each day traded, whether shares were held from its close to the next."""
-    wealth: Floats
-    """What 1 has become, with an entry more than `holding`."""
-    buy_and_hold: Floats
-    """The same for someone who buys on the first day."""
+    year: int  # the year's row in `Trades.timeline`
+    chart: Bands
+    holding: Array  # for each day traded, whether the trader had shares until the next close
+    wealth: Floats  # what an investment of 1 has become, with one entry more than `holding`
+    buy_and_hold: Floats  # the same for someone who buys on the first day and never sells
 
 
 @dataclass(frozen=True)
 class Trades(Replay):
     """The newest training year, and the greedy policy in the year that it has never seen."""
 
-    timeline: Floats
-    """Prices, a row a year: the past, then the future that is shown."""
+    timeline: Floats  # prices, with a row for each past year and one for the future that is shown
     training: Account
     test: Account
-    edge: float
-    """The greedy policy's mean lead over buy-and-hold in all the futures."""
-    past_edge: float
-    day_length: float
-    """Seconds of the replay."""
+    edge: float  # the greedy policy's mean lead over buy-and-hold in all the futures
+    past_edge: float  # the same in the past years
 
     def days(self, time: float) -> int:
-        """How many days have gone by at a time."""
-        return min(YEAR, int(time / self.day_length + 1e-6))
+        """How many days have gone by at this time in the replay."""
+        return min(YEAR, int(time / DAY_SECONDS + 1e-6))

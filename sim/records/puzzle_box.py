@@ -6,8 +6,7 @@ from enum import IntEnum
 from algorithms.api import Array, Floats
 from sim.records import Replay
 
-PLACES = ("Back wall", "Loop", "Middle", "Treadle", "Door")
-"""Where the cat can stand, from left to right."""
+PLACES = ("Back wall", "Loop", "Middle", "Treadle", "Door")  # from left to right
 LOOP, TREADLE, DOOR = 1, 3, 4
 
 
@@ -24,22 +23,17 @@ class Act(IntEnum):
 
 
 ACT_NAMES = ("Go left", "Go right", "Claw", "Reach", "Press", "Mew", "Lick")
-ACT_SECONDS = 2.0
-"""How long an action takes the cat."""
-ENDING_SECONDS = 2.4
-"""On the stage: the door opens, and the cat walks out and eats."""
+ACT_SECONDS = 2.0  # how long an action takes the cat
+ENDING_SECONDS = 2.4  # on the stage, for the door to open and the cat to walk out and eat
 
 
 @dataclass(frozen=True)
 class Attempt(Replay):
     """One trial, or as much of it as has happened."""
 
-    beat: float
-    """Seconds that an action takes on the stage."""
+    beat: float  # seconds that an action takes on the stage
     latch: str
-    places: Array
-    """Where the cat began, then where each action left it."""
+    places: Array  # where the cat began, then where each action left it
     actions: Array
     escaped: bool
-    strengths: Floats
-    """The learner's value of each action in each place."""
+    strengths: Floats  # the learner's value of each action in each place
