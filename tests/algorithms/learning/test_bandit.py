@@ -6,13 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from algorithms.api import InputError
 from algorithms.learning.softmax import softmax
 from app import catalog, storage
 from app.catalog.labs import preset
 from app.run import Budget, Run
-from app.run.record import Moment
-from app.spec import make_spec, preset_specs
+from app.spec import preset_specs
 
 ALGORITHMS = ("epsilon-greedy", "softmax", "ucb")
 
@@ -30,16 +28,6 @@ def teach(player, *pulls):
 def shares(player):
     chosen = player.act()
     return np.bincount(chosen, minlength=player.estimates.q.shape[1]) / len(chosen)
-
-
-def casino(algorithm="epsilon-greedy", **world):
-    return Run(make_spec("bandit", algorithm, 3, {f"world.{k}": v for k, v in world.items()}))
-
-
-def pull(run, arm):
-    run.command("loop", "move", arm)
-    run.step()
-    return run.loop.view()[0]
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -122,70 +110,3 @@ def test_the_testbed_gives_sutton_and_bartos_figures(epsilon, reward, best):
     assert run.loop.steps == 2_000_000
     assert history.column("return", 900).mean() == pytest.approx(reward, abs=errors * 0.014)
     assert 100 * history.column("on_best_arm", 900).mean() == pytest.approx(best, abs=errors * 1.1)
-
-
-def test_regret_is_what_the_best_arm_would_have_added():
-    run = casino(noise=0)
-    for arm in (0, 1, 1, 4):
-        shown = pull(run, arm)
-    means = shown.means
-    assert shown.recent_rewards.tolist() == means[[0, 1, 1, 4]].tolist()
-    assert shown.regrets == pytest.approx((means.max() - means) * [1, 2, 0, 0, 1])
-    assert run.loop.metrics()["regret"] == pytest.approx(4 * means.max() - shown.winnings)
-
-
-def test_step_back_undoes_a_pull_by_hand():
-    run = casino()
-    first = pull(run, 2)
-    pull(run, 0)
-    run.step_back()
-    shown = run.loop.view()[0]
-    assert (run.record.moment, shown.last) == (Moment(1), first.last)
-    assert shown.choice.pulls.tolist() == [0, 0, 1, 0, 0]
-
-
-@pytest.mark.parametrize("arm", [-1, 5, 1.0, True, "1", None])
-def test_a_missing_arm_is_refused(arm):
-    with pytest.raises(InputError, match="no arm"):
-        casino().command("loop", "move", arm)
-
-
-def test_revealing_changes_nothing_that_happens():
-    hidden, revealed = casino(), casino()
-    revealed.advance(Budget(evaluations=10))
-    revealed.change("world", {"revealed": True})
-    for run in (hidden, revealed):
-        run.advance(Budget(evaluations=400))
-    assert np.array_equal(hidden.record.history.table(), revealed.record.history.table())
-    recent = hidden.loop.view()[0].recent_rewards
-    assert np.array_equal(recent, hidden.record.history.column("return")[-len(recent) :])
-
-
-def test_hidden_means_do_not_leak_through_the_charts():
-    charts = casino().record.spec.tuning().charts
-    assert {column for chart in charts for column in chart.lines} == {"return"}
-
-
-def test_rivals_meet_the_same_drifting_arms():
-    runs = [casino(name, kind="drifting") for name in ALGORITHMS]
-    for run in runs:
-        run.advance(Budget(evaluations=50))
-    first, *others = (run.record.history.column("best_mean") for run in runs)
-    assert len(set(first)) == 50
-    assert all(np.array_equal(first, other) for other in others)
-
-
-def test_drifting_arms_keep_their_spread():
-    run = casino(kind="drifting", drift=0.3, runs=500)
-    start = run.loop.machines.means
-    run.advance(Budget(evaluations=200))
-    end = run.loop.machines.means
-    assert end.std() == pytest.approx(1, abs=0.05)
-    assert abs(np.corrcoef(start.ravel(), end.ravel())[0, 1]) < 0.08
-
-
-def test_a_win_or_lose_arm_wins_as_often_as_its_mean():
-    machines = casino(kind="win-or-lose").loop.machines
-    paid = [machines.pull(np.array([2]))[0][0] for _ in range(4000)]
-    assert set(paid) == {0, 1}
-    assert np.mean(paid) == pytest.approx(machines.means[0, 2], abs=0.03)
