@@ -1,24 +1,29 @@
-"""A look inside the algorithm, in the card beside the chart."""
+"""The base classes of the views in the card beside the chart."""
 
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar, cast
 
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QMouseEvent
 
+from algorithms.api import Insight
 from ui.run.canvas import Canvas
 from ui.run.handle import RunHandle
 
+T = TypeVar("T", bound=Insight)
+
 
 class InsightView(Canvas):
-    """Draws `latest.insight`, or anything else that its link knows.
+    """Draws `latest.insight`, or anything else that the run handle holds.
 
     The card paints the title and the background. The area is about 280 by 170 at scale 1 in the
-    smallest window. A view is made anew for each run, and repainted a few times a second.
+    smallest window. Each run gets new views, which are repainted a few times a second.
     """
 
     title: ClassVar[str]
+    subtitle: ClassVar[str] = ""
+    """A few words beside the title, such as `one cell a state`."""
     animated: ClassVar[bool] = False
-    """Whether it follows the stage's replay, and so is repainted at every tick."""
+    """Whether the view follows the stage's replay, and so is repainted at every tick."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
@@ -28,12 +33,21 @@ class InsightView(Canvas):
         return super().ready() and (self.run.replay is not None or not self.animated)
 
     def caption(self) -> str:
-        """A few words beside the title, such as `one dot a walker`. Asked only when ready."""
-        return ""
+        """The subtitle, which a view may work out from the run. Called only when ready."""
+        return self.subtitle
+
+
+class AlgorithmView(InsightView, Generic[T]):
+    """A view that names the type of insight that it draws, as in `AlgorithmView[EliteMap]`."""
+
+    @property
+    def insight(self) -> T:
+        """The algorithm's newest insight."""
+        return cast(T, self.latest.insight)
 
 
 class PointedView(InsightView):
-    """A view that tells more about whatever is under `pointer`."""
+    """A view that tracks the mouse in `pointer`, to tell more about what lies under it."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)

@@ -1,4 +1,4 @@
-"""A table of action values of any size: numbers while they fit, then colours."""
+"""A table of action values, as coloured cells with their numbers if those fit."""
 
 import math
 from dataclasses import dataclass
@@ -12,33 +12,36 @@ from algorithms.api.tables import Plan, QTable
 from ui.insights.base import PointedView
 from ui.kit import paint
 from ui.kit.fitted import fitted
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 ALL_STATES = 128
 """A longer table is shown without the states that were never visited."""
 MOST_STATES = 1200
-"""Beyond this, only the most visited are shown."""
+"""Of a table that is longer still, only this many of the most visited states are shown."""
 
 
 @dataclass
 class ShownTable:
-    """A stage may give the view another table than the learner's, to keep a result back."""
+    """The table that a stage wants shown until it has animated the learner's newest update."""
 
     table: QTable | None = None
 
 
 @dataclass(frozen=True)
-class Layout:
-    """States run across and actions down, in as many bands as make the cells largest."""
+class TableLayout:
+    """States run across and actions down. A long table wraps into bands, like lines of text."""
 
     left: float
     top: float
     across: int
+    """The number of states in a band."""
     width: float
     height: float
+    """`width` and `height` are those of one cell."""
     header: float
     pitch: float
-    """From one band to the next."""
+    """The distance from the top of one band to the top of the next."""
 
 
 class QTableView(PointedView):
@@ -46,7 +49,7 @@ class QTableView(PointedView):
 
     @property
     def table(self) -> QTable:
-        """The learner's table, unless the stage is keeping a result back."""
+        """The table that the stage wants shown, or else the learner's."""
         found = self.run.view_state(ShownTable).table or self.latest.insight
         assert isinstance(found, QTable)
         return found
@@ -69,28 +72,27 @@ class QTableView(PointedView):
         best = table.chosen()[states] & known.any(axis=1, keepdims=True)
 
         footer = paint.text_height("small") + look.px(4)
-        layout = _layout(area.adjusted(0, 0, 0, -footer), len(states), table.action_names)
+        layout = _best_layout(area.adjusted(0, 0, 0, -footer), len(states), table.action_names)
         pointed = ""
         for band, first in enumerate(range(0, len(states), layout.across)):
             part = slice(first, first + layout.across)
-            box = QRectF(
-                layout.left,
-                layout.top + band * layout.pitch + layout.header,
-                layout.width * len(states[part]),
-                layout.height * values.shape[1],
-            )
+            top = layout.top + band * layout.pitch + layout.header
+            width = layout.width * len(states[part])
+            box = QRectF(layout.left, top, width, layout.height * values.shape[1])
             painter.fillRect(box, look.colour("grid"))
             painter.drawImage(box, paint.heat_image(shares[part].T))
-            _label(painter, box, layout, states[part], table.action_names)
-            _fill(painter, box, layout, values[part], shares[part], best[part])
+            _draw_headings(painter, box, layout, states[part], table.action_names)
+            _draw_values(painter, box, layout, values[part], shares[part], best[part])
             if self.pointer and box.adjusted(0, 0, -0.01, -0.01).contains(self.pointer):
                 state = states[part][int((self.pointer.x() - box.left()) / layout.width)]
-                pointed = _entry(table, state, int((self.pointer.y() - box.top()) / layout.height))
+                pointed = _describe_entry(
+                    table, state, int((self.pointer.y() - box.top()) / layout.height)
+                )
         y = area.bottom() - paint.text_height("small") / 2
         if pointed:
-            paint.text(painter, area.left(), y, pointed, "small", room=area.width())
+            draw_note(painter, area.left(), y, pointed, "left", "text", room=area.width())
         else:
-            _key(painter, area, y, (low, high), len(states), table)
+            _draw_key(painter, area, y, (low, high), len(states), table)
 
 
 def _states_to_show(table: QTable) -> Array:
@@ -101,7 +103,8 @@ def _states_to_show(table: QTable) -> Array:
     return np.sort(states[np.argsort(-visits[states], kind="stable")[:MOST_STATES]])
 
 
-def _layout(area: QRectF, states: int, names: tuple[str, ...]) -> Layout:
+def _best_layout(area: QRectF, states: int, names: tuple[str, ...]) -> TableLayout:
+    """Choose the number of bands that makes the cells largest, preferring room for names."""
     line = paint.text_height("small")
     margin = max(paint.text_width(name, "small") for name in names) + look.px(6)
     options = []
@@ -109,76 +112,65 @@ def _layout(area: QRectF, states: int, names: tuple[str, ...]) -> Layout:
         pitch, across = area.height() / bands, math.ceil(states / bands)
         named = (pitch - line) / len(names) >= line * 0.85 and margin < area.width() / 3
         header = line if pitch > 3.5 * line else min(look.px(4), pitch / 4)
-        left, height = margin * named, (pitch - header) / len(names)
+        left = margin if named else 0
+        height = (pitch - header) / len(names)
         width = (area.width() - left) / across
-        layout = Layout(area.left() + left, area.top(), across, width, height, header, pitch)
+        layout = TableLayout(area.left() + left, area.top(), across, width, height, header, pitch)
         options.append((min(width / 1.8, height) * (1.6 if named else 1), -bands, layout))
     return max(options)[2]
 
 
-def _label(
-    painter: QPainter, box: QRectF, layout: Layout, states: Array, names: tuple[str, ...]
+def _draw_headings(
+    painter: QPainter, box: QRectF, layout: TableLayout, states: Array, names: tuple[str, ...]
 ) -> None:
     line = paint.text_height("small")
     if layout.left > look.px(6) and layout.height >= line * 0.85:
         for row, name in enumerate(names):
             x, y = box.left() - look.px(6), box.top() + (row + 0.5) * layout.height
-            paint.text(painter, x, y, name, "small", "muted", anchor=(1, 0.5))
+            draw_note(painter, x, y, name, "right")
     if layout.header >= line:
         widest = paint.text_width(str(states[-1] + 1), "small")
         for column in range(0, len(states), math.ceil((widest + look.px(10)) / layout.width)):
             x = max(box.left() + (column + 0.5) * layout.width, box.left() + widest / 2)
             if x + widest / 2 <= box.right():
                 words = str(states[column] + 1)
-                paint.text(painter, x, box.top(), words, "small", "muted", anchor=(0.5, 1))
+                draw_note(painter, x, box.top(), words, "bottom")
 
 
-def _fill(
-    painter: QPainter, box: QRectF, layout: Layout, values: Array, shares: Array, best: Array
+def _draw_values(
+    painter: QPainter, box: QRectF, layout: TableLayout, values: Array, shares: Array, best: Array
 ) -> None:
-    """Numbers with the best in bold; where they do not fit, a dot on the best."""
+    """Write the values with each state's best in bold or, if they do not fit, dot the best."""
     width, height = layout.width, layout.height
     x = box.left() + (np.arange(len(values)) + 0.5) * width
     y = box.top() + (np.arange(values.shape[1]) + 0.5) * height
-    if _numbered(layout):
+    wide = width >= paint.text_width("−00", "small", bold=True) + 3
+    if wide and height >= paint.text_height("small") * 0.85:
         for column, row in np.ndindex(len(x), len(y)):
-            share = shares.item(column, row)
+            share, bold = shares.item(column, row), best.item(column, row)
             ink = look.colour("muted") if np.isnan(share) else paint.ink_on(paint.viridis(share))
-            paint.text(
-                painter,
-                x.item(column),
-                y.item(row),
-                fitted(values.item(column, row), width - 3),
-                "small",
-                ink,
-                bold=best.item(column, row),
-                anchor=(0.5, 0.5),
-            )
+            words = fitted(values.item(column, row), width - 3)
+            draw_note(painter, x.item(column), y.item(row), words, "centre", ink, bold=bold)
     elif (size := min(width, height, look.px(12)) / look.scale) >= 4:
         columns, rows = np.nonzero(best)
         paint.dots(painter, x[columns], y[rows], "#000000", size * 0.62)
         paint.dots(painter, x[columns], y[rows], "#ffffff", size * 0.42)
 
 
-def _numbered(layout: Layout) -> bool:
-    wide = layout.width >= paint.text_width("−00", "small", bold=True) + 3
-    return wide and layout.height >= paint.text_height("small") * 0.85
-
-
-def _entry(table: QTable, state: int, action: int) -> str:
+def _describe_entry(table: QTable, state: int, action: int) -> str:
     value, tries = paint.number(table.values[state, action]), table.visits[state, action]
     said = f"State {state + 1:,}, {table.action_names[action]}: {value}"
     return said if isinstance(table, Plan) else f"{said} (tries: {tries:,})"
 
 
-def _key(
+def _draw_key(
     painter: QPainter, area: QRectF, y: float, ends: tuple[float, float], shown: int, table: QTable
 ) -> None:
     gap = look.px(5)
-    x = paint.text(painter, area.left(), y, paint.number(ends[0]), "small", "muted").right()
+    x = draw_note(painter, area.left(), y, paint.number(ends[0])).right()
     bar = QRectF(x + gap, y - look.px(4), look.px(44), look.px(8))
     paint.colour_bar(painter, bar)
-    x = paint.text(painter, bar.right() + gap, y, paint.number(ends[1]), "small", "muted").right()
+    x = draw_note(painter, bar.right() + gap, y, paint.number(ends[1])).right()
     if isinstance(table, Plan):
         note = "a column a state" if shown == len(table.values) else f"the first {shown:,}"
     elif len(table.values) <= ALL_STATES or not table.visits.any():
@@ -186,7 +178,7 @@ def _key(
     else:
         note = "visited states only" if shown < MOST_STATES else "the most visited"
     if paint.text_width(note, "small") < area.right() - x - gap:
-        paint.text(painter, area.right(), y, note, "small", "muted", anchor=(1, 0.5))
+        draw_note(painter, area.right(), y, note, "right")
 
 
 VIEW = QTableView

@@ -1,35 +1,32 @@
-"""NEAT's species over time: a band each, as thick as the species is numerous."""
+"""NEAT's species over time, each as a band whose thickness is its share of the population."""
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from algorithms.api.species import Speciation
-from ui.insights.base import InsightView
+from ui.insights.base import AlgorithmView
 from ui.kit import paint
+from ui.kit.axes import Axes
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 OKABE_ITO = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
 MOST_BANDS = 50
 """Past this many species, the smallest extinct ones are left grey."""
 MOST_GENERATIONS = 60
-"""A longer run is drawn from so many, evenly spaced."""
+"""Of a longer run, only this many evenly spaced generations are drawn."""
 
 
 def species_colour(number: int) -> QColor:
-    """Colours repeat, so a species also bears its number."""
+    """The colour of a species. Colours repeat, so the views also write its number."""
     return QColor(OKABE_ITO[(number - 1) % len(OKABE_ITO)])
 
 
-class SpeciesOverTime(InsightView):
+class SpeciesOverTime(AlgorithmView[Speciation]):
     """Older species lie lower. Those that have died out are faded."""
 
     title = "Species"
-
-    @property
-    def insight(self) -> Speciation:
-        assert isinstance(self.latest.insight, Speciation)
-        return self.latest.insight
 
     def caption(self) -> str:
         return f"{len(self.insight.species)} alive; the extinct are faded"
@@ -46,15 +43,15 @@ class SpeciesOverTime(InsightView):
 
         margin = paint.text_width(f"No. {numbers[-1]}", "small", True) + look.px(6)
         plot, last = area.adjusted(0, 0, -margin, -line - look.px(3)), generations[-1]
-        if last == 1:
-            sizes, x = np.repeat(sizes, 2, axis=1), np.array([plot.left(), plot.right()])
-        else:
-            x = plot.left() + (generations - 1) / (last - 1) * plot.width()
-        tops = plot.bottom() - sizes.cumsum(axis=0) / sizes.sum(axis=0) * plot.height()
+        if last == 1:  # stretch the only generation across the whole width
+            sizes, generations = np.repeat(sizes, 2, axis=1), np.array([1, 2])
+        axes = Axes(plot, (1, max(2, last)))
+        x, tops = axes.x(generations), axes.y(sizes.cumsum(axis=0) / sizes.sum(axis=0))
         bottoms = np.vstack([np.full(len(x), plot.bottom()), tops[:-1]])
         edge = look.pixel_pen("card", 0)
-        free = area.bottom()
+        free = area.bottom()  # labels are written from the bottom up, and must stay above this
         painter.fillRect(plot, look.colour("grid"))
+        # Living species come first, and then the extinct ones that were largest.
         importance = sizes.sum(axis=1) + sizes.sum() * (sizes[:, -1] > 0)
         for band in np.sort(np.argsort(-importance)[:MOST_BANDS]):
             number, size, top, bottom = int(numbers[band]), sizes[band], tops[band], bottoms[band]
@@ -67,18 +64,16 @@ class SpeciesOverTime(InsightView):
             painter.drawPolygon(paint.polygon(*outline))
             y = max((top[-1] + bottom[-1]) / 2, area.top() + line / 2)
             if bottom[-1] - top[-1] > line / 3 and y + line * 0.4 <= free:
-                paint.text(painter, plot.right() + look.px(5), y, f"No. {number}", "small")
+                draw_note(painter, plot.right() + look.px(5), y, f"No. {number}", "left", "text")
                 free = y - line * 0.4
 
         y = area.bottom() - line / 2
-        end = paint.text(
-            painter, plot.right(), y, f"generation {last:,}", "small", "muted", anchor=(1, 0.5)
-        )
-        for tick in paint.ticks(1, last, plot.width() / look.px(70), whole=True):
-            at = plot.left() + (tick - 1) / max(1, last - 1) * plot.width()
+        end = draw_note(painter, plot.right(), y, f"generation {last:,}", "right")
+        for tick in axes.x_ticks(look.px(70)):
+            at = axes.x(tick)
             if last > 1 and at < end.left() - look.px(24):
-                anchor = (0.5 if at > plot.left() + look.px(10) else 0, 0.5)
-                paint.text(painter, at, y, f"{tick:,.0f}", "small", "muted", anchor=anchor)
+                near_edge = at <= plot.left() + look.px(10)
+                draw_note(painter, at, y, f"{tick:,.0f}", "left" if near_edge else "centre")
 
 
 VIEW = SpeciesOverTime

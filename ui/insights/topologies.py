@@ -6,30 +6,27 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.species import Speciation
-from ui.insights.base import InsightView
+from ui.insights.base import AlgorithmView
 from ui.insights.species import species_colour
 from ui.kit import paint
 from ui.kit.network import paint_network
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 
-class Topologies(InsightView):
-    """As many as there is room for, fittest first."""
+class Topologies(AlgorithmView[Speciation]):
+    """Shows as many species as there is room for, fittest first."""
 
     title = "Networks"
-
-    def caption(self) -> str:
-        return "each species' fittest"
+    subtitle = "each species' fittest"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        insight = self.latest.insight
-        assert isinstance(insight, Speciation)
-        inputs = len(insight.species[0].leader.input_names)
+        inputs = len(self.insight.species[0].leader.input_names)
         line, gap = paint.text_height("small"), look.px(6)
         rows = max(1, int(area.height() // (line + look.px(40 + 6 * inputs))))
         least = max(paint.text_width("No. 888  8.888", "small") * 1.4, look.px(18 * inputs))
         columns = max(1, int(area.width() // least))
-        shown = insight.species[: rows * columns]
+        shown = self.insight.species[: rows * columns]
         rows = math.ceil(len(shown) / columns)
         columns = math.ceil(len(shown) / rows)
         width, height = (area.width() + gap) / columns, (area.height() + gap) / rows
@@ -42,9 +39,9 @@ class Topologies(InsightView):
             y = box.top() + line / 2
             swatch = QRectF(box.left(), y - line * 0.3, line * 0.6, line * 0.6)
             paint.panel(painter, swatch, species_colour(species.number), radius=2)
-            paint.text(painter, swatch.right() + gap, y, f"No. {species.number}", "small")
+            draw_note(painter, swatch.right() + gap, y, f"No. {species.number}", "left", "text")
             fitness = paint.number(species.fitness, self.run.lab.unit)
-            paint.text(painter, box.right(), y, fitness, "small", "muted", anchor=(1, 0.5))
+            draw_note(painter, box.right(), y, fitness, "right")
             labels = box.width() > look.px(180)
             paint_network(painter, box.adjusted(0, line, 0, 0), species.leader, labels=labels)
 

@@ -14,7 +14,7 @@ def stage_type(folder: str) -> type[Stage]:
 
 
 def view_type(folder: str, name: str) -> type[InsightView]:
-    """The class that a view's module exports as `VIEW`. It is an algorithm's, or the lab's own."""
+    """The class that a view's module exports as `VIEW`, from `ui.insights` or the lab's `views`."""
     shared = f"ui.insights.{name}"
     module = shared if find_spec(shared) else f"ui.labs.{folder}.views.{name}"
     found: type[InsightView] = import_module(module).VIEW

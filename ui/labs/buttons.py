@@ -1,4 +1,4 @@
-"""A stage with things painted on it that can be clicked."""
+"""A stage with clickable areas."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,12 +8,12 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from ui.kit import paint
 from ui.kit.widgets import show_hand
-from ui.labs.stage import Stage
+from ui.labs.stage import R, ReplayStage
 from ui.run.handle import RunHandle
 
 
-class ButtonStage(Stage):
-    """`draw` offers each target anew. Give every one a key in `shortcuts` too."""
+class ButtonStage(ReplayStage[R]):
+    """`draw` registers the clickable areas at every paint. Give each one a key in `shortcuts`."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
@@ -21,29 +21,29 @@ class ButtonStage(Stage):
         self.hovered: str | None = None
         self.setMouseTracking(True)
 
-    def offer(self, name: str, box: QRectF, action: Callable[[], object]) -> bool:
-        """Make a box clickable, and say whether the pointer is over it."""
+    def add_target(self, name: str, box: QRectF, action: Callable[[], object]) -> bool:
+        """Make a box clickable, and return whether the pointer is over it."""
         self.targets[name] = box, action
         return name == self.hovered
 
-    def offer_move(self, name: str, box: QRectF, action: int) -> bool:
-        """Offer to take an action by hand, except in a race, which that would make unfair."""
-        return not self.contender and self.offer(name, box, partial(self.run.move, action))
+    def add_move_target(self, name: str, box: QRectF, action: int) -> bool:
+        """Make a box take one of the world's actions, unless that would make a race unfair."""
+        return not self.contender and self.add_target(name, box, partial(self.run.move, action))
 
     def button(
         self, painter: QPainter, corner: QPointF, words: str, action: Callable[[], object]
     ) -> QRectF:
-        """Paint and offer a button, by its bottom right corner."""
+        """Paint a clickable button whose bottom right is at `corner`, and return its box."""
         colour = "text" if words == self.hovered else "accent"
         box = paint.pill(painter, corner.x(), corner.y(), words, colour, role="body", anchor=(1, 1))
-        self.offer(words, box, action)
+        self.add_target(words, box, action)
         return box
 
     def compose(self, painter: QPainter, area: QRectF) -> None:
         self.targets = {}
         super().compose(painter, area)
 
-    def _under(self, point: QPointF) -> str | None:
+    def _target_at(self, point: QPointF) -> str | None:
         return next((name for name, (box, _) in self.targets.items() if box.contains(point)), None)
 
     def _hover(self, name: str | None) -> None:
@@ -53,11 +53,13 @@ class ButtonStage(Stage):
             self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hover(self._under(event.position()))
+        self._hover(self._target_at(event.position()))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (name := self._under(event.position())):
-            self.targets[name][1]()
+        name = self._target_at(event.position())
+        if name and event.button() == Qt.MouseButton.LeftButton:
+            _, action = self.targets[name]
+            action()

@@ -1,7 +1,8 @@
-"""What every stage has: a replay to animate, three big numbers, and a caption."""
+"""The base class of stages: each animates a replay under three big numbers and a caption."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
@@ -10,36 +11,44 @@ from PySide6.QtWidgets import QWidget
 from algorithms.api import Floats
 from app.run.frames import Frame
 from app.run.loops import round_name
+from sim.records import Replay
 from ui.kit import paint
+from ui.kit.layer import Layer
+from ui.kit.notes import draw_note
+from ui.kit.sketch import placed
 from ui.kit.theme import Role, look
 from ui.run.canvas import Canvas
 from ui.run.handle import RunHandle
 
+R = TypeVar("R", bound=Replay)
+
 
 class Key(NamedTuple):
-    """What a key does on this stage."""
+    """What a key does on a stage."""
 
     help: str
     action: Callable[[], object]
 
 
 class Stage(Canvas):
-    """Draws `run.replay` at `run.time`, from the frame `shown`.
+    """Draws `run.replay` at `run.time`. The replay belongs to the frame `shown`.
 
-    A stage is made anew for each run. In a race there are two, each half as wide. In present
-    mode it may be as small as 700 by 250 at scale 1, or 360 by 250 in a race.
+    Each run gets a new stage. A race has two, each half as wide. In present mode a stage may
+    be as small as 700 by 250 at scale 1, or 360 by 250 in a race.
     """
 
     tools_title = "Tools"
     opaque = False
     """True if `draw` covers every pixel, so that no background is needed."""
     wide = True
-    """False if it suits a square better: present mode then puts the chart beside it."""
+    """False if a square suits the stage better. Present mode then puts the chart beside it."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
         self.contender: tuple[str, str] | None = None
         """In a race, this lane's name and colour."""
+        self.cached: dict[str, Layer] = defaultdict(Layer)
+        """The parts of the picture that are too slow to paint every time, by any name."""
         self.round_name = round_name(run.record.spec)
         self.setAccessibleName(f"{run.lab.title} stage")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -50,7 +59,7 @@ class Stage(Canvas):
 
     @property
     def shown(self) -> Frame:
-        """The frame that the replay belongs to. It is there whenever `draw` is called."""
+        """The frame that the replay belongs to. It always exists when `draw` is called."""
         assert self.run.shown is not None
         return self.run.shown
 
@@ -58,17 +67,20 @@ class Stage(Canvas):
         return self.run.replay is not None
 
     def prepare(self) -> None:
-        """A new replay has arrived: work out whatever need not be done at every frame."""
+        """Called for each new replay, to do the work that need not be repeated at every paint."""
 
     def headline(self) -> list[tuple[str, str]]:
-        """Three big numbers, each with its label. Where room is short, the last are left out."""
-        return [
-            (self.round_name, f"{self.shown.moment.round:,}"),
-            ("Best", paint.number(self.shown.best_so_far, self.run.lab.unit)),
-            ("Steps", f"{self.shown.steps:,}")
-            if self.shown.evaluations == self.shown.moment.round
-            else ("Evaluations", f"{self.shown.evaluations:,}"),
-        ]
+        """Three big numbers, as (label, value). A narrow stage leaves out the last ones."""
+        shown = self.shown
+        best = "Best", paint.number(shown.best_so_far, self.run.lab.unit)
+        effort = "Evaluations", f"{shown.evaluations:,}"
+        if shown.evaluations == shown.moment.round:
+            effort = "Steps", f"{shown.steps:,}"
+        return [self.round_count(), best, effort]
+
+    def round_count(self) -> tuple[str, str]:
+        """The usual first number of the headline, such as ("generation", "12")."""
+        return self.round_name, f"{self.shown.moment.round:,}"
 
     def stops(self) -> tuple[float, ...]:
         """Times within the replay at which Step pauses, to show a round phase by phase."""
@@ -83,7 +95,7 @@ class Stage(Canvas):
         return None
 
     def open_designer(self) -> None:
-        """Bring up the tools with which a student designs a genome by hand, if there are any."""
+        """Show the tools for designing a genome by hand, if the stage has any."""
 
     def design(self) -> Floats | None:
         """The genome on stage, if it is one that the student has designed."""
@@ -95,7 +107,7 @@ class Stage(Canvas):
     def shortcuts(self) -> dict[str, Key]:
         """Keys by name, such as `Left`, `3` or `Ctrl+Z`, that work whichever control has focus.
 
-        Asked at each key press, and for the key sheet. The window has its own, in its menus.
+        The window calls this at each key press, and to list the keys.
         """
         return {}
 
@@ -111,17 +123,10 @@ class Stage(Canvas):
         super().compose(painter, area)
         if self.contender:
             name, colour = self.contender
-            painter.fillRect(QRectF(0, 0, area.width(), self.banner_height()), look.colour(colour))
-            paint.text(
-                painter,
-                look.px(18),
-                self.banner_height() / 2,
-                name,
-                "body",
-                "on_accent",
-                bold=True,
-                room=area.width() - look.px(30),
-            )
+            banner = QRectF(0, 0, area.width(), self.banner_height())
+            painter.fillRect(banner, look.colour(colour))
+            x, y, room = look.px(18), banner.center().y(), area.width() - look.px(30)
+            paint.text(painter, x, y, name, colour="on_accent", bold=True, room=room)
         if self.ready():
             self.draw_headline(painter, area)
         self._draw_frame(painter, area)
@@ -140,26 +145,23 @@ class Stage(Canvas):
         role, right = self._number_role(), area.right() - look.px(14)
         below = top + paint.text_height("small")
         for label, value in self.headline():
-            widths = (
-                paint.text_width(paint.capitals(label), "small"),
-                paint.text_width(value, role, True),
-            )
-            if x + max(widths) > right:
+            label = paint.capitals(label)
+            width = max(paint.text_width(label, "small"), paint.text_width(value, role, True))
+            if x + width > right:
                 break
-            paint.text(painter, x, top, paint.capitals(label), "small", "muted", anchor=(0, 0))
+            draw_note(painter, x, top, label, "top left")
             paint.text(painter, x, below, value, role, bold=True, anchor=(0, 0))
-            grain = look.px(24)  # so that the next number does not shuffle as this one changes
-            x += (max(widths) // grain + 2) * grain
+            step = look.px(24)  # coarse steps keep the next number still while this one changes
+            x += (width // step + 2) * step
         if self.run.label:
             paint.pill(painter, right, top, self.run.label, "accent", anchor=(1, 0), within=area)
         elif self.latest.moment.round > self.shown.moment.round:
-            lines = (
-                f"Showing {self.round_name} {self.shown.moment.round:,}",
-                f"Now at {self.latest.moment.round:,}",
-            )
-            if paint.text_width(lines[0], "small") < right - x + look.px(14):
-                for line, y in zip(lines, (top, below), strict=True):
-                    paint.text(painter, right, y, line, "small", "muted", anchor=(1, 0))
+            showing = f"Showing {self.round_name} {self.shown.moment.round:,}"
+            if paint.text_width(showing, "small") < right - x + look.px(14):
+                draw_note(painter, right, top, showing, "top right")
+                draw_note(
+                    painter, right, below, f"Now at {self.latest.moment.round:,}", "top right"
+                )
 
     def _draw_frame(self, painter: QPainter, area: QRectF) -> None:
         """Round the corners by painting over them, which is far cheaper than clipping."""
@@ -169,11 +171,17 @@ class Stage(Canvas):
         corner.arcTo(0, 0, 2 * radius, 2 * radius, 90, 90)
         points = area.topLeft(), area.topRight(), area.bottomRight(), area.bottomLeft()
         for turn, point in enumerate(points):
-            painter.save()
-            painter.translate(point)
-            painter.rotate(90 * turn)
-            painter.fillPath(corner, look.colour("window"))
-            painter.restore()
+            with placed(painter, point.x(), point.y(), degrees=90 * turn):
+                painter.fillPath(corner, look.colour("window"))
         painter.setPen(look.colour("border"))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+
+
+class ReplayStage(Stage, Generic[R]):
+    """A stage that names the type of its world's replay, as in `ReplayStage[Walks]`."""
+
+    @property
+    def replay(self) -> R:
+        """The replay on stage. It always exists when `draw` is called."""
+        return cast(R, self.run.replay)

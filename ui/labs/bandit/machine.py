@@ -11,14 +11,8 @@ from ui.kit.theme import Role, look
 
 ASPECT = 1.1
 CABINET, CABINET_LIT, SHADE = "#2f5d8a", "#3d7fbd", "#1d3a57"
-BRASS, BULB, REEL, KNOB, STEEL, INK = (
-    "#e9b43a",
-    "#fff3b0",
-    "#fffdf6",
-    "#d5451b",
-    "#97a3b1",
-    "#18202b",
-)
+BRASS, BULB, REEL = "#e9b43a", "#fff3b0", "#fffdf6"
+KNOB, STEEL, INK = "#d5451b", "#97a3b1", "#18202b"
 
 
 def draw(
@@ -28,17 +22,16 @@ def draw(
     scale, x, y = box.height() / 100, box.center().x(), box.bottom()
     spinning = spin is not None and spin < 1
     with placed(painter, x, y, scale):
-        _lever(painter, math.sin(math.pi * spin) if spin is not None else 0.15 * hovered)
-        _cabinet(painter, lit=hovered or spin is not None, flashing=spin is not None)
+        resting = 0.15 if hovered else 0
+        _draw_lever(painter, resting if spin is None else math.sin(math.pi * spin))
+        _draw_cabinet(painter, lit=hovered or spin is not None, flashing=spin is not None)
         if spin is not None and spinning:
             for line in range(3):
                 down = -59 + (line * 8 + spin * 90) % 24
                 for left in (-24, -6, 12):
                     slab(painter, STEEL, left, down, 12, 3, 1.5)
-    on_dome, on_reel = (
-        largest_role("10", 34 * scale, 26 * scale),
-        largest_role("−0.0", 62 * scale, 34 * scale),
-    )
+    on_dome = largest_role("10", 34 * scale, 26 * scale)
+    on_reel = largest_role("−0.0", 62 * scale, 34 * scale)
     if on_dome and on_reel:
         labels = [(str(number), 81, on_dome), ("" if spinning else reel, 46, on_reel)]
     else:  # too small for both
@@ -48,14 +41,14 @@ def draw(
 
 
 def largest_role(widest: str, width: float, height: float) -> Role | None:
-    """The largest text that fits."""
+    """The largest size of text at which `widest` fits in bold, or None if none does."""
     for role in ("big", "title", "small"):
         if look.font_size(role) <= height and paint.text_width(widest, role, True) <= width:
             return role
     return None
 
 
-def _lever(painter: QPainter, pulled: float) -> None:
+def _draw_lever(painter: QPainter, pulled: float) -> None:
     tip = 48, -76 + 62 * pulled
     slab(painter, SHADE, 36, -47, 13, 14, 3)
     stroke(painter, STEEL, 4, (46, -40), tip)
@@ -63,7 +56,7 @@ def _lever(painter: QPainter, pulled: float) -> None:
     oval(painter, "#f6a58a", tip[0] - 2, tip[1] - 2, 1.8)
 
 
-def _cabinet(painter: QPainter, lit: bool, flashing: bool) -> None:
+def _draw_cabinet(painter: QPainter, lit: bool, flashing: bool) -> None:
     body = CABINET_LIT if lit else CABINET
     slab(painter, body, -32, -100, 64, 60, 26)
     slab(painter, body, -38, -70, 76, 66, 8)

@@ -9,7 +9,7 @@ from ui.labs.bandit.machine import largest_role
 
 
 def working(pull: Pull, pulls: int) -> list[tuple[str, str]]:
-    """The sum in pieces, each with its colour."""
+    """The update as pieces of text, each with its colour."""
     places = 3 if 0 < pull.rate < 0.02 else 2  # or the estimate would seem not to move
     exact = pull.rate == 1 / pulls
     rate = f"1/{pulls}" if exact else paint.number(pull.rate, digits=10)
@@ -44,7 +44,7 @@ def draw(
     height: float,
     align: float = 0.0,
 ) -> bool:
-    """Write the pieces as large as they fit, and say whether they did. `align` is 0.5 to centre."""
+    """Write the pieces at the largest size that fits, if any does. `align` 0.5 centres them."""
     whole = "".join(words for words, _ in pieces)
     role = largest_role(whole, width, height)
     if role is None:

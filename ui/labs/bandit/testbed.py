@@ -1,4 +1,4 @@
-"""Many runs at once: a tile for each, and how good an arm they have just pulled."""
+"""Many runs at once: a tile for each, coloured by how good an arm it has just pulled."""
 
 import math
 
@@ -8,18 +8,19 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from algorithms.api import Array
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 
 def draw(painter: QPainter, box: QRectF, ranks: Array, runs: int, arms: int) -> None:
-    """`ranks` is empty before the first pull."""
+    """`ranks` holds the true rank of each run's last arm, and is empty before the first pull."""
     line = paint.text_height("small") + look.px(4)
     bars = QRectF(box)
     bars.setLeft(box.right() - max(box.width() * 0.3, paint.text_width("True rank of its arm")))
     wall = QRectF(box.left() + look.px(4), box.top(), 0, box.height())
     wall.setRight(bars.left() - look.px(18))
     for part, title in ((wall, f"{runs:,} runs, a tile each"), (bars, "True rank of its arm")):
-        paint.text(painter, part.left(), part.top() + line / 2, title, "small", "muted")
+        draw_note(painter, part.left(), part.top() + line / 2, title)
         part.setTop(part.top() + line + look.px(2))
     colours = _colours(arms)
     _draw_wall(painter, wall, colours[ranks] if len(ranks) else np.full(runs, _rgb("border")))
@@ -31,7 +32,7 @@ def _rgb(colour: str) -> int:
 
 
 def _colours(arms: int) -> Array:
-    """For each rank. The best arm is solid blue, and the rest are tints that deepen with rank."""
+    """A colour for each rank: solid blue for the best arm, and deeper tints for worse arms."""
     card, tint = (np.array(look.colour(name).getRgbF()) for name in ("card", "champion"))
     tints = [card + share * (tint - card) for share in np.linspace(0.22, 0.7, arms - 1)]
     return np.array([_rgb("crowd"), *(QColor.fromRgbF(*tint).rgb() for tint in tints)])
@@ -65,5 +66,5 @@ def _draw_ranks(painter: QPainter, box: QRectF, shares: Array, colours: Array) -
         bar = QRectF(left, y - row * 0.36, max(look.px(3), room * shares[rank]), row * 0.72)
         paint.panel(painter, bar, QColor(int(colours[rank])), 2)
         if row >= look.font_size("small") or rank in (0, arms - 1):
-            paint.text(painter, box.left(), y, name, "small", "muted" if rank else "text")
-            paint.text(painter, bar.right() + look.px(4), y, f"{shares[rank]:.0%}", "small")
+            draw_note(painter, box.left(), y, name, "left", "muted" if rank else "text")
+            draw_note(painter, bar.right() + look.px(4), y, f"{shares[rank]:.0%}", "left", "text")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF
+from PySide6.QtCore import QEvent, QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -12,31 +12,27 @@ from algorithms.api.populations import EliteMap
 from algorithms.api.repertoire import Predictions
 from sim.records import Generation
 from sim.records.broken_leg import LEGS, GaitGenomes, Recovery
-from sim.records.walker import DAMAGES, LEG_NAMES, Walk
+from sim.records.walker import DAMAGES, LEG_NAMES
 from ui.kit import paint
-from ui.kit.layer import Layer
 from ui.kit.theme import look, mix
 from ui.kit.widgets import show_hand
-from ui.labs.broken_leg.atlas import Atlas, card_width, paint_card
-from ui.labs.broken_leg.story import injuries, narrate, trial_over
+from ui.labs.broken_leg.field import BEHIND, ShownWalker, draw_finish
+from ui.labs.broken_leg.gait_map import GaitMap, card_width, paint_card
+from ui.labs.broken_leg.status import injuries, shown_results, status_line, trial_over
 from ui.labs.broken_leg.tools import GaitTools, change_legs
 from ui.labs.buttons import ButtonStage
 from ui.labs.stage import Key
+from ui.labs.walker.body import pose_at
 from ui.labs.walker.camera import Camera, steady_place
-from ui.labs.walker.creature import STATURE, Pose, paint_creature, pose_at
-from ui.labs.walker.portrait import metres
 from ui.labs.walker.scenery import CHALK, paint_ruler, paint_scenery, ruler_height
+from ui.labs.walker.wording import metres
 from ui.run.handle import RunHandle
 
 VERBS = dict(zip(DAMAGES, ("Mend", "Weaken", "Lock", "Shorten"), strict=True))
 FRONT_TO_BACK = (4, 5, 2, 3, 0, 1)
-BEHIND = 0.36
-"""How far up the field the champion walks, for comparison."""
-CHEST = 1.0
-"""Metres from a walker's middle to just clear of its front legs."""
 
 
-class BrokenLegStage(ButtonStage):
+class BrokenLegStage(ButtonStage[Recovery]):
     """Click a leg to damage it, or the map to try a gait."""
 
     tools_title = "Gaits"
@@ -46,14 +42,9 @@ class BrokenLegStage(ButtonStage):
         self.pointer: QPointF | None = None
         self.menu = QMenu(self)
 
-    @property
-    def replay(self) -> Recovery:
-        assert isinstance(self.run.replay, Recovery)
-        return self.run.replay
-
     def prepare(self) -> None:
-        self.atlas = Atlas.of(self.shown.insight)
-        self._card = Layer()
+        self.gait_map = GaitMap.of(self.shown.insight)
+        self.cached.clear()
 
     def tools(self) -> QWidget:
         return GaitTools(self.run)
@@ -61,18 +52,14 @@ class BrokenLegStage(ButtonStage):
     def headline(self) -> list[tuple[str, str]]:
         insight, intact = self.shown.insight, self.replay.baselines.intact
         if not isinstance(insight, Predictions):
-            return [*super().headline()[:2], ("Gaits", f"{len(self.atlas.after):,}")]
-        known = insight.results if trial_over(self.run) else insight.results[:-1]
-        best = known.max() if len(known) else np.nan
-        share = f"{max(0, best) / intact:.0%}" if len(known) and intact > 0 else "–"
-        return [
-            ("Trial", str(len(insight.tried))),
-            ("Best so far", metres(best) if len(known) else "–"),
-            ("Of full speed", share),
-        ]
+            return [*super().headline()[:2], ("Gaits", f"{len(self.gait_map.after):,}")]
+        known = shown_results(self.run)
+        best = metres(known.max()) if len(known) else "–"
+        share = f"{max(0, known.max()) / intact:.0%}" if len(known) and intact > 0 else "–"
+        return [("Trial", str(len(insight.tried))), ("Best so far", best), ("Of full speed", share)]
 
     def arrange(self, area: QRectF) -> tuple[Camera, QRectF, QRectF]:
-        """The view of the field, the map's card (empty if there is no room), and the footer."""
+        """The camera, the box of the map's card (empty if there is no room), and the footer."""
         footer = QRectF(area)
         footer.setTop(area.bottom() - paint.text_height() - look.px(12))
         room = self.below_headline(area)
@@ -93,115 +80,59 @@ class BrokenLegStage(ButtonStage):
         field = self.below_headline(area)
         field.setRight(card.left() - look.px(8))
         paint_scenery(painter, camera)
-        searching, trials = isinstance(self.shown.insight, Predictions), len(self.atlas.tried)
-        rival = searching and bool(self.atlas.tried[-1] or self.run.label)
-        name = "" if self.run.label else f"Trial {trials}" if rival else "Champion"
-        walkers = [(replay.champion, "Champion", BEHIND)] * rival + [(replay.walk, name, 1.0)]
-        poses = [pose_at(walk, time) for walk, _, _ in walkers]
+        searching = isinstance(self.shown.insight, Predictions)
         ruled = QRectF(area.topLeft(), card.bottomLeft())
         if searching and injuries(replay.walk):
-            ruled.setRight(self._draw_target(painter, camera, field))
+            ruled.setRight(draw_finish(painter, camera, field, replay.baselines.intact))
         paint_ruler(painter, replace(camera, area=ruled))
-        for pose, (_, _, depth) in zip(poses, walkers, strict=True):
-            paint_creature(painter, camera, pose, "champion" if depth == 1 else "crowd", depth)
-        for pose, walker in zip(poses, walkers, strict=True):
-            self._draw_label(painter, camera, field, pose, *walker)
+        # The champion, which is gait 0, walks behind any other gait for comparison.
+        compared = searching and (self.gait_map.tried[-1] or self.run.label)
+        name = f"Trial {len(self.gait_map.tried)}" if compared else "Champion"
+        front = ShownWalker(replay.walk, time, "" if self.run.label else name)
+        walkers = [front]
+        if compared:
+            walkers.insert(0, ShownWalker(replay.champion, time, "Champion", BEHIND))
+        for walker in walkers:
+            walker.draw(painter, camera)
+        for walker in walkers:
+            walker.draw_label(painter, camera, field)
         if not card.isEmpty():
             self._draw_map(painter, card)
         self._draw_footer(painter, footer)
         if self.pointer and (leg := self.leg_at(self.pointer)) is not None:
-            bones = [
-                camera.point(*joint) for joint in pose_at(replay.walk, time).legs[leg].tolist()
-            ]
+            bones = [camera.point(*joint) for joint in front.pose.legs[leg].tolist()]
             painter.setPen(look.pen("accent", 0.13 * camera.scale / look.scale, 0.55))
             painter.drawPolyline(bones)
             x, y = self.pointer.x(), camera.anchor.y() + look.px(4)
             paint.pill(painter, x, y, f"{LEG_NAMES[6][leg]} leg", "accent", anchor=(0.5, 0))
-
-    def _draw_target(self, painter: QPainter, camera: Camera, field: QRectF) -> float:
-        """A finishing line where the champion got to on sound legs. Gives the ruler's end."""
-        near, far = (camera.point(self.replay.baselines.intact, 0, depth) for depth in (1, BEHIND))
-        if not field.left() < near.x() < field.right():
-            return field.right()
-        painter.setPen(look.pen("good", 2))
-        painter.drawLine(QLineF(near, far))
-        return paint.pill(
-            painter,
-            near.x(),
-            near.y() + look.px(6),
-            "Before the damage",
-            "good",
-            anchor=(0.5, 0),
-            within=field,
-        ).left()
-
-    def _draw_label(
-        self,
-        painter: QPainter,
-        camera: Camera,
-        field: QRectF,
-        pose: Pose,
-        walk: Walk,
-        name: str,
-        depth: float,
-    ) -> None:
-        """Over the walker; for the near one, ahead of it if there is room, to hide no other."""
-        gone = metres(pose.x) + ("  ×  fell" if pose.fallen else "")
-        words = f"{name}  {gone}".strip()
-        place, torso = steady_place(walk, self.run.time), float(walk.torso[:, 1].mean())
-        ahead = camera.point(place + CHEST, torso / 2)
-        if depth == 1 and field.right() - ahead.x() > paint.text_width("Trial 8  8.8 m", bold=True):
-            paint.pill(
-                painter, ahead.x(), ahead.y(), words, role="body", anchor=(0, 0.5), within=field
-            )
-            return
-        words = gone if depth == 1 else words
-        over = 0.55 if depth == 1 else 2.1 if pose.fallen else 1.1  # it may fall by rearing up
-        at = camera.point(place - 0.35, torso + STATURE * over, depth)
-        words = f"← {words}" if at.x() < 0 else f"{words} →" if at.x() > field.right() else words
-        colour = "text" if depth == 1 else "crowd"
-        paint.pill(
-            painter,
-            at.x(),
-            at.y(),
-            words,
-            colour,
-            role="body" if depth == 1 else "small",
-            anchor=(0.5, 1),
-            within=field,
-        )
 
     def _draw_map(self, painter: QPainter, card: QRectF) -> None:
         run, replay = self.run, self.replay
         pause = max(1e-9, replay.duration - replay.walk.seconds)
         learned = 1 if run.label else (run.time - replay.walk.seconds) / min(pause, 0.7)
         title = "Predicted" if isinstance(self.shown.insight, Predictions) else "Distance"
-        gait = self.atlas.gait_at(self.pointer) if self.pointer else None
+        gait = self.gait_map.gait_at(self.pointer) if self.pointer else None
         learned = round(min(1, max(0, learned)), 1)
-        draw = partial(paint_card, card=card, atlas=self.atlas, title=title, learned=learned)
-        self._card.show(painter, card, learned, draw)
+        draw = partial(paint_card, card=card, gait_map=self.gait_map, title=title, learned=learned)
+        self.cached["map"].show(painter, card, learned, draw)
         if gait is not None:
-            self.atlas.ring(painter, gait, "accent")
-            at = self.atlas.centre(gait) - QPointF(0, look.px(12))
-            expected = (self.atlas.after if learned >= 1 else self.atlas.before)[gait]
+            self.gait_map.ring(painter, gait, "accent")
+            at = self.gait_map.centre(gait) - QPointF(0, look.px(12))
+            expected = (self.gait_map.after if learned >= 1 else self.gait_map.before)[gait]
             words = f"{metres(expected)}: click to try"
             paint.pill(painter, at.x(), at.y(), words, "accent", anchor=(0.5, 1), within=card)
 
     def _draw_footer(self, painter: QPainter, footer: QRectF) -> None:
         painter.fillRect(footer, mix("ground", "#000000", 0.3))
-        left, right, y = (
-            footer.left() + look.px(14),
-            footer.right() - look.px(8),
-            footer.center().y(),
-        )
+        left, right = footer.left() + look.px(14), footer.right() - look.px(8)
+        y = footer.center().y()
         over = self.shown.finished and trial_over(self.run) and not self.run.label
-        if over and len(self.atlas.tried) > 1 and footer.width() > look.px(480):
+        if over and len(self.gait_map.tried) > 1 and footer.width() > look.px(480):
             corner = QPointF(right, footer.bottom() - look.px(2))
             right = self.button(painter, corner, "Watch the best", self.watch_best).left()
-        news, more = narrate(self.run)
-        left = paint.text(
-            painter, left, y, news, colour=CHALK, bold=True, room=right - left
-        ).right()
+        news, more = status_line(self.run)
+        drawn = paint.text(painter, left, y, news, colour=CHALK, bold=True, room=right - left)
+        left = drawn.right()
         if paint.text_width(more) < right - left - look.px(24):
             paint.text(painter, left + look.px(16), y, more, colour=CHALK)
 
@@ -244,20 +175,17 @@ class BrokenLegStage(ButtonStage):
             self.run.ask_world(GaitGenomes([gait]), then=show)
 
     def shortcuts(self) -> dict[str, Key]:
-        keys = {
-            str(number): Key(
-                f"Weaken, lock, shorten or mend the {LEG_NAMES[6][leg].lower()} leg",
-                partial(self._damage, leg),
-            )
-            for number, leg in enumerate(FRONT_TO_BACK, 1)
-        }
+        keys = {}
+        for number, leg in enumerate(FRONT_TO_BACK, 1):
+            about = f"Weaken, lock, shorten or mend the {LEG_NAMES[6][leg].lower()} leg"
+            keys[str(number)] = Key(about, partial(self._damage, leg))
         return keys | {"W": Key("Watch the best gait found", self.watch_best)}
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         if self.ready():
             self.pointer = at = event.position()
-            over = self.hovered or (self.leg_at(at), self.atlas.gait_at(at)) != (None, None)
+            over = self.hovered or (self.leg_at(at), self.gait_map.gait_at(at)) != (None, None)
             show_hand(self, bool(over))
             self.update()
 
@@ -272,7 +200,7 @@ class BrokenLegStage(ButtonStage):
             return
         if (leg := self.leg_at(event.position())) is not None:
             self._offer_damage(leg, event.globalPosition())
-        elif (gait := self.atlas.gait_at(event.position())) is not None:
+        elif (gait := self.gait_map.gait_at(event.position())) is not None:
             self._try(gait)
 
 

@@ -1,4 +1,4 @@
-"""Grow a repertoire, keep it, and put it to use."""
+"""Controls to grow a repertoire of gaits, save it, and use it."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +15,7 @@ SOUND = dict.fromkeys(LEGS, "intact")
 
 
 class GaitTools(QWidget):
-    """Under MAP-Elites it takes up the growing map; under trial and error it offers to grow one."""
+    """Offers to use or save the map under MAP-Elites, and otherwise to grow a new map."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
@@ -44,12 +44,11 @@ class GaitTools(QWidget):
         self.run.switch("map-elites", SOUND)
 
     def use(self) -> None:
-        """Hand the map to trial and error."""
+        """Start trial and error with the map as its repertoire."""
         if text := self._grown():
             self.run.switch("trial-and-error", {"repertoire": text})
 
     def save(self) -> None:
-        """Ask where, and write the map there."""
         if not (text := self._grown()):
             return
         try:

@@ -15,7 +15,11 @@ STEEL, JUICE, LIGHT = "#8793a1", "#f08a1d", "#ffd84a"
 
 
 def draw(painter: QPainter, lamp: float, drop: float | None, mood: float) -> None:
-    """The lamp's brightness; how far a drop has come, if one is coming; and the TD error."""
+    """Draw the monkey and the apparatus.
+
+    `lamp` is the brightness, from 0 to 1. `drop` is how far a drop of juice has come, if one is
+    coming. `mood` follows the TD error, from -1 for disappointed to 1 for delighted.
+    """
     slab(painter, look.colour("border"), 4, 163, 212, 6, 3)
     _draw_apparatus(painter, lamp, drop)
     stroke(painter, DARK_FUR, 7, (52, 154), (6, 166), (2, 112), (20, 118))
@@ -35,7 +39,7 @@ def draw(painter: QPainter, lamp: float, drop: float | None, mood: float) -> Non
 
 
 def draw_thought(painter: QPainter, share: float) -> None:
-    """A glass in a bubble, as full as the share of a drop that is expected."""
+    """Draw a thought bubble with a glass, filled to the share of a drop that is expected."""
     for x, y, radius in ((35, 40, 3), (26, 30, 5), (-4, -2, 33)):
         oval(painter, look.colour("well"), x, y, radius, edge=STEEL)
     level = min(1.0, share)

@@ -16,12 +16,12 @@ PAW_REACH = 34
 
 
 def spot(place: float) -> float:
-    """Where the cat stands."""
+    """The x at which the cat stands in one of the box's places."""
     return 72 + 92 * place
 
 
 def draw_box(painter: QPainter) -> None:
-    """All that never moves."""
+    """Draw the parts of the box that never move."""
     dark = look.theme.dark
     inside, slat = ("#2e2a27", "#453a30") if dark else ("#fbf3e4", "#ead7b6")
     painter.fillRect(QRectF(0, -HEIGHT, WIDTH, HEIGHT), QColor(inside))
@@ -41,7 +41,7 @@ def draw_box(painter: QPainter) -> None:
 
 
 def draw_works(painter: QPainter, latch: str, loop: float, treadle: float, opening: float) -> None:
-    """The loop and the treadle, each moved by a share, and the string from one to the bolt."""
+    """Draw the loop, the treadle, the string, the bolt and the door. Each number is 0 at rest."""
     string = look.colour("muted")
     loop_x, treadle_x = spot(LOOP) - PAW_REACH, spot(TREADLE) - PAW_REACH - 10
     top, bolt_x = -HEIGHT - 34, WIDTH + 18
@@ -72,7 +72,7 @@ def draw_works(painter: QPainter, latch: str, loop: float, treadle: float, openi
 
 
 def draw_fish(painter: QPainter, eaten: bool) -> None:
-    """On its dish."""
+    """Draw the fish, or its bones, on a dish."""
     with placed(painter, FISH, 0):
         shape(painter, "#dfe7ef", (-36, 0), (36, 0), (26, 11), (-26, 11), edge=IRON)
         scales, bone = "#6fb1d9", look.colour("muted")

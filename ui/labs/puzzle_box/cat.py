@@ -15,7 +15,7 @@ EDGE, PINK, EYE = "#6b3a12", "#f08c98", "#22301c"
 Spot = tuple[float, float]
 
 
-class Pose(NamedTuple):
+class CatPose(NamedTuple):
     """Every part is a pair of numbers, so that two poses can be blended."""
 
     hip: Spot = (-24, -40)
@@ -29,11 +29,11 @@ class Pose(NamedTuple):
     gaze: Spot = (0, 0)
     """The tilt of the head in degrees, and how far the eyes are shut."""
     mouth: Spot = (0, 0)
-    """How far it is open, and how far the tongue is out."""
+    """How far the mouth is open, and how far the tongue is out."""
 
 
-STANDING = Pose()
-SITTING = Pose(
+STANDING = CatPose()
+SITTING = CatPose(
     hip=(-14, -18),
     shoulder=(8, -46),
     head=(18, -72),
@@ -43,7 +43,7 @@ SITTING = Pose(
     far_hind=(-6, -4),
     tail=(-56, -30),
 )
-REARING = Pose(
+REARING = CatPose(
     hip=(-14, -34),
     shoulder=(2, -76),
     head=(2, -103),
@@ -54,36 +54,29 @@ REARING = Pose(
 )
 
 
-def blend(start: Pose, end: Pose, share: float) -> Pose:
+def blend(start: CatPose, end: CatPose, share: float) -> CatPose:
     """A pose part of the way between two."""
     mixed = between(np.array(start), np.array(end), share)
-    return Pose(*map(tuple, mixed.tolist()))
+    return CatPose(*map(tuple, mixed.tolist()))
 
 
-def walking(strides: float) -> Pose:
-    """Diagonal legs swing together."""
+def walking(strides: float) -> CatPose:
+    """The pose after so many strides. Diagonal legs swing together."""
 
     def paw(x: float, offset: float) -> Spot:
         turn = 2 * math.pi * (strides + offset)
         return x - 14 * math.cos(turn), -4 - 8 * max(0.0, math.sin(turn))
 
     bob = 1.5 * math.sin(4 * math.pi * strides)
-    return Pose(
-        (-24, -40 + bob),
-        (18, -41 - bob),
-        (41, -59 - bob),
-        paw(20, 0),
-        paw(17, 0.5),
-        paw(-26, 0.5),
-        paw(-23, 0),
-        tail=(-56 + 3 * bob, -86),
-    )
+    hip, shoulder, head = (-24, -40 + bob), (18, -41 - bob), (41, -59 - bob)
+    paws = paw(20, 0), paw(17, 0.5), paw(-26, 0.5), paw(-23, 0)
+    return CatPose(hip, shoulder, head, *paws, tail=(-56 + 3 * bob, -86))
 
 
-def eating(seconds: float) -> Pose:
-    """Head down and tail up."""
+def eating(seconds: float) -> CatPose:
+    """The pose after so many seconds of chewing, with head down and tail up."""
     chew = math.sin(seconds * 16)
-    return Pose(
+    return CatPose(
         shoulder=(18, -32),
         head=(44, -31 + 2 * chew),
         near_fore=(27, -4),
@@ -93,13 +86,13 @@ def eating(seconds: float) -> Pose:
     )
 
 
-def acting(act: Act, share: float) -> Pose:
+def acting(act: Act, share: float) -> CatPose:
     """The pose part of the way through an action, which starts and ends standing."""
     wave = math.sin(share * 6 * math.pi)
     if act in (Act.LEFT, Act.RIGHT):
         pose = walking(2 * share)
     elif act == Act.CLAW:
-        pose = Pose(
+        pose = CatPose(
             hip=(-18, -36),
             shoulder=(14, -60),
             head=(24, -87),
@@ -113,7 +106,7 @@ def acting(act: Act, share: float) -> Pose:
         pose = REARING._replace(near_fore=(32, -122 + pull), far_fore=(27, -78))
     elif act == Act.PRESS:
         lift = 24 * (1 - ease((share - 0.4) / 0.25))
-        pose = Pose(
+        pose = CatPose(
             hip=(-22, -46),
             shoulder=(18, -32 - lift / 2),
             head=(40, -50 - lift / 2),
@@ -131,8 +124,8 @@ def acting(act: Act, share: float) -> Pose:
     return blend(STANDING, pose, ease(share / 0.25) * ease((1 - share) / 0.2))
 
 
-def draw(painter: QPainter, pose: Pose) -> None:
-    """Far legs, then tail, body and near legs under one outline, then the head."""
+def draw(painter: QPainter, pose: CatPose) -> None:
+    """Draw the far legs; then the tail, body and near legs under one outline; then the head."""
     hip, shoulder = np.array(pose.hip), np.array(pose.shoulder)
     along = (shoulder - hip) / np.hypot(*(shoulder - hip))
     back, tip = np.array([along[1], -along[0]]), np.array(pose.tail)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 from algorithms.api import Floats
 from app.text.numbers import decimals
 from ui.kit import paint
+from ui.kit.notes import Anchor, draw_note
 from ui.kit.theme import look
 
 FULL = 10.0
@@ -25,7 +26,7 @@ def draw_strength(
     ringed: bool,
     name: str = "",
 ) -> None:
-    """A place's strongest action is written in bold, if it has been stamped in at all."""
+    """Draw the tile of one (place, action). The strongest action is bold if it is above zero."""
     value = float(table[cell])
     share = max(0.0, value) / max(FULL, table.max())
     paint.panel(painter, tile, "well", 4)
@@ -40,22 +41,13 @@ def draw_strength(
     x, y, words = tile.center().x(), tile.center().y(), decimals(value, 1) if value else "0"
     colour = "text" if value > 0 else "muted"
     if name and tile.width() > paint.text_width("Go right  −10.0", "small", True) + look.px(16):
-        paint.text(painter, tile.left() + look.px(8), y, name, "small")
+        draw_note(painter, tile.left() + look.px(8), y, name, "left", "text")
         x = tile.right() - look.px(8)
-        paint.text(painter, x, y, words, "small", colour, bold=strongest, anchor=(1, 0.5))
+        draw_note(painter, x, y, words, "right", colour, bold=strongest)
         return
     if name:
         name = name if paint.text_width("Go right", "small") < tile.width() else short(name)
-        paint.text(painter, x, y, name, "small", anchor=(0.5, 1), room=tile.width())
+        draw_note(painter, x, y, name, "bottom", "text", room=tile.width())
     if look.font_size("small") <= tile.height() + 2:
-        paint.text(
-            painter,
-            x,
-            y,
-            words,
-            "small",
-            colour,
-            bold=strongest,
-            anchor=(0.5, 0 if name else 0.5),
-            room=tile.width(),
-        )
+        anchor: Anchor = "top" if name else "centre"
+        draw_note(painter, x, y, words, anchor, colour, bold=strongest, room=tile.width())

@@ -1,4 +1,4 @@
-"""Where a trial's replay stands, which the stage and the table of strengths both follow."""
+"""How far a trial's replay has got. The stage and the table of strengths both follow it."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ HAND_SPEED = 1.5
 @dataclass
 class PuzzleBoxViewState:
     strengths_before: Floats | None = None
-    """The table as the trial on stage began, if the stage saw it."""
+    """The strengths before the trial on stage, if the stage showed the trial before it."""
 
 
 @dataclass(frozen=True)
@@ -21,16 +21,16 @@ class Playhead:
 
     attempt: Attempt
     index: int
-    """Of the action under way, or of the last."""
+    """The index of the action under way, or of the last action."""
     share: float
-    """How much of it is done."""
+    """How much of that action is done."""
     ending: float
     """How much of the escape is done."""
     strengths: Floats
 
     @property
     def act(self) -> Act | None:
-        """None before the first action."""
+        """The action under way, or None before the first action."""
         return Act(self.attempt.actions[self.index]) if len(self.attempt.actions) else None
 
     @property
@@ -40,7 +40,7 @@ class Playhead:
 
 
 def playhead(run: RunHandle) -> Playhead:
-    """Each strength keeps its old value until its action is taken for the trial's last time."""
+    """The moment on stage. A strength keeps its old value until the trial last takes its action."""
     attempt, time = run.replay, run.time
     assert isinstance(attempt, Attempt)
     count = max(1, len(attempt.actions))
@@ -48,14 +48,14 @@ def playhead(run: RunHandle) -> Playhead:
         time = (count - 1) * attempt.beat + run.age * HAND_SPEED
     index = min(int(time / attempt.beat), count - 1)
     share = min(1.0, time / attempt.beat - index)
-    ending = min(1.0, max(0.0, time - count * attempt.beat) / ENDING_SECONDS) * attempt.escaped
+    ending = min(1.0, max(0.0, time - count * attempt.beat) / ENDING_SECONDS)
+    if not attempt.escaped:
+        ending = 0.0
 
-    strengths, before = (
-        attempt.strengths.copy(),
-        run.view_state(PuzzleBoxViewState).strengths_before,
-    )
+    strengths = attempt.strengths.copy()
+    before = run.view_state(PuzzleBoxViewState).strengths_before
     if before is not None:
-        done = index + (share > 0.8)
+        done = index + 1 if share > 0.8 else index
         to_come = attempt.places[done:-1], attempt.actions[done:]
         strengths[to_come] = before[to_come]
     return Playhead(attempt, index, share, ending, strengths)

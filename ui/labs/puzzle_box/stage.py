@@ -1,4 +1,4 @@
-"""Thorndike's cat in its box, over the strengths of what it could do where it stands."""
+"""Thorndike's cat in its box, with the strength of each action in the place where it stands."""
 
 from functools import partial
 
@@ -19,8 +19,8 @@ from sim.records.puzzle_box import (
     Attempt,
 )
 from ui.kit import paint
-from ui.kit.layer import Layer
 from ui.kit.motion import ease
+from ui.kit.notes import draw_note
 from ui.kit.sketch import oval, placed
 from ui.kit.theme import look
 from ui.labs.buttons import ButtonStage
@@ -28,40 +28,34 @@ from ui.labs.puzzle_box import box, cat
 from ui.labs.puzzle_box.meter import draw_strength
 from ui.labs.puzzle_box.playhead import Playhead, PuzzleBoxViewState, playhead
 from ui.labs.stage import Key
-from ui.run.handle import RunHandle
 
 KEYS = ("Left", "Right", "K", "Up", "Down", "M", "L")
 NOISES = {Act.MEW: "Miaow!", Act.CLAW: "Scratch!"}
 
 
-class PuzzleBoxStage(ButtonStage):
-    def __init__(self, run: RunHandle) -> None:
-        super().__init__(run)
-        self._crate = Layer()
-        self._seen: tuple[Moment, Floats] | None = None
+class PuzzleBoxStage(ButtonStage[Attempt]):
+    _previous: tuple[Moment, Floats] | None = None
+    """The moment and the strengths of the replay before this one."""
 
     def prepare(self) -> None:
-        attempt, now = self.run.replay, self.shown.moment
-        assert isinstance(attempt, Attempt)
-        if self._seen and self._seen[0] != now:
-            then, strengths = self._seen
-            follows = now == (then.round, then.step + 1) or now == (then.round + 1, 0)
-            self.run.view_state(PuzzleBoxViewState).strengths_before = (
-                strengths if follows else None
-            )
-        self._seen = now, attempt.strengths
+        now = self.shown.moment
+        if self._previous and self._previous[0] != now:
+            then, strengths = self._previous
+            follows = now in ((then.round, then.step + 1), (then.round + 1, 0))
+            state = self.run.view_state(PuzzleBoxViewState)
+            state.strengths_before = strengths if follows else None
+        self._previous = now, self.replay.strengths
 
     def still_time(self) -> float:
-        """The paw on the latch."""
-        attempt = self.run.replay
-        assert isinstance(attempt, Attempt)
-        return max(0, len(attempt.actions) - 0.45) * attempt.beat
+        """The moment at which the paw is on the latch."""
+        return max(0, len(self.replay.actions) - 0.45) * self.replay.beat
 
     def headline(self) -> list[tuple[str, str]]:
         head, moment = playhead(self.run), self.shown.moment
         seconds = ACT_SECONDS * (head.index + head.share) if head.act is not None else 0
         over = head.share == 1 and head.index + 1 == len(head.attempt.actions) and not moment.step
-        label = ("Escaped in" if head.attempt.escaped else "Taken out at") if over else "In the box"
+        outcome = "Escaped in" if head.attempt.escaped else "Taken out at"
+        label = outcome if over else "In the box"
         times = self.run.record.history.column("escape_time")
         trial = max(1, moment.round + bool(moment.step))
         slowest = paint.number(times[: trial - 1].max(), "s") if len(times) and trial > 1 else "–"
@@ -76,7 +70,7 @@ class PuzzleBoxStage(ButtonStage):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         head, line = playhead(self.run), paint.text_height("small")
-        free, meters, floor = self._share_out(area)
+        free, meters, floor = self._arrange(area)
         scene = box.SCENE
         scale = min(free.width() / scene.width(), free.height() / scene.height())
         ground = free.bottom() - (free.height() - scene.height() * scale) / 5
@@ -89,37 +83,29 @@ class PuzzleBoxStage(ButtonStage):
                 box.draw_box(sheet)
 
         crate = QRectF(x, y, (box.WIDTH + 32) * scale, (box.HEIGHT + 26) * scale)
-        self._crate.show(
-            painter, crate.translated(-16 * scale, -(box.HEIGHT + 14) * scale), None, draw_crate
-        )
+        crate.translate(-16 * scale, -(box.HEIGHT + 14) * scale)
+        self.cached["crate"].show(painter, crate, None, draw_crate)
         with placed(painter, x, y, scale):
             middle = self._draw_scene(painter, head)
         roomy = paint.text_width("Back wall", "small") < (box.spot(1) - box.spot(0)) * scale
         for place, name in enumerate(PLACES):
             here = place == head.place and not head.ending
             if roomy or here:
-                paint.text(
-                    painter,
-                    x + box.spot(place) * scale,
-                    ground + line / 2 + look.px(2),
-                    name,
-                    "small",
-                    "text" if here else "muted",
-                    bold=here,
-                    anchor=(0.5, 0.5),
-                )
+                at = x + box.spot(place) * scale, ground + line / 2 + look.px(2)
+                draw_note(painter, *at, name, "centre", "text" if here else "muted", bold=here)
         if head.act in NOISES and 0.15 < head.share < 1:
             paint.pill(painter, x + middle * scale, y - 136 * scale, NOISES[head.act], within=area)
         self._draw_meters(painter, meters, head)
 
-    def _share_out(self, area: QRectF) -> tuple[QRectF, QRectF, QPointF]:
-        """Room for the scene and for the meters beside or under it, and the floor's far corner."""
+    def _arrange(self, area: QRectF) -> tuple[QRectF, QRectF, QPointF]:
+        """Boxes for the scene and for the meters, and the bottom right corner of the floor."""
         free, line, margin = self.below_headline(area), paint.text_height("small"), look.px(12)
         if free.width() > 2.9 * free.height() and area.height() > 9 * line + 2 * margin:
             meters = area.adjusted(0, margin + self.banner_height(), -margin, -margin)
             meters.setLeft(meters.right() - paint.text_width("Strengths at the back wall", "small"))
             floor = QPointF(meters.left() - margin, area.bottom())
-            meters.setTop(meters.top() + 2 * line * (self.run.pace in ("live", "flat")))
+            if self.run.pace in ("live", "flat"):  # leave room for "Showing episode ..."
+                meters.setTop(meters.top() + 2 * line)
         else:
             meters = QRectF(free)
             meters.setTop(free.bottom() - 3 * line - look.px(12))
@@ -128,14 +114,14 @@ class PuzzleBoxStage(ButtonStage):
         return free, meters, floor
 
     def _draw_scene(self, painter: QPainter, head: Playhead) -> float:
-        """Return where the cat is."""
+        """Draw everything that moves, and return the cat's x."""
         act, place, ending = head.act, head.place, head.ending
         moved = ease((head.share - 0.45) / 0.25) * ease((1 - head.share) / 0.2)
         box.draw_works(
             painter,
             head.attempt.latch,
-            loop=moved * ((place, act) == (LOOP, Act.REACH)),
-            treadle=moved * ((place, act) == (TREADLE, Act.PRESS)),
+            loop=moved if (place, act) == (LOOP, Act.REACH) else 0,
+            treadle=moved if (place, act) == (TREADLE, Act.PRESS) else 0,
             opening=min(1.0, ending / 0.25),
         )
         box.draw_fish(painter, eaten=ending > 0.92)
@@ -167,7 +153,7 @@ class PuzzleBoxStage(ButtonStage):
         hint = ". Click an action to make the cat do it."
         if paint.text_width(title + hint, "small") < area.width() and not self.contender:
             title += hint
-        paint.text(painter, area.left(), area.top(), title, "small", "muted", anchor=(0, 0))
+        draw_note(painter, area.left(), area.top(), title, "top left")
         tiles = area.adjusted(0, line + look.px(4), 0, 0)
         width, height = tiles.width() / count, tiles.height() / count
         for act, name in enumerate(ACT_NAMES):
@@ -175,7 +161,7 @@ class PuzzleBoxStage(ButtonStage):
                 tile = QRectF(tiles.left(), tiles.top() + act * height, tiles.width(), height - 3)
             else:
                 tile = QRectF(tiles.left() + act * width, tiles.top(), width - 3, tiles.height())
-            hovered = self.offer_move(name, tile, act)
+            hovered = self.add_move_target(name, tile, act)
             active = act == head.act and place == head.place
             draw_strength(painter, tile, head.strengths, (place, act), active or hovered, name)
 

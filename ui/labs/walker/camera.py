@@ -1,4 +1,4 @@
-"""From metres to pixels, on a field that rises away from the viewer like a hillside."""
+"""Converts metres to pixels, on a field that rises away from the viewer like a hillside."""
 
 from dataclasses import dataclass
 from math import cos, sin
@@ -20,7 +20,10 @@ _AROUND = np.linspace(-12, 12, 13)  # frames
 
 @dataclass(frozen=True)
 class Camera:
-    """A depth is how large things are drawn there: 1 at the front edge, and less further off."""
+    """A view of the field.
+
+    A `depth` is the scale at which things are drawn there: 1 at the front edge, less further off.
+    """
 
     area: QRectF
     focus: float
@@ -37,7 +40,7 @@ class Camera:
     def following(
         cls, area: QRectF, focus: float, soil: float, slope: float = 0.0, sky: float = 0.0
     ) -> "Camera":
-        """A view that suits a walker, with so many pixels of soil, and of sky kept clear."""
+        """A view of a walker that keeps `soil` pixels clear below the field and `sky` above it."""
         height = max(1.0, area.height() - soil)
         field = max(0.4, min(cls.field, 0.95 - sky / height))
         scale = max(1.0, min(height * min(0.31, field / 2.1), area.width() / 5.2))
@@ -50,16 +53,16 @@ class Camera:
         return share * self.field * (self.anchor.y() - self.area.top())
 
     def shift(self, depth: Depth) -> Depth:
-        """How many pixels to the right it lies, so that near walkers do not hide far ones."""
+        """How many pixels to the right a depth is moved, so near walkers do not hide far ones."""
         share: Depth = ((1 - depth) / (1 - FAR_EDGE)) ** 2.4
         return share * min(0.36 * self.area.width(), 3.2 * self.scale)
 
     def level(self) -> QTransform:
-        """From pixels along and below the front edge, measured from the anchor, to the screen."""
+        """The transform to the screen from pixels along the ground, counted from the anchor."""
         return QTransform.fromTranslate(self.anchor.x(), self.anchor.y()).rotateRadians(-self.slope)
 
     def view(self, depth: float = 1.0) -> QTransform:
-        """From metres, with y upwards, to the screen."""
+        """The transform from metres, with y upwards, to the screen."""
         size = self.scale * depth
         start = self.shift(depth) - self.focus * size
         return QTransform(size, 0, 0, -size, start, -self.rise(depth)) * self.level()
@@ -81,6 +84,6 @@ class Camera:
 
 
 def steady_place(walk: Walk, time: float) -> float:
-    """Where to look at a walker: its place averaged over a second, so the view does not jolt."""
+    """A walker's x averaged over a second, so that a camera following it does not jolt."""
     places = np.interp(time / FRAME + _AROUND, np.arange(len(walk.torso)), walk.torso[:, 0])
     return float(places.sum()) / len(places)

@@ -14,14 +14,14 @@ from ui.kit.form import Field
 from ui.kit.layouts import Column, Row
 from ui.kit.preferences import preferences, remembered
 from ui.kit.widgets import button, label
-from ui.labs.walker.portrait import fate, score
+from ui.labs.walker.wording import fate, score
 from ui.run.handle import RunHandle
 
 TITLE = "Your design"
 
 
 class Designer(QWidget):
-    """Each change is tried on stage at once. The run is untouched until the design joins it."""
+    """Each change is tried on stage at once. The run changes only when the design is added."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
@@ -50,21 +50,17 @@ class Designer(QWidget):
         self.genes = self.run.replay.genes
         self.genome = self._last_design()
         for gene, share in zip(self.genes, self.genome.tolist(), strict=True):
+            value, about = _value(gene, share), "A gene of your design."
             declared = Declaration(
-                _value(gene, share),
-                gene.name,
-                "A gene of your design.",
-                gene.low,
-                gene.high,
-                gene.unit,
-                live=True,
+                value, gene.name, about, gene.low, gene.high, gene.unit, live=True
             )
-            self.fields.append(field := Field(declared))
+            field = Field(declared)
+            self.fields.append(field)
             field.edited.connect(self._edited)
             self.sliders.addWidget(field)
 
     def _key(self) -> str:
-        """Each world has its own design, which outlasts the stage and the window."""
+        """The preferences key of the design. Each set of world settings keeps its own design."""
         world = json.dumps(self.run.record.spec.settings["world"], sort_keys=True)
         return f"designs/{zlib.crc32(world.encode()):08x}"
 
@@ -76,7 +72,7 @@ class Designer(QWidget):
         return np.full(len(self.genes), 0.5)
 
     def start_from(self, genome: Array) -> None:
-        """Put a genome on the sliders and try it. They show it rounded, but it is kept exactly."""
+        """Put a genome on the sliders and try it. The sliders round it, but it is kept exactly."""
         self._make_sliders()
         self.genome = genome.copy()
         for field, gene, share in zip(self.fields, self.genes, genome.tolist(), strict=True):

@@ -1,11 +1,13 @@
 """A footfall diagram: a row for each leg, filled while its foot is on the ground."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from sim.records.walker import FRAME, Walk
 from ui.kit import paint
+from ui.kit.axes import Axes
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 WINDOW = 4.0
@@ -13,7 +15,7 @@ WINDOW = 4.0
 
 
 def paint_footfalls(painter: QPainter, area: QRectF, walk: Walk, time: float) -> None:
-    """The seconds around a moment, with the front legs on top and each leg's share at the right."""
+    """Paint the seconds around `time`, front legs on top, with each foot's share of time down."""
     names, line = walk.build.leg_names, paint.text_height("small")
     pitch = min((area.height() - line) / len(names), 3.5 * line)
     if pitch < 0.8 * line:  # too low for words
@@ -24,27 +26,23 @@ def paint_footfalls(painter: QPainter, area: QRectF, walk: Walk, time: float) ->
     labelled, span = plot != area, min(WINDOW, max(walk.seconds, 1.0))
     time = min(time, walk.seconds)
     start = max(0.0, min(time - span / 2, walk.seconds - span))
-    bottom = area.top() + pitch * len(names)
-
-    def x(moment: float) -> float:
-        return plot.left() + plot.width() * min(1.0, max(0.0, (moment - start) / span))
-
+    plot = QRectF(plot.left(), area.top(), plot.width(), pitch * len(names))
+    axes = Axes(plot, (start, start + span))
     for place, leg in enumerate(reversed(range(len(names)))):
         top, middle = area.top() + pitch * (place + 0.14), area.top() + pitch * (place + 0.5)
         painter.fillRect(QRectF(plot.left(), top, plot.width(), pitch * 0.72), look.colour("grid"))
         changes = np.flatnonzero(np.diff(walk.down[:, leg], prepend=False, append=False))
-        for down, up in ((changes.reshape(-1, 2) - 0.5) * FRAME).tolist():
-            if x(up) > x(down):
-                bar = QRectF(x(down), top, x(up) - x(down), pitch * 0.72)
-                painter.fillRect(bar, look.colour("champion"))
+        times = ((changes.reshape(-1, 2) - 0.5) * FRAME).clip(start, start + span)
+        for down, up in axes.x(times).tolist():
+            if up > down:
+                painter.fillRect(
+                    QRectF(down, top, up - down, pitch * 0.72), look.colour("champion")
+                )
         if labelled:
-            paint.text(painter, area.left(), middle, names[leg], "small", "muted")
+            draw_note(painter, area.left(), middle, names[leg])
             share = f"{walk.ground_shares[leg]:.0%}"
-            paint.text(painter, area.right(), middle, share, "small", anchor=(1, 0.5))
-    painter.setPen(look.pen("text", 1.5))
-    painter.drawLine(QLineF(x(time), area.top(), x(time), bottom))
+            draw_note(painter, area.right(), middle, share, "right", "text")
+    paint.grid_lines(painter, plot, axes.x(time), [], look.pen("text", 1.5))
     if labelled:
-        for second in paint.ticks(start, start + span, plot.width() / look.px(36), whole=True):
-            paint.text(
-                painter, x(second), bottom, f"{second:g} s", "small", "muted", anchor=(0.5, 0)
-            )
+        seconds = axes.x_ticks(look.px(36))
+        axes.draw_x_labels(painter, {second: f"{second:g} s" for second in seconds})

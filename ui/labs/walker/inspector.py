@@ -1,4 +1,4 @@
-"""One walker taken apart: its fitness, its fall, its footfalls, its parents and its genes."""
+"""Shows one walker in detail: its fitness, its fall, its footfalls, its parents and its genes."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Signal
@@ -7,37 +7,31 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ui.kit import paint
 from ui.kit.layouts import Column, Row
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 from ui.kit.widgets import button, heading, label
 from ui.labs.walker.footfalls import paint_footfalls
-from ui.labs.walker.portrait import (
-    Portrait,
-    WalkerViewState,
-    fate,
-    followed,
-    pick,
-    score,
-    shown_terms,
-)
+from ui.labs.walker.profile import WalkerProfile, WalkerViewState, followed, pick
+from ui.labs.walker.wording import fate, score, shown_terms
 from ui.run.canvas import Canvas
 from ui.run.handle import RunHandle
 
 
-class Part(Canvas):
-    """A painted part of the inspector, as tall as so many lines of text."""
+class InspectorPanel(Canvas):
+    """One of the inspector's pictures. Its height depends on the walker shown."""
 
-    subject: Portrait | None = None
+    subject: WalkerProfile | None = None
 
-    def __init__(self, run: RunHandle) -> None:
+    def __init__(self, run: RunHandle, name: str) -> None:
         super().__init__(run)
+        self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
-    def lines(self, subject: Portrait) -> float:
-        """How many lines tall it is."""
+    def lines(self, subject: WalkerProfile) -> float:
+        """The panel's height, in lines of text."""
         raise NotImplementedError
 
-    def present(self, subject: Portrait) -> None:
-        """Show a walker."""
+    def show_walker(self, subject: WalkerProfile) -> None:
         self.subject = subject
         self.setFixedHeight(round(self.lines(subject) * paint.text_height()))
         self.update()
@@ -47,10 +41,10 @@ class Part(Canvas):
             self.draw(painter, area)
 
 
-class Terms(Part):
-    """The sum that gives its fitness."""
+class FitnessPanel(InspectorPanel):
+    """The terms that add up to the walker's fitness."""
 
-    def lines(self, subject: Portrait) -> float:
+    def lines(self, subject: WalkerProfile) -> float:
         return 1.15 * (len(subject.entrant.terms) + 1)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
@@ -66,10 +60,10 @@ class Terms(Part):
         painter.drawLine(QLineF(0, area.bottom() - pitch, area.right(), area.bottom() - pitch))
 
 
-class Footfalls(Part):
-    """It keeps time with the stage for as long as its walker is there."""
+class FootfallPanel(InspectorPanel):
+    """Keeps time with the stage for as long as the walker is on stage."""
 
-    def lines(self, subject: Portrait) -> float:
+    def lines(self, subject: WalkerProfile) -> float:
         return 1.2 * len(subject.entrant.walk.build.hips) + 1
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
@@ -79,12 +73,12 @@ class Footfalls(Part):
         paint_footfalls(painter, area, walk, time)
 
 
-class Genes(Part):
+class GenePanel(InspectorPanel):
     """Each gene on its range, with the parents' values, and an arrow where it mutated."""
 
     PITCH = 1.85
 
-    def lines(self, subject: Portrait) -> float:
+    def lines(self, subject: WalkerProfile) -> float:
         return self.PITCH * len(subject.genes)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
@@ -97,9 +91,9 @@ class Genes(Part):
             y, words = top + 1.25 * line, gene.text(value)
             words = f"{gene.text(before[number])} → {words}" if mutated else words
             colour = "rival" if mutated else "text"
-            box = paint.text(painter, area.right(), top, words, "small", colour, anchor=(1, 0))
+            box = draw_note(painter, area.right(), top, words, "top right", colour)
             room = box.left() - look.px(6)
-            paint.text(painter, 0, top, gene.name, "small", "muted", anchor=(0, 0), room=room)
+            draw_note(painter, 0, top, gene.name, "top left", room=room)
             painter.setPen(look.pen("border", 2))
             painter.drawLine(QLineF(left, y, left + width, y))
             for parent in subject.parents:
@@ -112,7 +106,7 @@ class Genes(Part):
 
 
 class Inspector(QWidget):
-    """Shows the walker that was picked, even after its generation; or else the champion."""
+    """Shows the picked walker, even after its generation has passed, or else the champion."""
 
     copied = Signal(object)
     """The user wants this genome on the sliders."""
@@ -120,48 +114,29 @@ class Inspector(QWidget):
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
         self.run = run
-        self.subject: Portrait | None = None
+        self.subject: WalkerProfile | None = None
         self.name, self.fate = label(kind="strong", wrap=True), label(wrap=True)
         self.descent, self.key = label(wrap=True), label(kind="muted", wrap=True)
-        self.terms, self.footfalls, self.genes = Terms(run), Footfalls(run), Genes(run)
-        for part, name in zip(self._parts(), ("Fitness terms", "Footfalls", "Genes"), strict=True):
-            part.setAccessibleName(name)
+        terms, genes = FitnessPanel(run, "Fitness terms"), GenePanel(run, "Genes")
+        footfalls = FootfallPanel(run, "Footfalls")
+        self.panels = terms, footfalls, genes
         actions = Row(
             button("Watch alone", self._watch, tip="Put it on the stage by itself, until Esc"),
             button("Redesign", self._copy, tip="Put its genes on the sliders"),
         )
-        hint = label(
-            "Click any walker, or press J and K. Click the grass to go back to the champion.",
-            "muted",
-            wrap=True,
-        )
-        self.setLayout(
-            Column(
-                hint,
-                self.name,
-                self.fate,
-                self.terms,
-                actions,
-                heading("Feet on the ground"),
-                self.footfalls,
-                heading("Parents and genes"),
-                self.descent,
-                self.key,
-                self.genes,
-            )
-        )
+        hint = "Click any walker, or press J and K. Click the grass to go back to the champion."
+        summary = label(hint, "muted", wrap=True), self.name, self.fate, terms, actions
+        feet = heading("Feet on the ground"), footfalls
+        family = heading("Parents and genes"), self.descent, self.key, genes
+        self.setLayout(Column(*summary, *feet, *family))
         for signal in (run.view_changed, run.replay_changed, look.changed):
             signal.connect(self.refresh)
-        run.ticked.connect(self.footfalls.update)
-
-    def _parts(self) -> tuple[Part, ...]:
-        return self.terms, self.footfalls, self.genes
+        run.ticked.connect(footfalls.update)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def refresh(self) -> None:
-        """Take up the walker that is to be shown."""
         if self.run.replay is None or not self.isVisible():
             return
         self.subject = subject = self.run.view_state(WalkerViewState).picked or followed(self.run)
@@ -172,8 +147,8 @@ class Inspector(QWidget):
         self.descent.setVisible(bool(subject.descent))
         self.key.setText("Rings are its parents' genes, and arrows are mutations.")
         self.key.setVisible(bool(subject.parents))
-        for part in self._parts():
-            part.present(subject)
+        for panel in self.panels:
+            panel.show_walker(subject)
 
     def _watch(self) -> None:
         if self.subject:

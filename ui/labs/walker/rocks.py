@@ -1,4 +1,4 @@
-"""The rocks, at any depth of the field."""
+"""Paints the rocks, at any depth of the field."""
 
 import random
 from collections.abc import Sequence
@@ -15,12 +15,12 @@ from ui.labs.walker.camera import Camera
 from ui.labs.walker.scenery import CHALK, field_colour
 
 STRETCH = 8
-"""Rocks are painted so many metres at a time."""
+"""Rocks are painted, and cached, in stretches of this many metres."""
 STONE = "#8b9099"
 
 
 def paint_rocks(painter: QPainter, camera: Camera, ground: Ground, depth: float = 1.0) -> None:
-    """The rocks at one depth. Every depth has the same ones."""
+    """Paint the rocks at one depth. Every depth has the same rocks."""
     if not ground.rock_height:
         return
     first, last = (floor(end / STRETCH) for end in camera.span(depth))
@@ -42,7 +42,7 @@ def paint_rocks(painter: QPainter, camera: Camera, ground: Ground, depth: float 
 
 
 def _facets(rock: Rock, buried: bool) -> tuple[QPolygonF, QPolygonF, QPolygonF]:
-    """A rock's outline, its lit face and its shaded one. Above the ground it is the real shape."""
+    """A rock's outline, lit face and shaded face. Above ground it has the simulated shape."""
     left, shoulder, peak, brow, right = (QPointF(*corner) for corner in rock)
     width, height = right.x() - left.x(), peak.y()
     between = random.Random(left.x()).uniform

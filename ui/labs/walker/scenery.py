@@ -1,4 +1,4 @@
-"""Sky, hills, the field and the ruler."""
+"""Paints the sky, the hills, the field and the ruler."""
 
 from collections.abc import Sequence
 from math import ceil, floor
@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import look, mix
 from ui.labs.walker.camera import FAR_EDGE, Camera
 
@@ -22,7 +23,7 @@ def field_colour(depth: float) -> str:
 
 
 def paint_scenery(painter: QPainter, camera: Camera) -> None:
-    """All that lies behind the walkers. Follow it with `paint_rocks` for each depth in use."""
+    """Paint everything behind the walkers, except for the rocks."""
     (left, right), top = camera.reach(), -camera.rise(FAR_EDGE)
     area = camera.area
     painter.save()
@@ -43,7 +44,9 @@ def paint_scenery(painter: QPainter, camera: Camera) -> None:
     turf = QColor(mix(field_colour(1), "ground", 0.45))
     painter.fillRect(QRectF(left, 0, right - left, max(2.0, 0.025 * camera.scale)), turf)
     painter.restore()
-    _paint_lines(painter, camera)
+    first, last = camera.span(FAR_EDGE)  # a chalk line crosses the field every five metres
+    chalk = QPen(look.colour(CHALK, 0.25 if look.theme.dark else 1.0), 0)
+    paint_across(painter, camera, range(5 * floor(first / 5) - 5, ceil(last) + 5, 5), chalk)
 
 
 def _paint_hills(painter: QPainter, camera: Camera) -> None:
@@ -55,23 +58,15 @@ def _paint_hills(painter: QPainter, camera: Camera) -> None:
         (0.07, 0.27, mix("hills", field_colour(0.6), 0.35)),
     ):
         along = (x / camera.scale + camera.focus * depth) * (0.8 + 4 * depth) + 90 * depth
-        shape = (
-            0.55 + 0.25 * np.sin(along) + 0.13 * np.sin(2.3 * along + 1) + 0.05 * np.sin(5 * along)
-        )
+        shape = 0.55 + 0.25 * np.sin(along) + 0.13 * np.sin(2.3 * along + 1)
+        shape += 0.05 * np.sin(5 * along)
         painter.setBrush(QColor(colour))
         y = foot - tallest * camera.scale * shape
         painter.drawPolygon(paint.polygon([left, *x, right], [foot, *y, foot]))
 
 
-def _paint_lines(painter: QPainter, camera: Camera) -> None:
-    """Chalk lines across the field every five metres."""
-    left, right = camera.span(FAR_EDGE)
-    pen = QPen(look.colour(CHALK, 0.25 if look.theme.dark else 1.0), 0)
-    paint_across(painter, camera, range(5 * floor(left / 5) - 5, ceil(right) + 5, 5), pen)
-
-
 def paint_across(painter: QPainter, camera: Camera, places: Sequence[float], pen: QPen) -> None:
-    """Lines from the front edge to the far one, each through one place along the ground."""
+    """Paint a line from the front edge to the far edge at each place along the ground."""
     rises, shifts = camera.rise(_ACROSS), camera.shift(_ACROSS)
     x = (np.array(places)[:, None] - camera.focus) * camera.scale * _ACROSS + shifts
     points = paint.polygon(x.ravel(), np.tile(-rises, len(x)))
@@ -89,7 +84,7 @@ def ruler_height() -> float:
 
 
 def paint_ruler(painter: QPainter, camera: Camera) -> None:
-    """Metres from the start, in the soil."""
+    """Mark the metres from the start in the soil."""
     left, right = camera.span()
     every = next(n for n in (1, 2, 5, 10, 1000) if n * camera.scale > look.px(56) or n == 1000)
     painter.save()
@@ -102,5 +97,5 @@ def paint_ruler(painter: QPainter, camera: Camera) -> None:
     for metre, x in zip(metres, places, strict=True):
         if first + look.px(24) < x < last - look.px(24):
             words = f"{paint.number(metre)} m" if metre else "Start"
-            paint.text(painter, x, look.px(16), words, "small", CHALK, bold=True, anchor=(0.5, 0))
+            draw_note(painter, x, look.px(16), words, "top", CHALK, bold=True)
     painter.restore()

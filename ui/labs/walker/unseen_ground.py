@@ -10,30 +10,30 @@ from sim.records import Generation
 from sim.records.walker import OtherGrounds
 from ui.kit.layouts import Column
 from ui.kit.widgets import button, label
-from ui.labs.walker.portrait import metres
+from ui.labs.walker.wording import metres
 from ui.run.handle import RunHandle
 
 GROUNDS = 10
-"""How many unseen grounds the verdict rests on."""
+"""How many unseen grounds the report covers."""
 TEST_ROCKS = 0.12
 """The height of the rocks for a champion that has only ever seen flat ground."""
 
 
 class UnseenGround(QWidget):
-    """Each press shows another unseen ground, and sums up `GROUNDS` of them."""
+    """Each press shows the champion on another new ground, and reports on `GROUNDS` of them."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
         self.run = run
-        self.trips = 0
-        self.at_home = ""
+        self.tests_run = 0
+        self.own_result = ""
         self.result = label(wrap=True)
         self.result.setAccessibleName("Result on unseen ground")
         about = (
             "Every walker is scored on the same ground. Has the champion learned to walk, or just "
             "to cross that?"
         )
-        go = button("Try unseen ground", self.send, "primary", "Esc brings the run back")
+        go = button("Try unseen ground", self.test_champion, "primary", "Esc brings the run back")
         self.setLayout(Column(label(about, wrap=True), go, self.result, gap=10))
 
     def unseen(self) -> list[int]:
@@ -41,10 +41,10 @@ class UnseenGround(QWidget):
         record = self.run.record
         seen = {record.spec.settings["world"]["terrain_seed"]}
         seen |= {change.value for change in record.changes if change.name == "terrain_seed"}
-        first = self.trips % 1000
+        first = self.tests_run % 1000
         return list(islice((seed for seed in count(1) if seed not in seen), first, first + GROUNDS))
 
-    def send(self) -> None:
+    def test_champion(self) -> None:
         """Put the newest champion on stage, on other rocks."""
         request = self.run.latest.request if self.run.latest else None
         if not isinstance(request, Generation):
@@ -52,12 +52,11 @@ class UnseenGround(QWidget):
             return
         genome, details = request.genomes[request.champion], request.scores.details
         fell = ", and fell" if details["fell"][request.champion] else ""
-        self.at_home = (
-            f"On its own ground it went {metres(details['distance'][request.champion])}{fell}."
-        )
+        distance = metres(details["distance"][request.champion])
+        self.own_result = f"On its own ground it went {distance}{fell}."
         rocks = self.run.record.current.settings["world"]["rock_height"] or TEST_ROCKS
         grounds = [{"terrain_seed": seed, "rock_height": rocks} for seed in self.unseen()]
-        self.trips += 1
+        self.tests_run += 1
         title = f"Champion on unseen ground {grounds[0]['terrain_seed']}"
         self.run.spotlight(genome[None], title, grounds[0])
         self.run.ask_world(OtherGrounds(genome, grounds), then=self._report)
@@ -65,7 +64,7 @@ class UnseenGround(QWidget):
     def _report(self, scores: Scores) -> None:
         distances, falls = scores.details["distance"], np.count_nonzero(scores.details["fell"])
         self.result.setText(
-            f"{self.at_home}\n\nOn {len(distances)} unseen grounds its median is "
+            f"{self.own_result}\n\nOn {len(distances)} unseen grounds its median is "
             f"{metres(float(np.median(distances)))}, from {metres(distances.min())} to "
             f"{metres(distances.max())}. It fell on {falls or 'none'} of them."
         )

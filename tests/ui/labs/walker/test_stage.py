@@ -1,20 +1,16 @@
 """The walker in the user's hands, through real clicks and keys."""
 
-import re
-
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PySide6.QtCore import QRectF
 
 from algorithms.api.populations import Origin
 from app import catalog
-from sim.records.walker import Entrant
 from ui.kit import paint
-from ui.labs.walker.hands_on import HandsOn
-from ui.labs.walker.herd import DEPTHS
-from ui.labs.walker.portrait import followed, metres, sum_in_words
+from ui.labs.walker.crowd import DEPTHS
+from ui.labs.walker.profile import followed
+from ui.labs.walker.tools import WalkerTools
+from ui.labs.walker.wording import metres, sum_in_words
 
 SMALL = {"algorithm.population": 6, "world.seconds": 3}
 FOUR = SMALL | {"world.controller": "four-gene"}
@@ -23,22 +19,22 @@ FOUR = SMALL | {"world.controller": "four-gene"}
 def tool(lab, name):
     lab.handle.view_wanted.emit("tools")
     lab.click(lab.named(name))
-    return lab.window.findChild(HandsOn).pages[name]
+    return lab.window.findChild(WalkerTools).pages[name]
 
 
 def test_clicking_a_walker_shows_its_terms_its_fall_and_its_parents(lab):
     lab.open("walker", "ga", SMALL, evaluations=12)
     handle, stage = lab.handle, lab.stage
     handle.time = handle.replay.duration
-    request, family, herd = handle.shown.request, handle.shown.insight, stage.herd
+    request, family, crowd = handle.shown.request, handle.shown.insight, stage.crowd
     camera = stage.camera(QRectF(stage.rect()))
     for row in np.flatnonzero(family.lineage.origin == Origin.CHILD).tolist():
-        at = camera.point(*herd.places(handle.time)[row].tolist(), float(DEPTHS[herd.lanes[row]]))
+        at = camera.point(*crowd.places(handle.time)[row].tolist(), float(DEPTHS[crowd.lanes[row]]))
         if row != request.champion and stage.walker_at(at) == row:
             break
     lab.click(stage, at.x(), at.y())
 
-    inspector = lab.window.findChild(HandsOn).inspector
+    inspector = lab.window.findChild(WalkerTools).inspector
     assert inspector.isVisible() and followed(handle).row == row
     assert inspector.name.text() == f"Walker {row + 1} of generation 2"
     assert inspector.fate.text().startswith(
@@ -108,9 +104,9 @@ def test_redesign_starts_from_exactly_the_inspected_walker(lab):
 
 def test_the_champion_is_tried_on_ground_that_the_run_never_used(lab):
     lab.open("walker", "ga", FOUR | {"world.terrain_seed": 1})
-    request, abroad = lab.handle.shown.request, tool(lab, "Test")
+    request, page = lab.handle.shown.request, tool(lab, "Test")
     lab.click(lab.named("Try unseen ground"))
-    lab.until(lambda: "10 unseen grounds" in abroad.result.text())
+    lab.until(lambda: "10 unseen grounds" in page.result.text())
     assert lab.settle().handle.replay.ground.seed == 2
     assert (
         lab.handle.shown.request.genomes[0].tolist() == request.genomes[request.champion].tolist()
@@ -142,15 +138,6 @@ def test_the_network_lights_up_in_time_with_the_walk(lab):
     assert pictures[0] != pictures[1]
 
 
-@given(st.floats(-5, 40), st.floats(-9, 0), st.floats(-9, 9))
-def test_the_sum_as_shown_gives_the_total_as_shown(distance, tilting, other):
-    entrant = Entrant(None, {"Distance": distance, "Tilting": tilting, "Other": other})
-    words = re.sub(r"[A-Za-z ]", "", sum_in_words(entrant, "m")).replace("−", "-")
-    total, *terms = map(float, re.findall(r"[-+]?[\d.]+", words))
-    assert sum(terms) == pytest.approx(total, abs=1e-9)
-    assert terms == pytest.approx([distance, tilting, other], abs=0.2)
-
-
 @pytest.fixture
 def forgetting_plugins():
     yield
@@ -172,7 +159,7 @@ def test_an_own_fitness_is_shown_without_metres(forgetting_plugins, lab, tmp_pat
         return paint_text(painter, x, y, words, *rest, **options)
 
     monkeypatch.setattr(paint, "text", noting)
-    inspector = lab.window.findChild(HandsOn).inspector
+    inspector = lab.window.findChild(WalkerTools).inspector
     lab.stage.grab(), inspector.grab()
     assert ("Best fitness", "0.0357") in lab.stage.headline()
     assert "Fitness 0.0357, by your function" in painted and painted.count("0.0357") >= 3

@@ -7,6 +7,7 @@ from sim.records.bandit import BanditMoment, Pull
 from ui.insights.base import InsightView
 from ui.kit import paint
 from ui.kit.formula import formula
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 from ui.labs.bandit import sums
 
@@ -18,20 +19,21 @@ class ArmUpdate(InsightView):
     title = "Update"
 
     @property
-    def casino(self) -> BanditMoment:
+    def bandit(self) -> BanditMoment:
         assert isinstance(self.latest.request, BanditMoment)
         return self.latest.request
 
     def caption(self) -> str:
-        last, many = self.casino.last, self.casino.settings["runs"] > 1
-        return f"arm {last.arm + 1}{' of the first run' * many}" if last else ""
+        last, many = self.bandit.last, self.bandit.settings["runs"] > 1
+        return f"arm {last.arm + 1}{' of the first run' if many else ''}" if last else ""
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        pull, middle = self.casino.last, area.center().x()
-        averaging = self.latest.spec.settings["algorithm"]["rate"] == "average"
-        if pull:  # the setting may have changed since
-            pulls = int(self.casino.choice.pulls[pull.arm])
-            averaging = pull.rate == 1 / pulls and (averaging or pull.rate != self._alpha())
+        pull, middle = self.bandit.last, area.center().x()
+        settings = self.latest.spec.settings["algorithm"]
+        averaging = settings["rate"] == "average"
+        if pull:  # the setting may have changed since that pull
+            pulls = int(self.bandit.choice.pulls[pull.arm])
+            averaging = pull.rate == 1 / pulls and (averaging or pull.rate != settings["alpha"])
         y = area.top() + area.height() * 0.16
         formula(painter, middle, y, AVERAGE if averaging else CONSTANT, anchor=(0.5, 0.5))
         if pull is None:
@@ -41,21 +43,15 @@ class ArmUpdate(InsightView):
         self._draw_sum(painter, area, sums.working(pull, pulls))
         self._draw_line(painter, area, pull)
 
-    def _alpha(self) -> float:
-        return float(self.latest.spec.settings["algorithm"]["alpha"])
-
     def _draw_sum(self, painter: QPainter, area: QRectF, pieces: list[tuple[str, str]]) -> None:
-        x, y, line = (
-            area.center().x(),
-            area.top() + area.height() * 0.43,
-            paint.text_height("small"),
-        )
+        x, y = area.center().x(), area.top() + area.height() * 0.43
+        line = paint.text_height("small")
         if not sums.draw(painter, pieces, x, y, area.width(), max(line, area.height() / 6), 0.5):
             for part, shift in ((pieces[:-2], -0.5), (pieces[-2:], 0.5)):
                 sums.draw(painter, part, x, y + shift * line, area.width(), line, 0.5)
 
     def _draw_line(self, painter: QPainter, area: QRectF, pull: Pull) -> None:
-        """From the old estimate to the reward, and how much of the way the estimate went."""
+        """Draw a line from the old estimate to the reward, with an arrow to the new estimate."""
         y, margin = area.top() + area.height() * 0.77, paint.text_width("reward", "small") * 0.7
         ends = [area.left() + margin, area.right() - margin]
         old, reward = (QPointF(x, y) for x in (ends if pull.reward >= pull.old else ends[::-1]))
@@ -65,9 +61,9 @@ class ArmUpdate(InsightView):
         paint.mark(painter, old, "dot", "muted", look.px(10))
         paint.mark(painter, reward, "dot", "gold", look.px(12))
         paint.arrow(painter, old, new, "crowd", 3)
-        paint.text(painter, old.x(), y + gap, "old Q", "small", "muted", anchor=(0.5, 0))
-        paint.text(painter, reward.x(), y + gap, "reward", "small", "gold", anchor=(0.5, 0))
-        paint.text(painter, new.x(), y - gap, "new Q", "small", "crowd", anchor=(0.5, 1))
+        draw_note(painter, old.x(), y + gap, "old Q", "top")
+        draw_note(painter, reward.x(), y + gap, "reward", "top", "gold")
+        draw_note(painter, new.x(), y - gap, "new Q", "bottom", "crowd")
 
 
 VIEW = ArmUpdate

@@ -1,4 +1,4 @@
-"""The testbed's second curve, to stand beside its reward: how many runs pull their best arm."""
+"""A chart of the share of runs that pull their best arm, to stand beside the chart of reward."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -15,6 +15,7 @@ CHART = Chart(title="Best arm", unit="%", lines={"on_best_arm": "best arm"})
 
 class BestArm(InsightView):
     title = CHART.title
+    subtitle = "share of runs that pull it"
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
@@ -23,11 +24,7 @@ class BestArm(InsightView):
         run.advanced.connect(self.replot)
         self.replot()
 
-    def caption(self) -> str:
-        return "share of runs that pull it"
-
     def replot(self) -> None:
-        """Take up the history as it now stands."""
         self.chart.show_plot(curves.plot_run(CHART, self.run.record, {}, "pull"))
 
     def draw(self, painter: QPainter, area: QRectF) -> None:

@@ -1,34 +1,30 @@
-"""Trial and error beside what the repertoire gives without it."""
+"""How far trial and error gets, beside simpler ways to use the repertoire."""
 
 from math import isfinite, nan
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from algorithms.api.repertoire import Predictions
 from sim.records.broken_leg import BASELINE_TRIALS, Recovery
 from ui.insights.base import InsightView
 from ui.kit import paint
 from ui.kit.theme import Role, look
-from ui.labs.broken_leg.story import trial_over
-from ui.labs.walker.portrait import metres
+from ui.labs.broken_leg.status import shown_results
+from ui.labs.walker.wording import metres
 
 
 class BaselineBars(InsightView):
-    """A bar each, all measured on the body as it now is, except the first."""
+    """Every bar but the first is measured with the legs as they are now."""
 
     title = "Baselines"
+    subtitle = "distance in one trial"
     animated = True
-
-    def caption(self) -> str:
-        return "distance in one trial"
 
     def bars(self) -> list[tuple[str, float, str]]:
         """Each bar's name, metres and colour."""
-        replay, shown = self.run.replay, self.run.shown
-        assert isinstance(replay, Recovery) and shown and isinstance(shown.insight, Predictions)
-        known = shown.insight.results[: None if trial_over(self.run) else -1]
-        trials, baselines = f"{len(known)} trial{'s' * (len(known) != 1)}", replay.baselines
+        assert isinstance(self.run.replay, Recovery)
+        known, baselines = shown_results(self.run), self.run.replay.baselines
+        trials = "1 trial" if len(known) == 1 else f"{len(known)} trials"
         return [
             ("Champion, sound", baselines.intact, "good"),
             ("Champion, now", baselines.damaged, "bad"),

@@ -9,13 +9,11 @@ from ui.labs.walker.footfalls import paint_footfalls
 
 
 class Limp(InsightView):
-    """The six shares at its right are a gait's behaviour."""
+    """The six percentages at the right are the behaviour that places a gait on the map."""
 
     title = "Footfalls"
+    subtitle = "filled while a foot is down"
     animated = True
-
-    def caption(self) -> str:
-        return "filled while a foot is down"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         assert isinstance(self.run.replay, Recovery)

@@ -10,10 +10,8 @@ from ui.kit.network import paint_network
 
 class CartNetwork(InsightView):
     title = "Network"
+    subtitle = "dashed links are negative"
     animated = True
-
-    def caption(self) -> str:
-        return "dashed links are negative"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         replay = self.run.replay

@@ -10,6 +10,8 @@ from algorithms.api import Array
 from sim.records.cart_pole import SENSES, SPANS, Balancing
 from ui.insights.base import InsightView
 from ui.kit import paint
+from ui.kit.axes import Axes
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 TRAIL = 40  # ticks
@@ -43,20 +45,17 @@ class CartPolicy(InsightView):
         self._draw_arrows(painter, box, choices)
 
         edge, bottom = box.left() - look.px(5), box.bottom() + look.px(2)
-        for x, y, words, anchor in (
-            (edge, box.top(), ENDS[up], (1, 0)),
-            (edge, box.center().y(), SENSES[up], (1, 0.5)),
-            (edge, box.bottom(), f"−{ENDS[up]}", (1, 1)),
-            (box.left(), bottom, f"−{ENDS[across]}", (0, 0)),
-            (box.center().x(), bottom, SENSES[across], (0.5, 0)),
-            (box.right(), bottom, ENDS[across], (1, 0)),
-        ):
-            paint.text(painter, x, y, words, "small", "muted", anchor=anchor)
+        draw_note(painter, edge, box.top(), ENDS[up], "top right")
+        draw_note(painter, edge, box.center().y(), SENSES[up], "right")
+        draw_note(painter, edge, box.bottom(), f"−{ENDS[up]}", "bottom right")
+        draw_note(painter, box.left(), bottom, f"−{ENDS[across]}", "top left")
+        draw_note(painter, box.center().x(), bottom, SENSES[across], "top")
+        draw_note(painter, box.right(), bottom, ENDS[across], "top right")
 
         moment = min(replay.moment(self.run.time), replay.lasted[replay.star])
         trail = replay.seen[max(0, moment - TRAIL) : moment + 1, -2:].clip(-1, 1)
-        xs = box.center().x() + trail[:, 0] * box.width() / 2
-        ys = box.center().y() - trail[:, 1] * box.height() / 2
+        axes = Axes(box, (-1, 1), (-1, 1))
+        xs, ys = axes.x(trail[:, 0]), axes.y(trail[:, 1])
         painter.setPen(QPen(look.colour("champion"), 1))
         painter.drawPolyline(paint.polygon(xs, ys))
         for colour, width in (("card", 14), ("champion", 10)):

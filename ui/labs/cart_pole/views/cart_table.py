@@ -1,25 +1,23 @@
 """Every state of the cart-pole's table as one cell, lit if it has ever been visited."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from algorithms.api.tables import QTable
-from ui.insights.base import InsightView
+from ui.insights.base import AlgorithmView
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 
-class CartTable(InsightView):
+class CartTable(AlgorithmView[QTable]):
     title = "Table"
-
-    def caption(self) -> str:
-        return "one cell a state"
+    subtitle = "one cell a state"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        table, world = self.latest.insight, self.latest.spec.settings["world"]
-        assert isinstance(table, QTable)
-        visits, bins = table.visits.sum(axis=1), world["bins"]
+        world = self.latest.spec.settings["world"]
+        visits, bins = self.insight.visits.sum(axis=1), world["bins"]
         if world["velocities"]:  # a block for each position and speed, of angles by spins
             cells = visits.reshape((bins,) * 4).transpose(1, 3, 0, 2).reshape(bins**2, -1)
             key = "Blocks: position across, speed up. Within each: angle across, spin up."
@@ -30,11 +28,9 @@ class CartTable(InsightView):
         painter.fillRect(box, look.colour("well"))
         shares = np.log1p(cells[::-1]) / np.log1p(max(1, cells.max()))
         painter.drawImage(box, paint.heat_image(np.where(shares > 0, shares, np.nan)))
-        painter.setPen(look.colour("muted", 0.35))
-        for offset in np.linspace(0, side, bins + 1).tolist():
-            x, y = box.left() + offset, box.top() + offset
-            painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
-            painter.drawLine(QLineF(box.left(), y, box.right(), y))
+        edges = np.linspace(0, side, bins + 1)
+        faint = look.colour("muted", 0.35)
+        paint.grid_lines(painter, box, box.left() + edges, box.top() + edges, faint)
 
         x, y = box.right() + look.px(12), box.top()
         room = area.right() - x
@@ -43,9 +39,9 @@ class CartTable(InsightView):
             y = paint.text(painter, x, y, words, bold=True, anchor=(0, 0), room=room).bottom()
         bar = QRectF(x, y + look.px(6), min(room, look.px(190)), look.px(7))
         paint.colour_bar(painter, bar)
-        paint.text(painter, x, bar.bottom(), "1", "small", "muted", anchor=(0, 0))
+        draw_note(painter, x, bar.bottom(), "1", "top left")
         most = f"{max(1, cells.max()):,} visits"
-        paint.text(painter, bar.right(), bar.bottom(), most, "small", "muted", anchor=(1, 0))
+        draw_note(painter, bar.right(), bar.bottom(), most, "top right")
         y = bar.bottom() + paint.text_height("small") + look.px(4)
         rest = QRectF(x, y, room, area.bottom() - y)
         if painter.boundingRect(rest, Qt.TextFlag.TextWordWrap, key).height() <= rest.height():

@@ -1,38 +1,26 @@
 """The TD error at each moment of each trial: the burst travels from the juice back to the cue."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.prediction import Prediction
-from sim.records.conditioning import CUE_STEP, STEPS, juice_step
-from ui.insights.base import InsightView
+from sim.records.conditioning import STEPS
+from ui.insights.base import AlgorithmView
 from ui.kit import paint
+from ui.kit.axes import Axes
 from ui.kit.theme import look
+from ui.labs.conditioning.trace import draw_time_axis
 
 FEWEST_ROWS = 40
 
 
-def draw_time_axis(painter: QPainter, plot: QRectF, delay: float) -> None:
-    """Name the cue and the juice under a plot that has a column for each step."""
-    due = juice_step(delay)
-    apart = (due - CUE_STEP) * plot.width() / STEPS > paint.text_width("juice", "small") * 1.2
-    for step, name, side in ((CUE_STEP, "cue", 1.0), (due, "juice", 0.0)):
-        x, y = plot.left() + (step + 0.5) * plot.width() / STEPS, plot.bottom() + look.px(4)
-        painter.setPen(look.pen("muted"))
-        painter.drawLine(QPointF(x, plot.bottom()), QPointF(x, y))
-        paint.text(painter, x, y, name, "small", "muted", anchor=(0.5 if apart else side, 0))
-
-
-class ErrorMap(InsightView):
+class ErrorMap(AlgorithmView[Prediction]):
     title = "Error map"
-
-    def caption(self) -> str:
-        return "a row a trial"
+    subtitle = "a row a trial"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        prediction = self.latest.insight
-        assert isinstance(prediction, Prediction)
+        prediction = self.insight
         errors, line = prediction.errors.reshape(-1, STEPS), paint.text_height("small")
         first, rows = prediction.episodes - len(errors) + 1, max(FEWEST_ROWS, len(errors))
         left = paint.text_width(f"{max(100, first + rows):,}", "small") + look.px(6)
@@ -51,10 +39,9 @@ class ErrorMap(InsightView):
                 high, low = np.maximum.reduceat(shade, starts), np.minimum.reduceat(shade, starts)
                 shade = np.where(high > -low, high, low)
             painter.drawImage(filled, paint.heat_image(0.5 + shade / 2))
-        for trial in paint.ticks(first, first + rows - 1, plot.height() / line / 1.6, whole=True):
-            y = plot.top() + (trial - first + 0.5) / rows * plot.height()
-            x = plot.left() - look.px(5)
-            paint.text(painter, x, y, f"{trial:,.0f}", "small", "muted", anchor=(1, 0.5))
+        axes = Axes(plot, y_range=(first + rows - 0.5, first - 0.5))  # the oldest trial is on top
+        trials = paint.ticks(first, first + rows - 1, plot.height() / line / 1.6, whole=True)
+        axes.draw_y_labels(painter, {trial: f"{trial:,.0f}" for trial in trials}, look.px(5))
         draw_time_axis(painter, plot, self.latest.spec.settings["world"]["delay"])
 
         bar = QRectF(plot.right() + look.px(10), plot.top(), look.px(9), plot.height())

@@ -6,38 +6,35 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api.tables import QTable
 from sim.records.market import ZONES
-from ui.insights.base import InsightView
+from ui.insights.base import AlgorithmView
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 MOVES = ((("wait", "muted"), ("▲ buy", "good")), (("▼ sell", "bad"), ("hold", "champion")))
-"""By what it has, then by what it wants."""
+"""Each move's words and colour, by whether the trader has shares and whether it wants them."""
 
 
-class MarketRule(InsightView):
+class MarketRule(AlgorithmView[QTable]):
     title = "Trading rule"
-
-    def caption(self) -> str:
-        return "the greedy choice"
+    subtitle = "the greedy choice"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        table = self.latest.insight
-        assert isinstance(table, QTable)
         header = paint.text_height("small") + look.px(2)
         labels = max(paint.text_width(zone, "small") for zone in ZONES) + look.px(14)
         labels = min(max(labels, area.width() * 0.36), area.width() * 0.55)
         width, height = (area.width() - labels) / 2, (area.height() - header) / len(ZONES)
         inside = QRectF(area.left(), area.top() + header + height, labels - look.px(3), 4 * height)
         paint.panel(painter, inside, look.colour("crowd", 0.15), 4)
-        paint.text(painter, area.left(), area.top(), "Price", "small", "muted", anchor=(0, 0))
+        draw_note(painter, area.left(), area.top(), "Price", "top left")
         for holding, name in enumerate(("In cash", "In shares")):
             x = area.left() + labels + (holding + 0.5) * width
-            paint.text(painter, x, area.top(), name, "small", "muted", anchor=(0.5, 0))
+            draw_note(painter, x, area.top(), name, "top")
         for zone, name in enumerate(ZONES):
             y = area.bottom() - (zone + 0.5) * height
-            paint.text(painter, area.left() + look.px(5), y, name, "small", room=labels)
+            draw_note(painter, area.left() + look.px(5), y, name, "left", "text", room=labels)
             for holding in (0, 1):
-                values = table.values[2 * zone + holding]
+                values = self.insight.values[2 * zone + holding]
                 tied = values[0] == values[1]
                 words, colour = ("either", "muted") if tied else MOVES[holding][np.argmax(values)]
                 cell = QRectF(area.left() + labels + holding * width, y - height / 2, width, height)
@@ -45,7 +42,7 @@ class MarketRule(InsightView):
                 tint = look.colour(colour, 0.16) if trades else look.colour("well")
                 paint.panel(painter, cell.adjusted(1, 1, -1, -1), tint, 4)
                 x = cell.center().x()
-                paint.text(painter, x, y, words, "small", colour, bold=trades, anchor=(0.5, 0.5))
+                draw_note(painter, x, y, words, "centre", colour, bold=trades)
 
 
 VIEW = MarketRule

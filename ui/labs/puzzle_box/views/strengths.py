@@ -1,4 +1,4 @@
-"""The cat's table of action strengths, stamped in as the stage plays."""
+"""The cat's table of action strengths, which changes in time with the stage."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from sim.records.puzzle_box import ACT_NAMES, PLACES
 from ui.insights.base import InsightView
 from ui.kit import paint
 from ui.kit.layer import Layer
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 from ui.labs.puzzle_box.meter import draw_strength, short
 from ui.labs.puzzle_box.playhead import Playhead, playhead
@@ -17,14 +18,12 @@ from ui.run.handle import RunHandle
 
 class Strengths(InsightView):
     title = "Strengths"
+    subtitle = "of each action in each place"
     animated = True
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
         self._table = Layer()
-
-    def caption(self) -> str:
-        return "of each action in each place"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         head = playhead(self.run)
@@ -37,19 +36,11 @@ class Strengths(InsightView):
         width, height = (area.right() - left) / len(PLACES), (area.bottom() - top) / len(ACT_NAMES)
         for place, name in enumerate(PLACES):
             fits = paint.text_width(name, "small") + look.px(4) < width
-            paint.text(
-                painter,
-                left + (place + 0.5) * width,
-                area.top(),
-                name if fits else name.split()[0],
-                "small",
-                "muted",
-                anchor=(0.5, 0),
-                room=width + look.px(6),
-            )
+            x, words = left + (place + 0.5) * width, name if fits else name.split()[0]
+            draw_note(painter, x, area.top(), words, "top", room=width + look.px(6))
         for act, name in enumerate(ACT_NAMES):
             y = top + act * height
-            paint.text(painter, area.left(), y + height / 2, short(name), "small", "muted")
+            draw_note(painter, area.left(), y + height / 2, short(name))
             for place in range(len(PLACES)):
                 tile = QRectF(left + place * width, y, width, height).adjusted(1.5, 1, -1.5, -1)
                 cell = place, act

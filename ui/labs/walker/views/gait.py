@@ -5,9 +5,11 @@ from PySide6.QtGui import QPainter
 
 from ui.insights.base import InsightView
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 from ui.labs.walker.footfalls import paint_footfalls
-from ui.labs.walker.portrait import fate, followed
+from ui.labs.walker.profile import followed
+from ui.labs.walker.wording import fate
 
 
 class Gait(InsightView):
@@ -23,7 +25,7 @@ class Gait(InsightView):
         entrant, line = followed(self.run).entrant, paint.text_height("small") + look.px(4)
         paint_footfalls(painter, area.adjusted(0, 0, 0, -line), entrant.walk, self.run.time)
         words, room = fate(entrant), area.width()
-        paint.text(painter, area.left(), area.bottom(), words, "small", anchor=(0, 1), room=room)
+        draw_note(painter, area.left(), area.bottom(), words, "bottom left", "text", room=room)
 
 
 VIEW = Gait

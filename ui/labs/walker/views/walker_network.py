@@ -1,4 +1,4 @@
-"""The network of the walker's champion, at work."""
+"""The champion's network, lit up in time with its walk."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -9,13 +9,9 @@ from ui.kit.network import paint_network
 
 
 class WalkerNetwork(InsightView):
-    """It keeps time with the stage."""
-
     title = "Champion's network"
+    subtitle = "senses in, joints out"
     animated = True
-
-    def caption(self) -> str:
-        return "senses in, joints out"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         replay = self.run.replay

@@ -1,4 +1,4 @@
-"""Paints one walker. Its head and tail are for show: the physics knows only torso and legs."""
+"""Paints one walker. The head and tail are decoration: the physics has only torso and legs."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -29,7 +29,7 @@ INK = "#2a1d16"
 
 
 @dataclass(frozen=True)
-class Pose:
+class WalkerPose:
     """A walker at one moment, in metres."""
 
     build: Build
@@ -41,12 +41,12 @@ class Pose:
     fallen: bool
 
     def frame(self) -> QTransform:
-        """From the torso's own coordinates to the world's."""
+        """The transform from the torso's own coordinates to the world's."""
         along, up = cos(self.tilt), sin(self.tilt)
         return QTransform(along, up, -up, along, self.x, self.y)
 
 
-def track(walk: Walk) -> Array:
+def joint_table(walk: Walk) -> Array:
     """A row a frame: the torso's x, y and tilt; then x and y of each leg's hip, knee and foot."""
     heading = np.column_stack([np.cos(walk.tilt), np.sin(walk.tilt)])
     hips = walk.torso[:, None] + np.array(walk.build.hips)[:, None] * heading[:, None]
@@ -54,15 +54,16 @@ def track(walk: Walk) -> Array:
     return np.column_stack([walk.torso, walk.tilt, legs])
 
 
-def pose_at(walk: Walk, time: float) -> Pose:
-    """A walker at any moment."""
-    row = row_at(track(walk), time / FRAME)
+def pose_at(walk: Walk, time: float) -> WalkerPose:
+    """A walker's pose at any time, which may lie between two recorded frames."""
+    row = row_at(joint_table(walk), time / FRAME)
     x, y, tilt = row[:3].tolist()
     fallen = bool(walk.fall) and time >= walk.seconds - 1e-9
-    return Pose(walk.build, x, y, tilt, row[3:].reshape(-1, 3, 2), fallen)
+    return WalkerPose(walk.build, x, y, tilt, row[3:].reshape(-1, 3, 2), fallen)
 
 
 def _thick(points: list[tuple[float, float]], width: float) -> QPainterPath:
+    """The outline of a thick line with round ends."""
     line = QPainterPath(QPointF(*points[0]))
     for point in points[1:]:
         line.lineTo(*point)
@@ -84,7 +85,7 @@ def _leaf(root: QPointF, tip: QPointF, width: float) -> QPainterPath:
 
 @cache
 def silhouette(half_length: float, detail: float = 1.0) -> QPolygonF:
-    """Torso, neck, head, ear and tail as one outline, in metres. Less detail is fewer corners."""
+    """Torso, neck, head, ear and tail as one outline, in metres. Less detail has fewer corners."""
     end = 100 * half_length  # drawn in centimetres, where Qt's curves are accurate
     skull = QPainterPath()
     skull.addEllipse(QPointF(end + 21, 33), 14, 11.5)
@@ -111,21 +112,25 @@ def _off_line(start: QPointF, point: QPointF, end: QPointF) -> float:
     return abs(line.x() * arm.y() - line.y() * arm.x()) / max(1e-9, line.manhattanLength())
 
 
-def stroke(colour: QColor, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.RoundCap) -> QPen:
-    """A pen whose width is in metres."""
+def plain_pen(colour: QColor, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.RoundCap) -> QPen:
+    """A pen that ignores the look's scale: its width is in the painter's units."""
     return QPen(colour, width, Qt.PenStyle.SolidLine, cap)
 
 
 def coat(colour: str) -> QColor:
-    """A theme's colour, made as bright as a large shape can bear: it need not be read as text."""
+    """A theme's colour, brightened for fur. The theme keeps its colours dark enough for text."""
     hue, saturation = look.colour(colour).hsvHueF(), look.colour(colour).hsvSaturationF()
     return QColor.fromHsvF(hue, min(saturation, 0.88), 0.9 if colour == "champion" else 0.8)
 
 
-def paint_creature(
-    painter: QPainter, camera: Camera, pose: Pose, colour: str = "champion", depth: float = 1.0
+def paint_walker(
+    painter: QPainter,
+    camera: Camera,
+    pose: WalkerPose,
+    colour: str = "champion",
+    depth: float = 1.0,
 ) -> None:
-    """One walker in full. A damaged leg is striped, and a fallen walker has its eye shut."""
+    """Paint a walker in full. A damaged leg is striped, and a fallen walker's eye is a cross."""
     fur = coat(colour)
     painter.save()
     painter.setTransform(camera.view(depth), combine=True)
@@ -145,18 +150,14 @@ def paint_creature(
     painter.restore()
 
 
-def _paint_body(painter: QPainter, pose: Pose, fur: QColor) -> None:
-    end, ink, cream = (
-        pose.build.half_length,
-        look.colour(INK),
-        QColor(mix(fur.name(), "#ffffff", 0.68)),
-    )
+def _paint_body(painter: QPainter, pose: WalkerPose, fur: QColor) -> None:
+    end, ink = pose.build.half_length, look.colour(INK)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(fur.darker(150))
     painter.drawPath(_leaf(QPointF(end + 0.2, 0.39), QPointF(end + 0.17, STATURE), 0.4))
     painter.setBrush(fur)
     painter.drawPolygon(silhouette(end))
-    painter.setBrush(cream)
+    painter.setBrush(QColor(mix(fur.name(), "#ffffff", 0.68)))
     painter.drawPath(_leaf(QPointF(end + 0.13, 0.44), QPointF(end + 0.06, 0.58), 0.3))
     belly = QPainterPath(QPointF(-end, -TORSO_RADIUS))
     belly.cubicTo(-end * 0.6, -0.03, end * 0.6, -0.03, end, -TORSO_RADIUS)
@@ -167,7 +168,7 @@ def _paint_body(painter: QPainter, pose: Pose, fur: QColor) -> None:
     painter.drawEllipse(QPointF(end + 0.445, 0.285), 0.028, 0.024)
     eye = QPointF(end + 0.25, 0.355)
     if pose.fallen:
-        painter.setPen(stroke(ink, 0.014))
+        painter.setPen(plain_pen(ink, 0.014))
         for arm in QPointF(0.026, 0.026), QPointF(0.026, -0.026):
             painter.drawLine(eye - arm, eye + arm)
     else:
@@ -176,7 +177,7 @@ def _paint_body(painter: QPainter, pose: Pose, fur: QColor) -> None:
         painter.drawEllipse(eye + QPointF(0.009, 0.011), 0.01, 0.01)
 
 
-def _paint_leg(painter: QPainter, pose: Pose, leg: int, fur: QColor) -> None:
+def _paint_leg(painter: QPainter, pose: WalkerPose, leg: int, fur: QColor) -> None:
     hip, knee, foot = (QPointF(*point) for point in pose.legs[leg].tolist())
     hurt = pose.build.damage[leg] != "intact"
     painter.setPen(Qt.PenStyle.NoPen)
@@ -184,11 +185,11 @@ def _paint_leg(painter: QPainter, pose: Pose, leg: int, fur: QColor) -> None:
     _paint_taper(painter, hip, 0.095, knee, 0.045)
     _paint_taper(painter, knee, 0.045, foot, LEG_RADIUS * 0.9)
     if hurt:
-        bandage = stroke(QColor("white"), 2 * LEG_RADIUS, Qt.PenCapStyle.FlatCap)
+        bandage = plain_pen(QColor("white"), 2 * LEG_RADIUS, Qt.PenCapStyle.FlatCap)
         bandage.setDashPattern([0.5, 0.7])
         painter.setPen(bandage)
         painter.drawPolyline([hip, knee, foot])
-    painter.setPen(stroke(look.colour(INK), 2 * LEG_RADIUS))
+    painter.setPen(plain_pen(look.colour(INK), 2 * LEG_RADIUS))
     painter.drawLine(foot, foot + (knee - foot) * 0.1)
 
 

@@ -1,4 +1,4 @@
-"""The walker's tools: take one apart, design your own, or send the champion abroad."""
+"""The walker's tools: inspect a walker, design one, or test the champion on new ground."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,18 +11,13 @@ from ui.labs.walker.unseen_ground import UnseenGround
 from ui.run.handle import RunHandle
 
 
-class HandsOn(QWidget):
-    """One tool at a time. Picking a walker brings the inspector forward."""
+class WalkerTools(QWidget):
+    """Shows one tool at a time. Picking a walker brings up the inspector."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
-        self.run = run
-        self.inspector, self.designer, self.abroad = (
-            Inspector(run),
-            Designer(run),
-            UnseenGround(run),
-        )
-        self.pages = {"Inspect": self.inspector, "Design": self.designer, "Test": self.abroad}
+        self.inspector, self.designer = Inspector(run), Designer(run)
+        self.pages = {"Inspect": self.inspector, "Design": self.designer, "Test": UnseenGround(run)}
         self.chooser = Segments("Tool", {name: name for name in self.pages})
         self.chooser.chosen.connect(self.open)
         self.inspector.copied.connect(self._redesign)

@@ -1,27 +1,34 @@
 """The line of words under the walker, which says what is happening and why."""
 
+from algorithms.api import Floats
 from algorithms.api.repertoire import Predictions
 from sim.records.broken_leg import Recovery
 from sim.records.walker import Walk
-from ui.labs.walker.portrait import metres
+from ui.labs.walker.wording import metres
 from ui.run.handle import RunHandle
 
 
 def injuries(walk: Walk) -> str:
-    """What is wrong with a walker; empty if nothing is."""
+    """Say what is wrong with a walker's legs, or return "" if nothing is."""
     legs = zip(walk.build.leg_names, walk.build.damage, strict=True)
     hurt = [f"{name} leg {damage}" for name, damage in legs if damage != "intact"]
     return f"{len(hurt)} legs damaged" if len(hurt) > 1 else "".join(hurt)
 
 
 def trial_over(run: RunHandle) -> bool:
-    """Whether the result of the newest trial may be told."""
+    """Whether the newest trial has played to its end, so that its result may be shown."""
     assert isinstance(run.replay, Recovery)
     return bool(run.label) or run.time >= run.replay.walk.seconds
 
 
-def narrate(run: RunHandle) -> tuple[str, str]:
-    """The news, and what follows from it. The second part is left out if there is no room."""
+def shown_results(run: RunHandle) -> Floats:
+    """The metres walked in each trial, without the trial that is still playing."""
+    assert run.shown and isinstance(run.shown.insight, Predictions)
+    return run.shown.insight.results if trial_over(run) else run.shown.insight.results[:-1]
+
+
+def status_line(run: RunHandle) -> tuple[str, str]:
+    """The main message, and a second part that is left out if there is no room."""
     replay, shown = run.replay, run.shown
     assert isinstance(replay, Recovery) and shown and shown.request
     insight, hurt = shown.insight, injuries(replay.walk)

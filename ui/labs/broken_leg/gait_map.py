@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from algorithms.api import Array, Floats, Insight
 from algorithms.api.populations import EliteMap
 from algorithms.api.repertoire import Predictions
 from ui.kit import paint
+from ui.kit.notes import draw_note, draw_title
+from ui.kit.sketch import placed
 from ui.kit.theme import look
 
 SMALLEST_CELL = 3.4
@@ -17,14 +19,14 @@ SMALLEST_CELL = 3.4
 
 
 def cells(behaviour: Floats, bins: int) -> Array:
-    """Each gait's column from the left and row from the top. The front legs count for most."""
+    """Each gait's column from the left and row from the top. Front legs pick the big square."""
     digits = np.clip(behaviour * bins + 1e-9, 0, bins - 1).astype(int)
     place = bins ** np.arange(3)
     return np.column_stack([digits[:, 0::2] @ place, bins**3 - 1 - digits[:, 1::2] @ place])
 
 
 def badge_places(centres: Floats, reach: float, size: float, within: QRectF) -> dict[int, Floats]:
-    """A place beside each centre where its badge touches no other. One with none is left out."""
+    """By index, a place beside each centre where a badge touches no other, if there is one."""
     turns = np.pi / 4 * (np.arange(8) - 1)
     around = reach * np.column_stack([np.cos(turns), np.sin(turns)])
     places: dict[int, Floats] = {}
@@ -44,7 +46,7 @@ def _distances(these: Floats, those: Floats) -> Floats:
 
 
 @dataclass
-class Atlas:
+class GaitMap:
     """Gaits and the metres expected of them, before and after the newest trial."""
 
     behaviour: Floats
@@ -54,13 +56,13 @@ class Atlas:
     top: float
     """The metres that get the brightest colour."""
     square: QRectF = field(default_factory=QRectF)
-    """Where it was last painted."""
+    """Where the map was last painted."""
     _bins: int = 0
     _images: tuple[QImage, ...] = ()
 
     @classmethod
-    def of(cls, insight: Insight) -> "Atlas":
-        """From what either of the lab's algorithms holds."""
+    def of(cls, insight: Insight) -> "GaitMap":
+        """Make the map from the insight of trial and error, or of MAP-Elites."""
         if isinstance(insight, Predictions):
             return cls(
                 insight.behaviour, insight.before, insight.after, insight.tried, insight.best
@@ -71,24 +73,22 @@ class Atlas:
         return cls(insight.elite_behaviour, metres, metres, np.empty(0, int), top)
 
     def paint(self, painter: QPainter, square: QRectF, learned: float) -> None:
-        """`learned` runs from 0 to 1 as the newest trial's lesson sinks in."""
+        """Paint the map. As `learned` goes from 0 to 1, it fades from `before` to `after`."""
         fitting = (n for n in (5, 4) if square.width() / n**3 >= SMALLEST_CELL * look.scale)
         self.square, bins = square, next(fitting, 3)
         if bins != self._bins:
             self._bins, self._cells = bins, cells(self.behaviour, bins)
             self._images = self._image(self.before), self._image(self.after)
         painter.fillRect(square, look.colour("#56637a" if look.theme.dark else "well"))
-        painter.drawImage(square, self._images[learned >= 1])
+        painter.drawImage(square, self._images[1 if learned >= 1 else 0])
         if 0 < learned < 1:
             painter.setOpacity(learned)
             painter.drawImage(square, self._images[1])
             painter.setOpacity(1)
-        painter.setPen(look.pen("muted", 0, 0.55))
-        for step in np.linspace(0, square.width(), bins + 1).round().tolist():
-            x, y = round(square.left()) + step + 0.5, round(square.top()) + step + 0.5
-            painter.drawLine(QLineF(x, square.top(), x, square.bottom()))
-            painter.drawLine(QLineF(square.left(), y, square.right(), y))
-        self._pin(painter)
+        edges = np.linspace(0, square.width(), bins + 1).round() + 0.5
+        x, y = round(square.left()) + edges, round(square.top()) + edges
+        paint.grid_lines(painter, square, x, y, look.pen("muted", 0, 0.55))
+        self._mark_trials(painter)
 
     def _image(self, metres: Floats) -> QImage:
         table = np.full((self._bins**3,) * 2, np.nan)
@@ -101,13 +101,13 @@ class Atlas:
         return self.square.topLeft() + QPointF(x, y)
 
     def ring(self, painter: QPainter, gait: int, colour: str) -> float:
-        """Mark a gait's cell, and say how wide the mark is."""
+        """Draw a ring round a gait's cell, and return the ring's width."""
         size = self.square.width() / self._bins**3 + look.px(6)
         paint.mark(painter, self.centre(gait), "ring", colour, size)
         return size
 
-    def _pin(self, painter: QPainter) -> None:
-        """Ring the gaits tried, and number those that there is room for, the newest first."""
+    def _mark_trials(self, painter: QPainter) -> None:
+        """Ring the gaits that were tried, and number as many as fit, starting with the newest."""
         tried, line = self.tried.tolist(), paint.text_height("small")
         colours = ["text"] * (len(tried) - 1) + ["champion"]
         sizes = [self.ring(painter, gait, ink) for gait, ink in zip(tried, colours, strict=False)]
@@ -119,7 +119,7 @@ class Atlas:
         for age, (x, y) in places.items():
             paint.mark(painter, QPointF(x, y), "dot", colours[-1 - age], line * 1.05)
             number = str(len(tried) - age)
-            paint.text(painter, x, y, number, "small", "on_accent", bold=True, anchor=(0.5, 0.5))
+            draw_note(painter, x, y, number, "centre", "on_accent", bold=True)
 
     def gait_at(self, point: QPointF) -> int | None:
         """The most promising gait of the filled cell nearest to a point, if one is near."""
@@ -133,36 +133,31 @@ class Atlas:
 
 
 def card_width(height: float) -> float:
-    """How wide the map's card is if it is so tall."""
+    """The width of the map's card at this height."""
     return height - 1.4 * paint.text_height("small") - look.px(4)
 
 
-def paint_card(painter: QPainter, card: QRectF, atlas: Atlas, title: str, learned: float) -> None:
-    """The map with its title, its scale of colours and its axes."""
+def paint_card(
+    painter: QPainter, card: QRectF, gait_map: GaitMap, title: str, learned: float
+) -> None:
+    """Paint the map with its title, its colour scale and its axes."""
     line, pad = paint.text_height("small"), look.px(8)
     paint.panel(painter, card, "card", radius=10)
     side = round(card.width() - 2 * pad - line)
-    square = QRectF(
-        round(card.left() + pad + line), round(card.top() + pad + 1.4 * line), side, side
-    )
-    atlas.paint(painter, square, learned)
+    corner = round(card.left() + pad + line), round(card.top() + pad + 1.4 * line)
+    square = QRectF(*corner, side, side)
+    gait_map.paint(painter, square, learned)
 
     y, left = card.top() + pad + line / 2, card.left() + pad
-    end = paint.text(
-        painter, square.right(), y, f"{atlas.top:.1f} m", "small", "muted", anchor=(1, 0.5)
-    )
-    left = paint.text(painter, left, y, title, "small", bold=True, room=end.left() - left).right()
+    end = draw_note(painter, square.right(), y, f"{gait_map.top:.1f} m", "right")
+    left = draw_title(painter, left, y, title, "left", end.left() - left).right()
     bar = QRectF(max(left + line + pad, end.left() - look.px(120)), y - line / 4, 0, line / 2)
     bar.setRight(end.left() - pad / 2)
     if bar.width() > line:
         paint.colour_bar(painter, bar)
-        paint.text(painter, bar.left() - pad / 2, y, "0", "small", "muted", anchor=(1, 0.5))
-    for turn, leg, corner in (0, "Left", square.bottomLeft()), (-90, "Right", square.bottomLeft()):
-        painter.save()
-        painter.translate(corner)
-        painter.rotate(turn)
+        draw_note(painter, bar.left() - pad / 2, y, "0", "right")
+    for turn, leg, y in (0, "Left", line / 2 + 2), (-90, "Right", -line / 2 - 2):
         wordings = (f"{leg} feet{more} →" for more in (": time on the ground", " down", ""))
         words = next((w for w in wordings if paint.text_width(w, "small") <= side), leg)
-        y = (line / 2 + 2) * (-1 if turn else 1)
-        paint.text(painter, side / 2, y, words, "small", "muted", anchor=(0.5, 0.5), room=side)
-        painter.restore()
+        with placed(painter, square.left(), square.bottom(), degrees=turn):
+            draw_note(painter, side / 2, y, words, "centre", room=side)

@@ -1,4 +1,4 @@
-"""A whole generation on the field, in lanes one behind another so that each can be told apart."""
+"""A whole generation on the field, spread over lanes so that the walkers can be told apart."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,13 +13,13 @@ from sim.records.walker import FRAME, Ground, Walk
 from ui.kit import paint
 from ui.kit.motion import row_at
 from ui.kit.theme import Theme, look, mix
+from ui.labs.walker.body import coat, joint_table, plain_pen, silhouette
 from ui.labs.walker.camera import Camera
-from ui.labs.walker.creature import coat, silhouette, stroke, track
 from ui.labs.walker.rocks import paint_rocks
 from ui.labs.walker.scenery import field_colour
 
 DEPTHS = np.array([0.4, 0.345, 0.3, 0.262, 0.23, 0.202, 0.178, 0.158])
-"""The lanes, from near to far."""
+"""The depth of each lane, from near to far."""
 SHADES = ("#ffffff", 0.0), ("#ffffff", 0.3), ("#00204a", 0.42), ("#4040c0", 0.4), ("#00a08c", 0.5)
 """Neighbours differ in shade, so that where they overlap each keeps its shape."""
 CROSS = 0.11 * np.array([-1 - 1j, 1 + 1j, -1 + 1j, 1 - 1j])
@@ -27,23 +27,23 @@ IN_VIEW = 3.5
 """About how many metres behind the champion can be seen at the front edge."""
 
 
-class Herd:
-    """Every walk of a replay, each with its lane. Those that fall behind get the wide, far ones."""
+class Crowd:
+    """Every walk of a replay, each in a lane. Slow walkers get far lanes, which show more."""
 
     def __init__(self, walks: Sequence[Walk], leader: int) -> None:
         self.build = walks[0].build
-        tracks = [track(walk) for walk in walks]
+        tracks = [joint_table(walk) for walk in walks]
         self.tracks = np.empty((max(map(len, tracks)), len(walks), tracks[0].shape[1]), np.float32)
         for row, rows in enumerate(tracks):
             self.tracks[: len(rows), row], self.tracks[len(rows) :, row] = rows, rows[-1]
         self.falls = np.array([walk.seconds - 1e-9 if walk.fall else np.inf for walk in walks])
-        """When each one falls."""
-        self.lanes = self._share_lanes(leader)
+        """The time at which each walker falls."""
+        self.lanes = self._assign_lanes(leader)
         self.offsets = (np.arange(len(walks)) * 0.618 % 1 - 0.5) * 0.5
-        """How far each is drawn from the middle of its lane, in metres."""
+        """How far each walker is drawn from the middle of its lane, in metres."""
 
-    def _share_lanes(self, leader: int) -> Array:
-        """Each takes the lane in which it is least often hidden, or out of view."""
+    def _assign_lanes(self, leader: int) -> Array:
+        """Give each walker the lane in which it is least often hidden or out of view."""
         x = self.tracks[np.linspace(0, len(self.tracks) - 1, 6).astype(int)[1:], :, 0].T
         lag, length = np.abs(x - x[leader]), 2 * self.build.half_length + 0.8
         costs = 1.5 * (lag[:, None] > IN_VIEW / DEPTHS[:, None]).mean(axis=2) - 0.5 * DEPTHS
@@ -60,7 +60,7 @@ class Herd:
         return row_at(self.tracks[..., :2], time / FRAME)
 
     def at(self, camera: Camera, time: float, point: QPointF, front: int) -> int | None:
-        """The walker under a point of the screen: the nearest, if several are."""
+        """The index of the walker under a point of the screen, or of the nearest of several."""
         found, least = None, np.inf
         for row, (x, y) in enumerate(self.places(time).tolist()):
             depth = 1.0 if row == front else float(DEPTHS[self.lanes[row]])
@@ -74,7 +74,10 @@ class Herd:
     def paint(
         self, painter: QPainter, camera: Camera, ground: Ground, time: float, hidden: Sequence[int]
     ) -> None:
-        """Every lane's rocks and walkers, but for those that the caller paints in full."""
+        """Paint each lane's rocks and walkers, except those that the caller paints in full.
+
+        Points on screen are complex numbers, x + iy, so that NumPy can move them all at once.
+        """
         now, depths = row_at(self.tracks, time / FRAME), DEPTHS[self.lanes]
         sizes, (left, right) = camera.scale * depths, camera.reach()
         starts = camera.shift(depths) - camera.focus * sizes
@@ -112,20 +115,20 @@ class Herd:
         marked = rows[fallen[rows]]
         painter.save()
         painter.setTransform(level)
-        painter.setPen(stroke(look.colour("bad"), 2 * look.scale, Qt.PenCapStyle.FlatCap))
+        painter.setPen(plain_pen(look.colour("bad"), 2 * look.scale, Qt.PenCapStyle.FlatCap))
         painter.drawLines(_points(middles[marked, None] + CROSS * sizes[marked, None]))
         painter.restore()
 
 
 def _points(places: Array) -> list[QPointF]:
-    """From x + iy."""
+    """Convert complex numbers, x + iy, to points."""
     return paint.polygon(places.real.ravel(), places.imag.ravel()).toList()
 
 
 @lru_cache(maxsize=64)
 def _coats(theme: Theme, depth: float, size: float) -> list[tuple[QBrush, QPen]]:
-    """A brush for the body and a pen for the legs, in each shade and last for the fallen."""
+    """A brush for the body and a pen for the legs in each shade, and then for the fallen."""
     furs = [mix(mix(coat("crowd").name(), *shade), theme.horizon, 0.42 - depth) for shade in SHADES]
     colours = [QColor(fur) for fur in (*furs, mix("muted", field_colour(depth), 0.62))]
     square = Qt.PenCapStyle.SquareCap  # several times as fast as round
-    return [(QBrush(fur), stroke(fur.darker(112), 0.075 * size, square)) for fur in colours]
+    return [(QBrush(fur), plain_pen(fur.darker(112), 0.075 * size, square)) for fur in colours]
