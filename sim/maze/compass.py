@@ -1,4 +1,4 @@
-"""The maze for a learner: it knows its square of the floor, and drives to a neighbouring one."""
+"""The maze for a learner, which knows its square of the floor and drives to a neighbouring one."""
 
 import math
 
@@ -23,7 +23,7 @@ class Compass(Environment[int]):
         self.maze, self.settings = maze, settings
         self.spaces = Spaces(len(COMPASS), settings.squares**2, action_names=tuple(COMPASS))
         self._squares = squares_of(maze, settings.squares)
-        self._goal_square = self._squares.holding(maze.goal)
+        self._goal_square = self._squares.containing(maze.goal)
         self._walls_at_goal = maze.walls_near(maze.goal, settings.goal_radius)
         self.actions: list[int] = []
         self.track: list[Point] = [maze.start]
@@ -31,20 +31,22 @@ class Compass(Environment[int]):
 
     def reset(self) -> int:
         self._space, (self._robot,) = build(self.maze, self.settings.sliding, 1)
-        self.actions, self.track, self.headings = [], self.track[:1], self.headings[:1]
+        self.actions = []
+        self.track, self.headings = self.track[:1], self.headings[:1]
         self.solved = False
         return self._state()
 
     def step(self, action: int) -> tuple[int, float, bool, bool]:
-        settings, robot, step = self.settings, self._robot, self._space.step
-        goal = self.maze.goal
-        (x, y), (aim_x, aim_y) = self.track[-1], self._aim(action)
+        settings, goal = self.settings, self.maze.goal
+        robot, step = self._robot, self._space.step
+        x, y = self.track[-1]
+        aim_x, aim_y = self._aim(action)
         pushes = max(1, math.ceil(math.hypot(aim_x - x, aim_y - y) / TOP_SPEED))
         velocity = (aim_x - x) / pushes, (aim_y - y) / pushes
         robot.force = velocity
         step(TICK)
         for tick in range(1, pushes + 1):
-            if tick < pushes:  # the last tick carries out the push before it, and leaves it at rest
+            if tick < pushes:  # a push moves the robot one tick later, so the last tick needs none
                 robot.force = velocity
             step(TICK)
             self.track.append(robot.position)
@@ -66,15 +68,16 @@ class Compass(Environment[int]):
         return {"reached": float(self.solved), "moves": len(self.actions)}
 
     def journey(self, tape: State) -> Journeys:
-        """Drive a tape's episode again."""
+        """Simulate an episode again from its tape."""
         self.reset()
         for action in tape["actions"].tolist():
             self.step(action)
-        track, headings = np.array(self.track, float)[:, None], np.array(self.headings)[:, None]
+        track = np.array(self.track, float)[:, None]
+        headings = np.array(self.headings)[:, None]
         return Journeys(track, headings, np.array([len(track) - 1]), np.array([self.solved]))
 
     def _state(self) -> int:
-        self._here = column, row = self._squares.holding(self.track[-1])
+        self._here = column, row = self._squares.containing(self.track[-1])
         return row * self.settings.squares + column
 
     def _aim(self, action: int) -> Point:

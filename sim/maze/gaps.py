@@ -1,4 +1,4 @@
-"""Finds the places that are too narrow for the robot, and gives a seal for each.
+"""Finds the places that are too narrow for the robot, and seals them.
 
 pymunk notices a wall only once a robot overlaps it, so a robot at full speed could be most of the
 way through a narrow gap before anything pushed back. A seal is a line across such a gap, which
@@ -22,14 +22,14 @@ THIN = math.radians(12)
 
 
 def across_gaps(walls: Floats) -> Floats:
-    """Two straight walls that do not cross come closest at an end of one, so seals start there."""
+    """The seals of narrow gaps. Each starts at a wall's end, where two walls come closest."""
     ends = np.unique(walls.reshape(-1, 2), axis=0)
     seals = [(end, end + offset) for end in ends for offset in _narrow_ways(end, walls)]
     return np.array(seals).reshape(-1, 2, 2)
 
 
 def _narrow_ways(point: Floats, walls: Floats) -> Iterator[Floats]:
-    """The offset from a point to each wall that is too near, unless it lies beyond a nearer one."""
+    """The vector from a point to each wall that is too near, unless a nearer wall is between."""
     offsets = offsets_to(walls, point)
     widths = np.hypot(*offsets.T)
     narrow = (widths > JOINED) & (widths < WIDTH)
@@ -41,7 +41,7 @@ def _narrow_ways(point: Floats, walls: Floats) -> Iterator[Floats]:
 
 
 def across_wedges(wall: Floats, others: Floats) -> Floats:
-    """Where another wall closes in on this one at a thin angle, a seal as wide as the robot."""
+    """The seals of the thin wedges between one wall and others, where the robot last fits."""
     length = math.dist(*wall)
     if length < JOINED:
         return np.empty((0, 2, 2))
@@ -49,7 +49,8 @@ def across_wedges(wall: Floats, others: Floats) -> Floats:
     aside = np.array([-along[1], along[0]])
 
     # The others' ends, measured along this wall and to its side.
-    (x1, x2), (y1, y2) = ((others - wall[0]) @ along).T, ((others - wall[0]) @ aside).T
+    x1, x2 = ((others - wall[0]) @ along).T
+    y1, y2 = ((others - wall[0]) @ aside).T
     thin = np.abs(y2 - y1) < math.tan(THIN) * np.abs(x2 - x1)
 
     seals = []

@@ -1,7 +1,7 @@
 """The robot and the walls in pymunk.
 
 A robot keeps no momentum, and its mass is such that a force of 1 moves it 1 cm in a tick.
-pymunk takes out whatever would go into a wall, and moves it on the next tick.
+pymunk removes any motion into a wall, and moves the robot on the next tick.
 """
 
 import math
@@ -14,19 +14,17 @@ from sim.batch import SpaceGroup
 from sim.maze.survey import survey
 from sim.records.maze import RADIUS, Journeys, Maze, in_sight
 
-TICK = 1 / 64
-"""Seconds."""
-ITERATIONS = 3
-"""Of pymunk's solver. A robot seldom touches more than two walls."""
+TICK = 1 / 64  # seconds
+SOLVER_ITERATIONS = 3  # a robot seldom touches more than two walls
 TOP_SPEED = RADIUS / 2
-"""A tick cannot carry a robot's centre up to a wall before pymunk has seen the two touch."""
+"""Centimetres a tick: slow enough that pymunk sees a collision before the centre is at a wall."""
 SLIPPERY, STICKY = 0.2, 100.0
 """The friction of walls."""
 CORE = 5.5
 """A seal keeps a robot's centre this far off. That is more than a tick's travel, and too little
 to close a way that the robot fits through, which always stays 5.86 cm clear of a seal."""
 CRACK = TOP_SPEED
-"""The walls alone keep a robot out of a gap as narrow as this, so it is spared a seal."""
+"""The walls alone keep a robot out of a gap as narrow as this, so such a gap gets no seal."""
 ROBOTS_PER_SPACE = 64
 """Robots pass through each other, but pymunk still looks at every overlapping pair."""
 
@@ -36,9 +34,9 @@ _SEAL, _CORE = pymunk.ShapeFilter(categories=2), pymunk.ShapeFilter(group=1, mas
 
 
 def build(maze: Maze, sliding: bool, count: int) -> tuple[pymunk.Space, list[pymunk.Body]]:
-    """A fresh space with so many robots at the start."""
+    """A new space with the maze's walls and seals, and `count` robots at the start."""
     space = pymunk.Space()
-    space.damping, space.iterations = 0.0, ITERATIONS
+    space.damping, space.iterations = 0.0, SOLVER_ITERATIONS
     space.collision_bias = 0.0  # undo an overlap in one tick
     seals = survey(maze).seals.reshape(-1, 4).tolist()
     sealed = [seal for seal in seals if math.dist(seal[:2], seal[2:]) > CRACK]
@@ -66,14 +64,15 @@ def crowd(maze: Maze, sliding: bool, count: int) -> SpaceGroup:
 
 
 def stop_at_goal(maze: Maze, goal_radius: float, track: Floats, headings: Array) -> Journeys:
-    """Hold each robot where it first came near enough to the goal, with no wall between."""
-    squares = (track[..., 0] - maze.goal[0]) ** 2 + (track[..., 1] - maze.goal[1]) ** 2
-    inside = squares <= goal_radius**2
+    """Stop each robot where it first came near enough to the goal, with no wall between."""
+    x, y = maze.goal
+    inside = (track[..., 0] - x) ** 2 + (track[..., 1] - y) ** 2 <= goal_radius**2
     if len(walls := maze.walls_near(maze.goal, goal_radius)):
         inside[inside] = in_sight(walls, maze.goal, track[inside])
     reached = np.asarray(inside.any(axis=0))
     ticks = np.where(reached, inside.argmax(axis=0), len(track) - 1)
     for robot in np.flatnonzero(reached):
         stop = ticks[robot]
-        track[stop:, robot], headings[stop:, robot] = track[stop, robot], headings[stop, robot]
+        track[stop:, robot] = track[stop, robot]
+        headings[stop:, robot] = headings[stop, robot]
     return Journeys(track, headings, ticks, reached)

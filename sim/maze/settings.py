@@ -1,4 +1,4 @@
-"""What can be set about the maze and its robot."""
+"""The settings of the maze and its robot."""
 
 from typing import Any, Literal
 
@@ -12,7 +12,7 @@ _SENSORS = {"controller": ("sensors",)}
 
 
 class MazeSettings(Settings):
-    """The last four are for learners, which drive by compass whatever the controller."""
+    """The last four settings are for learners, which drive by compass whatever the controller."""
 
     map: str = setting(
         "hook",
@@ -129,14 +129,15 @@ class MazeSettings(Settings):
     @field_validator("map")
     @classmethod
     def _readable(cls, value: str) -> str:
-        if value not in MAPS and value.strip() and len(value.split()) == 1 and "#" not in value:
+        looks_like_a_name = len(value.split()) == 1 and "#" not in value
+        if looks_like_a_name and value not in MAPS:
             raise ValueError(f"{value[:40]!r} is not one of {', '.join(MAPS)}, or a maze file.")
         find_maze(value)
         return value
 
     @classmethod
     def brought_by_file(cls, text: str) -> dict[str, Any]:
-        """The settings that opening a maze file stands for. See `app.catalog.setting_files`."""
+        """The settings to apply when a maze file is opened. See `app.catalog.setting_files`."""
         maze = find_maze(text)
         if name := name_of(maze):
             return {"map": name}

@@ -15,9 +15,10 @@ _AROUND = tuple(product((-1, 0, 1), repeat=2))
 
 
 class Squares:
-    """Where a wall cuts off part of a square, that part belongs to a neighbour on its own side.
+    """A grid of `count` by `count` squares over the floor of a maze.
 
-    So a learner does not take the two sides of a wall for one place.
+    Where a wall cuts off part of a square, that part belongs to a neighbour on its own side,
+    so that a learner does not take the two sides of a wall for one place.
     """
 
     def __init__(self, maze: Maze, count: int) -> None:
@@ -32,16 +33,18 @@ class Squares:
         """The middle of a square, which may lie off the floor."""
         return self._left + (column + 0.5) * self._width, self._top + (row + 0.5) * self._height
 
-    def holding(self, point: Point) -> Square:
+    def containing(self, point: Point) -> Square:
         """The square that a point belongs to."""
-        (x, y), last = point, self.count - 1
+        x, y = point
+        last = self.count - 1
         column, row = (x - self._left) / self._width, (y - self._top) / self._height
         square = min(max(int(column), 0), last), min(max(int(row), 0), last)
         return self._in_sight((x, y), square) if square in self._cut else square
 
     def _has_wall(self, square: Square) -> bool:
         """Whether a wall runs through the square, and not only along its edge."""
-        middle, half = self.middle(*square), np.array([self._width, self._height]) / 2 - 1e-6
+        middle = self.middle(*square)
+        half = np.array([self._width, self._height]) / 2 - 1e-6
         walls = (self.maze.walls_near(middle, math.hypot(*half)) - middle) / half
         # The square is from -1 to 1 each way. A wall misses it if it stays beyond one of the
         # square's sides, or if all four corners lie on one side of the wall.
@@ -62,7 +65,5 @@ class Squares:
         return squares[int(seen.argmax())] if seen.any() else own
 
 
-@lru_cache(maxsize=2)
-def squares_of(maze: Maze, count: int) -> Squares:
-    """A maze's squares, so many a side."""
-    return Squares(maze, count)
+squares_of = lru_cache(maxsize=2)(Squares)
+"""Makes `Squares`, or reuses recent ones, since finding the walls in each square is slow."""

@@ -11,11 +11,11 @@ from sim.maze.gaps import across_gaps, across_wedges
 from sim.records.maze import RADIUS, Maze, in_sight
 
 CELL = 4.0
-"""Centimetres. Any way that the robot fits through holds an unbroken row of empty cells."""
+"""A cell's side in centimetres. Any way that the robot fits through has a row of empty cells."""
 
 
 class Region:
-    """The cells of a fine grid that can be reached from the start without crossing some lines."""
+    """The cells of a fine grid that can be reached from the start without crossing any line."""
 
     def __init__(self, maze: Maze, lines: Floats) -> None:
         from scipy.ndimage import label  # slow to import, and only a run needs it
@@ -39,8 +39,8 @@ class Region:
         columns, rows = ((points - self._corner) // CELL).astype(int).T
         return columns, rows
 
-    def holds(self, points: Floats) -> Array:
-        """Whether each point is in the region. One that is off the grid is not."""
+    def contains(self, points: Floats) -> Array:
+        """Whether each point is in the region. A point off the grid is not."""
         columns, rows = self.cell_of(points)
         on_grid = (columns >= 0) & (rows >= 0)
         on_grid &= (columns < self.cells.shape[0]) & (rows < self.cells.shape[1])
@@ -50,13 +50,11 @@ class Region:
 
 @dataclass(frozen=True)
 class Survey:
-    """What follows from a maze's walls."""
+    """The barriers of a maze, as arrays like `Maze.ends`, and the region that they leave open."""
 
-    walls: Floats
-    """The maze's own, and then the fence if a robot can get to it. As in `Maze.ends`."""
-    fenced: bool
-    seals: Floats
-    """Lines across the places that are too narrow."""
+    walls: Floats  # the maze's own, and then the fence if `fenced`
+    fenced: bool  # whether a robot can get out as far as the fence
+    seals: Floats  # lines across the places that are too narrow
     region: Region
 
 
@@ -80,17 +78,17 @@ def cut_off(maze: Maze, goal_radius: float) -> bool:
     steps = np.arange(-reach, reach, CELL / 2)
     offsets = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
     places = maze.goal + offsets[np.hypot(*offsets.T) <= reach]
-    places = np.vstack([places[survey(maze).region.holds(places)], maze.start])
+    places = np.vstack([places[survey(maze).region.contains(places)], maze.start])
     near = np.hypot(*(places - maze.goal).T) <= reach
     return not in_sight(maze.walls_near(maze.goal, reach), maze.goal, places[near]).any()
 
 
 def _wedge_seals(walls: Floats, region: Region) -> Floats:
-    """Those that a robot can get to, and only one in a cell, since a tangle has very many."""
+    """The wedge seals that a robot can reach. Only one per cell is kept: a tangle has very many."""
     by_cell: dict[tuple[int, int], Floats] = {}
     for wall in walls:
         seals = across_wedges(wall, walls)
-        seals = seals[region.holds(seals.mean(axis=1))]
+        seals = seals[region.contains(seals.mean(axis=1))]
         columns, rows = region.cell_of(seals.mean(axis=1))
         by_cell.update(zip(zip(columns.tolist(), rows.tolist(), strict=True), seals, strict=True))
     return np.array(list(by_cell.values())).reshape(-1, 2, 2)

@@ -1,4 +1,4 @@
-"""What the window knows of the broken leg, and the file that holds a repertoire."""
+"""The records from which the window draws the broken leg, and the CSV file of a repertoire."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ from sim.records import Question, Replay
 from sim.records.walker import LEG_NAMES, Walk
 
 LEGS = tuple(name.lower().replace(" ", "_") for name in LEG_NAMES[6])
-"""The setting that holds each leg's damage."""
+"""The names of the settings for each leg's damage."""
 GENES = 36
 """A swing, a phase and a middle angle for each of twelve joints."""
 LEVELS = 100
@@ -23,29 +23,26 @@ LEVELS = 100
 MAX_GAITS = 5000
 COLUMNS = ("distance", *LEGS, *(f"gene_{number + 1}" for number in range(GENES)))
 HEADER_WITHIN = 20
-"""Rows. Those above the header, such as a title, are passed over."""
+"""The header must be among the first this many rows. Any above it, such as a title, are skipped."""
 BASELINE_TRIALS = 12
 
 Rows = Iterator[tuple[int, list[str]]]
-"""The cells of each row that is not blank, after the number of its line."""
+"""The line number and the cells of each row that is not blank."""
 
 
 @dataclass(frozen=True)
 class Baselines:
-    """Metres that a repertoire gives without any learning."""
+    """How many metres a repertoire's gaits go without any learning."""
 
-    intact: float
-    """Its champion, with every leg sound."""
-    damaged: float
-    best_elites: float
-    """The best of its `BASELINE_TRIALS` fittest gaits."""
-    random_elites: float
-    """The best of as many drawn at random: the median of a few draws."""
+    intact: float  # the champion, on an undamaged body
+    damaged: float  # the champion, on the damaged body
+    best_elites: float  # the best of the `BASELINE_TRIALS` fittest gaits
+    random_elites: float  # the best of as many random gaits: the median of a few draws
 
 
 @dataclass(frozen=True)
 class Recovery(Replay):
-    """One gait on the body as it now is."""
+    """A replay of one gait on the body with its present damage."""
 
     walk: Walk
     champion: Walk
@@ -53,18 +50,26 @@ class Recovery(Replay):
     baselines: Baselines
 
 
+@dataclass(frozen=True)
+class GaitGenomes(Question[Floats]):
+    """Asks for the genomes in some rows of the repertoire."""
+
+    rows: list[int]
+
+
 def write_repertoire(genomes: Floats, behaviour: Floats, fitness: Floats) -> str:
     """CSV of the gaits that go forwards: metres, then ground shares and genes in hundredths."""
-    order = np.argsort(-fitness, kind="stable")[: min(MAX_GAITS, np.count_nonzero(fitness > 0.01))]
-    if not len(order):
+    count = min(MAX_GAITS, np.count_nonzero(fitness > 0.01))
+    if not count:
         raise InputError("No gait goes forwards yet. Let MAP-Elites run for longer.")
+    order = np.argsort(-fitness, kind="stable")[:count]
     whole = np.rint(np.hstack([behaviour, genomes])[order] * LEVELS).astype(int).astype(str)
     rows = [(f"{metres:.2f}", *row) for metres, row in zip(fitness[order], whole, strict=True)]
     return "".join(",".join(row) + "\n" for row in (COLUMNS, *rows))
 
 
 def read_repertoire(text: str) -> Repertoire:
-    """The gaits of a file, however a spreadsheet saved it. A `ValueError` names a wrong line."""
+    """Read a CSV file, however a spreadsheet saved it, or raise a `ValueError` naming the line."""
     header, rows = _find_header(text)
     gaits = [_gait(line, header, cells) for line, cells in islice(rows, MAX_GAITS + 1)]
     if not 1 <= len(gaits) <= MAX_GAITS:
@@ -77,7 +82,7 @@ def read_repertoire(text: str) -> Repertoire:
 
 
 def _as_shares(numbers: Floats) -> Floats:
-    """Hundredths are whole, so fractions that never pass 1 are shares already."""
+    """Turn hundredths into shares. Fractions that never pass 1 must be shares already."""
     are_shares = numbers.max() <= 1 and (numbers % 1).any()
     return numbers if are_shares else numbers / LEVELS
 
@@ -93,7 +98,7 @@ def _rows(text: str, delimiter: str) -> Rows:
 
 
 def _find_header(text: str) -> tuple[list[str], Rows]:
-    """The columns' names as `COLUMNS` spells them, and the rows below. It tells the delimiter."""
+    """Try each delimiter. Return the header, spelt as in `COLUMNS`, and the rows below it."""
     for delimiter in ",;\t":
         rows = _rows(text, delimiter)
         for line, cells in islice(rows, HEADER_WITHIN):
@@ -120,9 +125,9 @@ _SPELLINGS = {_letters(name): name for name in COLUMNS} | {_letters("distance (m
 def _gait(line: int, header: list[str], cells: list[str]) -> list[float]:
     # An unquoted decimal comma splits a number in two, and pushes the rest one column along.
     last = max(map(header.index, COLUMNS))
-    room_to_slip = any(header[last + 1 :]) and len(cells) > len(header)
+    maybe_shifted = any(header[last + 1 :]) and len(cells) > len(header)
     unnamed = (cell for name, cell in zip_longest(header[last:], cells[last:]) if not name)
-    if len(cells) <= last or room_to_slip or any(unnamed):
+    if len(cells) <= last or maybe_shifted or any(unnamed):
         hint = " Between commas, write decimals with a point." if len(cells) > last else ""
         found = sum(map(bool, cells))
         raise ValueError(f"line {line}: a gait has {len(COLUMNS)} numbers, not {found}.{hint}")
@@ -136,15 +141,8 @@ def _gait(line: int, header: list[str], cells: list[str]) -> list[float]:
 
 
 def _number(line: int, column: str, cell: str) -> float:
-    """No gait goes a thousand metres, so a comma in a cell is a decimal comma."""
+    """Read a cell. No gait goes a thousand metres, so a comma must be a decimal comma."""
     try:
         return float(cell.replace(",", "."))
     except ValueError:
         raise ValueError(f"line {line}: {cell[:30]!r} under {column} is not a number.") from None
-
-
-@dataclass(frozen=True)
-class GaitGenomes(Question[Floats]):
-    """Asks for the genomes in some rows of the repertoire."""
-
-    rows: list[int]

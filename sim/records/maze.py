@@ -1,4 +1,4 @@
-"""A maze, and what happened in it. Lengths are in centimetres; y runs down the page."""
+"""A maze, and the records of robots' journeys in it. Lengths are in centimetres, and y is down."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,14 +13,13 @@ from sim.records import Replay
 Point = tuple[float, float]
 Wall = tuple[float, float, float, float]
 
-RADIUS = 8.0
-"""Of the robot."""
+RADIUS = 8.0  # the robot's
 RANGEFINDERS = (-90, -45, 0, 45, 90, 180)
-"""Degrees clockwise from straight ahead."""
+"""Where the robot's rangefinders point, in degrees clockwise from straight ahead."""
 COMPASS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 """A learner's actions, in order."""
 USUAL_TICKS = 400
-_HAIR = 1e-9
+_TOLERANCE = 1e-9
 """Keeps rounding from opening a crack where two walls meet."""
 
 
@@ -35,7 +34,7 @@ def rectangle(left: float, top: float, right: float, bottom: float) -> tuple[Wal
 
 
 def offsets_to(walls: Floats, point: Point | Floats) -> Floats:
-    """From a point to the nearest point of each wall. Walls are as in `Maze.ends`."""
+    """The vector from a point to the nearest point of each wall. Walls are as in `Maze.ends`."""
     offset, along = point - walls[:, 0], walls[:, 1] - walls[:, 0]
     share = (offset * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-12)
     offsets: Floats = np.clip(share, 0, 1)[:, None] * along - offset
@@ -52,8 +51,10 @@ def clear_share(walls: Floats, origin: Point, points: Floats) -> Floats:
     for (x1, y1), (x2, y2) in (walls - origin).tolist():
         with np.errstate(all="ignore"):  # a parallel wall is never met
             across = x * (y2 - y1) - y * (x2 - x1)
-            along_line, along_wall = (x1 * y2 - y1 * x2) / across, (x1 * y - y1 * x) / across
-        meets = (along_line > _HAIR) & (along_wall >= -_HAIR) & (along_wall <= 1 + _HAIR)
+            along_line = (x1 * y2 - y1 * x2) / across
+            along_wall = (x1 * y - y1 * x) / across
+        on_wall = (along_wall >= -_TOLERANCE) & (along_wall <= 1 + _TOLERANCE)
+        meets = on_wall & (along_line > _TOLERANCE)
         shares = np.where(meets, np.minimum(shares, along_line), shares)
     return shares
 
@@ -72,7 +73,7 @@ class Maze:
     start: Point
     goal: Point
     heading: float = 0.0
-    """At the start, in degrees clockwise from the right."""
+    """The robot's direction at the start, in degrees clockwise from the right."""
     ticks: int = USUAL_TICKS
     """The time that a robot with sensors is allowed."""
 
@@ -111,14 +112,14 @@ class Maze:
         return np.clip((points - (left, top + height)) / (width, -height), 0, 1)
 
     def place(self, behaviour: Floats) -> Floats:
-        """The points that behaviours stand for."""
+        """The inverse of `behaviour`: the points that behaviours stand for."""
         left, top, width, height = self.floor
         return behaviour * (width, -height) + (left, top + height)
 
     def shortfall(self, points: Floats, goal_radius: float) -> Floats:
-        """The straight line from each point to the edge of the goal, walls or no walls.
+        """The straight distance from each point to the edge of the goal, even through walls.
 
-        The goal is a disc, less whatever a wall hides from its middle. In it, the shortfall is 0.
+        The goal is a disc, less any part that a wall hides from its middle. Inside it, this is 0.
         """
         distances = np.hypot(points[..., 0] - self.goal[0], points[..., 1] - self.goal[1])
         clear = clear_share(self.walls_near(self.goal, goal_radius), self.goal, points)
@@ -133,20 +134,17 @@ class Maze:
 
 @dataclass(frozen=True)
 class Journeys:
-    """Where some robots were at each tick. One that has stopped stays where it is."""
+    """Where some robots were at each tick. A robot that has stopped stays where it is."""
 
-    track: Array
-    """(ticks + 1, robots, 2)."""
-    headings: Array
-    """(ticks + 1, robots), in radians."""
-    ticks: Array
-    """How long each one drove."""
-    reached: Array
+    track: Array  # (ticks + 1, robots, 2)
+    headings: Array  # (ticks + 1, robots), in radians
+    ticks: Array  # how long each robot drove
+    reached: Array  # whether each robot reached the goal
 
 
 @dataclass(frozen=True)
 class MazeReplay(Replay):
-    """What every replay of a maze holds."""
+    """The fields common to all replays of a maze."""
 
     maze: Maze
     goal_radius: float
@@ -163,17 +161,17 @@ class MazeReplay(Replay):
 
 @dataclass(frozen=True)
 class GenerationReplay(MazeReplay):
-    """A generation. The last two fields are the champion's, if it has sensors."""
+    """A replay of a generation. `ranges` and `brain` are the champion's, if it has sensors."""
 
     journeys: Journeys
     ranges: Array | None = None
-    """(ticks + 1, rangefinders): how far each saw."""
+    """(ticks + 1, rangefinders): the distance that each rangefinder measured."""
     brain: Diagram | None = None
 
 
 @dataclass(frozen=True)
 class EpisodesReplay(MazeReplay):
-    """A learner's episodes, by the names of their tapes."""
+    """A replay of a learner's episodes, by the names of their tapes."""
 
     episodes: dict[str, Journeys]
     moves: dict[str, int]

@@ -1,8 +1,8 @@
 """Maze files, as Lehman and Stanley's programs and their descendants write them.
 
-One to four single numbers (the last is the wall count, the one before it the ticks allowed);
-the start's x and y; its heading; the goal's x and y; perhaps a point of interest, which is not
-used here; then x1 y1 x2 y2 for a wall a line. `#` starts a comment.
+A file starts with one to four lines of one number each: the last is the number of walls, and the
+one before it the ticks allowed. Then come the start (x y), the heading, the goal (x y), an optional
+point that is ignored, and a line for each wall (x1 y1 x2 y2). `#` starts a comment.
 """
 
 import math
@@ -19,7 +19,6 @@ MAX_TICKS = 2000
 MAX_COORDINATE = 10_000
 _MAX_LINES = MAX_WALLS + 9
 """One more than the longest header and the most walls."""
-_DIGIT = re.compile(r"\d")
 _COMMA_IN_DIGITS = re.compile(r"(?<=\d),(?=\d)")
 
 
@@ -32,7 +31,7 @@ class _Line(NamedTuple):
 
 
 def read_maze(text: str) -> Maze:
-    """The maze that a text describes, or an `InputError` that names the faulty line."""
+    """Read the text of a maze file, or raise an `InputError` that names the faulty line."""
     lines = list(islice(_lines(text), _MAX_LINES))
     if not lines:
         raise InputError("line 1: there is no maze here, only words and blank lines.")
@@ -71,29 +70,28 @@ def read_maze(text: str) -> Maze:
 
 
 def write_maze(maze: Maze) -> str:
-    """The text of a maze, in the fullest variant and without comments, which not all can read."""
+    """The text of a maze file, with every optional line and no comments, for other programs."""
     header = (0,), (maze.ticks,), (len(maze.walls),)
     rows = [*header, maze.start, (maze.heading,), maze.goal, maze.goal, *maze.walls]
     return "".join(" ".join(str(v).removesuffix(".0") for v in row) + "\n" for row in rows)
 
 
 def blocking_wall(maze: Maze) -> int | None:
-    """The first wall that the robot would overlap at the start, if there is one."""
+    """The index of the first wall that the robot would overlap at the start, if any."""
     overlaps = maze.clearances(maze.start) < RADIUS
     return int(overlaps.argmax()) if overlaps.any() else None
 
 
 def _lines(text: str) -> Iterator[_Line]:
     contents = [line.partition("#")[0].strip() for line in re.split(r"\r\n?|\n", text)]
-    # A sheet that writes 1,5 for one and a half puts semicolons or tabs between its cells.
+    # A spreadsheet that writes 1,5 for one and a half puts semicolons or tabs between its cells.
     decimal_commas = any(
         _COMMA_IN_DIGITS.search(content) and re.search(r"[;\t]", content.rstrip(";"))
         for content in contents
     )
-    # Words above the first figure are a title.
-    for number, content in dropwhile(
-        lambda line: not _DIGIT.search(line[1]), enumerate(contents, 1)
-    ):
+    # Any lines before the first digit are a title.
+    numbered = dropwhile(lambda line: not re.search(r"\d", line[1]), enumerate(contents, 1))
+    for number, content in numbered:
         words = _words(content.replace("−", "-"), number, decimal_commas)
         if values := tuple(_number(word, number) for word in words):
             yield _Line(number, values)
@@ -131,11 +129,12 @@ def _whole(line: _Line, what: str, most: int) -> int:
 
 
 def _expect(lines: list[_Line], index: int, what: str, size: int) -> _Line:
+    """The line at `index`, which must exist and have `size` numbers."""
     if index >= len(lines):
         raise lines[-1].error(f"the file ends here, without {what}")
     line = lines[index]
     if (found := len(line.values)) != size:
-        raise line.error(f"expected {what}, but found {found} number{'s' * (found != 1)}")
+        raise line.error(f"expected {what}, but found {found} number{'' if found == 1 else 's'}")
     if max(map(abs, line.values)) > MAX_COORDINATE:
         raise line.error(f"numbers must lie between -{MAX_COORDINATE:,} and {MAX_COORDINATE:,}")
     return line

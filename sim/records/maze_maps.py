@@ -6,22 +6,17 @@ through the search for novelty alone". `wall` is the lecture's 10 x 10 arena, at
 
 from functools import lru_cache
 
-from sim.records.maze import USUAL_TICKS, Maze, Wall, chain, rectangle
+from sim.records.maze import USUAL_TICKS, Maze, chain, rectangle
 from sim.records.maze_file import read_maze
-
-
-def _room(side: float) -> tuple[Wall, ...]:
-    return rectangle(0, 0, side, side)
-
 
 MAPS = {
     "hook": Maze(
-        (*_room(240), *chain((180, 240), (180, 60), (60, 60), (60, 180))),
+        (*rectangle(0, 0, 240, 240), *chain((180, 240), (180, 60), (60, 60), (60, 180))),
         start=(150, 210),
         goal=(210, 210),
     ),
-    "open": Maze(_room(200), (30, 170), (170, 30)),
-    "wall": Maze((*_room(200), (80, 200, 80, 80)), (20, 160), (130, 130)),
+    "open": Maze(rectangle(0, 0, 200, 200), (30, 170), (170, 30)),
+    "wall": Maze((*rectangle(0, 0, 200, 200), (80, 200, 80, 80)), (20, 160), (130, 130)),
     "medium": Maze(
         (
             *chain((293, 7), (289, 130), (6, 134), (8, 5), (292, 7)),
@@ -52,7 +47,7 @@ MAPS = {
     ),
 }
 PUBLISHED = ("medium", "hard")
-"""These were made for the robot with sensors."""
+"""Lehman and Stanley's mazes, which were made for the robot with sensors."""
 
 
 @lru_cache(maxsize=8)
@@ -62,12 +57,12 @@ def find_maze(name_or_text: str) -> Maze:
 
 
 def name_of(maze: Maze) -> str | None:
-    """The built-in maze that this is, in whatever order and direction its walls are given."""
-    return next((name for name, known in MAPS.items() if _essence(known) == _essence(maze)), None)
+    """The name of the built-in maze that equals this one, however its walls are listed."""
+    return next((name for name, known in MAPS.items() if _layout(known) == _layout(maze)), None)
 
 
 def meant_for_sensors(maze: Maze) -> bool:
-    """Whether it is a version of a published maze, or has a time limit of its own.
+    """Whether a maze is a version of a published one, or has a time limit of its own.
 
     A limit of 400 ticks tells nothing, because every maze that the editor saves has one.
     """
@@ -75,6 +70,6 @@ def meant_for_sensors(maze: Maze) -> bool:
     return published or maze.ticks != USUAL_TICKS
 
 
-def _essence(maze: Maze) -> object:
+def _layout(maze: Maze) -> object:
     walls = {frozenset((wall[:2], wall[2:])) for wall in maze.walls}
     return walls, maze.start, maze.goal, maze.heading % 360, maze.ticks

@@ -1,4 +1,4 @@
-"""What the window knows of walkers: their bodies, their ground and their walks.
+"""The records from which the window draws walkers: their bodies, their ground and their walks.
 
 Lengths are in metres and angles in radians, anticlockwise. x runs along the ground, which is at
 y = 0 whatever its slope. Legs are numbered from the back, the far one of each pair first.
@@ -22,7 +22,7 @@ LEG_RADIUS = 0.035
 PATCH = 1.0
 """The ground is made in patches of this length, each with at most one rock."""
 CLEARING = 2
-"""So many patches on each side of the start have none."""
+"""This many patches on each side of the start have no rock."""
 
 LEG_NAMES = {
     2: ("Left", "Right"),
@@ -30,7 +30,6 @@ LEG_NAMES = {
     6: ("Back left", "Back right", "Middle left", "Middle right", "Front left", "Front right"),
 }
 DAMAGES = ("intact", "weakened", "locked", "shortened")
-"""What state a leg may be in."""
 
 Rock = tuple[tuple[float, float], ...]
 """The corners of a convex outline from left to right. The first and last are on the ground."""
@@ -49,14 +48,14 @@ class Ground:
         return _rock(self.seed, self.rock_height, patch)
 
     def rocks(self, left: float, right: float) -> list[Rock]:
-        """The rocks of every patch that reaches between two places."""
+        """The rocks of every patch that overlaps the stretch from `left` to `right`."""
         patches = range(floor(left / PATCH), floor(right / PATCH) + 1)
         return [rock for patch in patches if (rock := self.rock(patch))]
 
     def height(self, x: Array) -> Floats:
         """The height of the surface at each place."""
-        left, right = (8 * floor(end / 8) for end in (x.min(), x.max()))
-        heights: Floats = np.interp(x, *_outline(self, left, right + 8))
+        left, right = 8 * floor(x.min() / 8), 8 * floor(x.max() / 8) + 8  # rounded, for the cache
+        heights: Floats = np.interp(x, *_outline(self, left, right))
         return heights
 
 
@@ -98,36 +97,28 @@ class Build:
 
     @property
     def leg_names(self) -> tuple[str, ...]:
-        """Each leg's plain name."""
         return LEG_NAMES[len(self.hips)]
 
 
 @dataclass(frozen=True)
 class Walk:
-    """One walker's trial, a row a frame. It ends when the time is up or the walker falls."""
+    """One walker's trial, frame by frame. It ends when the time is up or the walker falls."""
 
     build: Build
-    torso: Array
-    """(frames, 2)."""
-    tilt: Array
-    """(frames,)."""
-    knees: Array
-    """(frames, legs, 2)."""
-    feet: Array
-    """(frames, legs, 2)."""
-    down: Array
-    """(frames, legs): whether each foot is on the ground."""
-    fall: str
-    """Why it fell, in plain words; empty if it did not."""
+    torso: Array  # (frames, 2)
+    tilt: Array  # (frames,)
+    knees: Array  # (frames, legs, 2)
+    feet: Array  # (frames, legs, 2)
+    down: Array  # (frames, legs): whether each foot is on the ground
+    fall: str  # why the walker fell, in plain words; empty if it did not
 
     @property
     def distance(self) -> float:
-        """How far its torso ended from the start. Backwards is negative."""
+        """How far the torso ended from the start. Backwards is negative."""
         return float(self.torso[-1, 0])
 
     @property
     def seconds(self) -> float:
-        """How long it lasted."""
         return (len(self.torso) - 1) * FRAME
 
     @property
@@ -147,7 +138,7 @@ class Gene:
     unit: str = ""
 
     def text(self, gene: float) -> str:
-        """Its physical value, for people."""
+        """A gene's physical value and unit, as the user sees them."""
         value = self.low + gene * (self.high - self.low)
         number = f"{round(value)}°" if self.unit == "°" else f"{value:.2f} {self.unit}"
         return number.strip().replace("-", "−")
@@ -159,19 +150,18 @@ class Entrant:
 
     walk: Walk
     terms: dict[str, float]
-    """What its fitness, or a learner's return, is the sum of, by plain name."""
+    """The named parts that add up to its fitness, or to a learner's return."""
     network: Diagram | None = None
-    """Its network, lit up frame by frame, if it has one."""
+    """Its network, if it has one, with the neurons' activity in each frame."""
 
     @property
     def fitness(self) -> float:
-        """The sum of the terms."""
         return sum(self.terms.values())
 
 
 @dataclass(frozen=True)
 class Walks(Replay):
-    """A row of a generation for each entrant; or a learner's episodes, which have `names`."""
+    """A replay of a generation, or of a learner's episodes. Only episodes have `names`."""
 
     ground: Ground
     entrants: tuple[Entrant, ...]

@@ -1,4 +1,4 @@
-"""The walker as a learner meets it: a choice of sixteen poses, five times a second."""
+"""The walker as a learner's environment: a choice of sixteen poses, five times a second."""
 
 from itertools import product
 from math import radians
@@ -12,10 +12,10 @@ from sim.walker.judging import succeeded
 from sim.walker.physics import TICKS, Angles, Body, knee_way
 from sim.walker.settings import WalkerSettings
 
-HOLD = 5
-"""Frames that it takes to move smoothly from one pose to the next."""
+FRAMES_PER_ACTION = 5
+"""The legs move smoothly from one pose to the next in this many frames."""
 MOVING = 0.3
-"""Metres a second, above which the learner feels that it is moving."""
+"""Above this speed, in metres a second, the state says that the walker is moving."""
 FALL_COST = 1.0
 PLANTED, LIFTED = radians(15), radians(85)
 
@@ -24,7 +24,7 @@ LEG_POSES = {"↘": (1, PLANTED), "↙": (-1, PLANTED), "↖": (-1, LIFTED), "�
 ACTIONS = tuple(product(LEG_POSES, repeat=2))
 """A pose for each of the two teams of legs."""
 STANDING = 2 * len(ACTIONS)
-"""The first state. Every other is the last action, and whether the walker is moving."""
+"""The first state. Every other is twice the last action, plus 1 if the walker is moving."""
 
 
 class Poses(Environment[int]):
@@ -37,9 +37,9 @@ class Poses(Environment[int]):
         self.standing = self._pose([(0, PLANTED)] * 2)
         ends = np.array([self._pose([LEG_POSES[name] for name in action]) for action in ACTIONS])
         starts = np.vstack([ends, self.standing])[:, None, None]
-        along = np.arange(1, HOLD + 1)[:, None] / HOLD
+        along = np.arange(1, FRAMES_PER_ACTION + 1)[:, None] / FRAMES_PER_ACTION
         self.moves = starts + along * (ends[:, None] - starts)
-        """By last action (-1 before the first), action and frame: the joints' angles."""
+        """The joints' angles, by last action (-1 before the first), new action and frame."""
         self.actions: list[int] = []
         self.distance, self.fell = 0.0, False
 
@@ -60,7 +60,8 @@ class Poses(Environment[int]):
         return STANDING
 
     def step(self, action: int) -> tuple[int, float, bool, bool]:
-        body, previous = self.body, self.actions[-1] if self.actions else -1
+        body = self.body
+        previous = self.actions[-1] if self.actions else -1
         first, last = body.frame, self.settings.frames
         for pose in self.moves[previous, action, : last - first].tolist():
             body.move(pose)
@@ -68,11 +69,14 @@ class Poses(Environment[int]):
                 break
         self.actions.append(action)
         self.ticks = (body.frame - first) * TICKS
-        before, self.distance, self.fell = self.distance, body.torso.position.x, bool(body.fall)
-        gained, time_up = self.distance - before, body.frame == last and not self.fell
+        distance = body.torso.position.x
+        gained = distance - self.distance
+        self.distance, self.fell = distance, bool(body.fall)
+        time_up = body.frame == last and not self.fell
         self.solved = time_up and succeeded(body)
-        state = 2 * action + (gained > MOVING * HOLD * FRAME)
-        return state, gained - FALL_COST * self.fell, self.fell, time_up
+        moving = gained > MOVING * FRAMES_PER_ACTION * FRAME
+        reward = gained - FALL_COST if self.fell else gained
+        return 2 * action + int(moving), reward, self.fell, time_up
 
     def tape(self) -> State:
         return {"actions": np.array(self.actions, dtype=np.uint8)} if self.actions else {}
@@ -81,6 +85,6 @@ class Poses(Environment[int]):
         return {"distance": self.distance, "fell": float(self.fell)}
 
     def walk(self, actions: Array) -> Walk:
-        """An episode again, from its tape."""
+        """Simulate an episode again from its actions."""
         poses = np.vstack(self.moves[[-1, *actions[:-1]], actions])[: self.settings.frames].tolist()
         return self._stand().walk(lambda body: poses[body.frame], len(poses))

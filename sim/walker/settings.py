@@ -1,5 +1,6 @@
 """The settings of the walker's world."""
 
+from functools import partial
 from math import radians
 
 from algorithms.api import Settings, setting
@@ -15,79 +16,69 @@ BEHAVIOURS = {
     "front-feet": "Front feet down",
 }
 
+_condition = partial(setting, live=True)  # every condition may change during a run
+
 
 class Conditions(Settings):
     """The ground, the forces and the length of a trial: all that the physics needs to know."""
 
-    rock_height: float = setting(
+    rock_height: float = _condition(
         0.12,
         "Rock height",
         "The height of the tallest rocks. 0 gives flat ground.",
         low=0.0,
         high=0.4,
         unit="m",
-        live=True,
     )
-    slope: float = setting(
-        0.0,
-        "Slope",
-        "Uphill if positive, downhill if negative.",
-        low=-20.0,
-        high=20.0,
-        unit="°",
-        live=True,
+    slope: float = _condition(
+        0.0, "Slope", "Uphill if positive, downhill if negative.", low=-20.0, high=20.0, unit="°"
     )
-    gravity: float = setting(
+    gravity: float = _condition(
         9.8,
         "Gravity",
         "The Moon's is 1.6, that of Mars 3.7 and Jupiter's 24.8.",
         low=1.0,
         high=25.0,
         unit="m/s²",
-        live=True,
     )
-    friction: float = setting(
+    friction: float = _condition(
         1.0,
         "Friction",
         "How well feet grip: about 0.1 on ice and 1 for rubber on stone.",
         low=0.05,
         high=2.0,
-        live=True,
     )
-    terrain_seed: int = setting(
+    terrain_seed: int = _condition(
         0,
         "Ground seed",
         "Each number gives other rocks. The run's own seed leaves them alone.",
         low=0,
         high=9999,
-        live=True,
     )
-    torque: float = setting(
+    torque: float = _condition(
         40.0,
         "Motor strength",
         "The most torque that a hip or a knee can give.",
         low=0.0,
         high=80.0,
         unit="N·m",
-        live=True,
     )
-    seconds: float = setting(
-        10.0, "Trial length", "How long each walker has.", low=2.0, high=30.0, unit="s", live=True
+    seconds: float = _condition(
+        10.0, "Trial length", "How long each walker has.", low=2.0, high=30.0, unit="s"
     )
 
     @property
     def ground(self) -> Ground:
-        """The ground that these settings give."""
         return Ground(self.terrain_seed, self.rock_height, radians(self.slope))
 
     @property
     def frames(self) -> int:
-        """How many decisions a whole trial takes."""
+        """How many frames a whole trial lasts."""
         return round(self.seconds / FRAME)
 
 
 class Design(Settings):
-    """The creature, and what moves it."""
+    """The walker's body and its controller."""
 
     legs: int = setting(
         4,
@@ -126,7 +117,7 @@ class Design(Settings):
 
 
 class WalkerSettings(Conditions, Design):
-    """The creature, its conditions, and how it is judged."""
+    """The walker's design, its conditions, and how it is judged."""
 
     fitness: str = setting(
         "distance",
