@@ -73,16 +73,18 @@ class CmaEs(Optimiser[CmaSettings]):
 
     def ask(self) -> Floats:
         # 1. Sample. Draw round noise z, then stretch it by D and turn it by B, so that y has the
-        # shape C. Scale y by σ and add the mean.
+        # shape C. Scale y by σ and add the mean. (`dot` is the matrix product.)
         self.z = self.rng.standard_normal((self.settings.population, self.space.genes))  # (38)
         self.y = (self.z * self.D).dot(self.B.T)  # (39)
         self.samples = fold(self.mean + self.sigma * self.y)  # (40)
 
-        self.include_design()
+        self.include_design()  # these two calls serve the window
         self.note_cloud()
         return self.samples.copy()
 
     def tell(self, scores: Scores) -> None:
+        # In `rates`, each c is a learning rate: the share of something old that is replaced now.
+        # d_sigma slows σ down, and mu_eff is how many equal samples the better half is worth.
         rates, n = self.rates, self.space.genes
         mu = rates.mu  # μ, the number of samples in the better half
 
@@ -106,7 +108,7 @@ class CmaEs(Optimiser[CmaSettings]):
         self.p_sigma = (1 - rates.c_sigma) * self.p_sigma + gain * unstretched_step  # (43)
         relative_length = math.sqrt(self.p_sigma.dot(self.p_sigma)) / rates.chi
         growth = rates.c_sigma / rates.d_sigma * (relative_length - 1)
-        self.sigma *= math.exp(min(1, growth))  # (44)
+        self.sigma *= math.exp(min(1, growth))  # (44), but at most e times larger
 
         # 5. Update the path p_c, which shows where the mean is heading. While p_sigma is very
         # long, σ is already growing fast, so leave the step out (the tutorial's h_σ = 0).
@@ -116,7 +118,7 @@ class CmaEs(Optimiser[CmaSettings]):
             self.p_c += math.sqrt(rates.c_c * (2 - rates.c_c) * rates.mu_eff) * step  # (45)
             left_out = 0.0
         else:
-            left_out = rates.c_c * (2 - rates.c_c)  # the share of the path's variance that is lost
+            left_out = rates.c_c * (2 - rates.c_c)  # C will fade less, to make up for the step
 
         # 6. Weigh each sample's effect on the shape. The worse half have negative weights, which
         # are reduced for far-flung samples so that no axis can shrink to nothing.

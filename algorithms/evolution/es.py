@@ -75,8 +75,8 @@ class EvolutionStrategy(Optimiser[EsSettings]):
         self.drawn_with = self.settings.sigma
         self.samples = np.clip(self.mean + self.drawn_with * self.noise, 0, 1)
 
-        self.include_design()
-        self.drawn_from = self.mean  # for the window
+        self.include_design()  # these two lines serve the window
+        self.drawn_from = self.mean
         return self.samples.copy()
 
     def tell(self, scores: Scores) -> None:

@@ -135,13 +135,13 @@ class TrialAndError(Optimiser[TrialSettings]):
                 return "good enough"
         return "out of trials" if trials >= min(settings.trials, len(self.map.fitness)) else ""
 
-    # The rest serves the window.
-
-    STATE = ("rng", "tried", "results")
-
     @property
     def finished(self) -> bool:  # type: ignore[override]
         return bool(self.verdict)
+
+    # The rest serves the window.
+
+    STATE = ("rng", "tried", "results")
 
     def rescore(self, evaluate: Evaluate) -> None:
         """The body has changed again, so forget the trials."""

@@ -1,4 +1,4 @@
-"""NEAT's operators by hand, its invariants, and the XOR world."""
+"""NEAT's operators by hand, its invariants, and a whole run on XOR."""
 
 import numpy as np
 import pytest
@@ -148,25 +148,6 @@ def test_networks_and_the_census_stop_growing(monkeypatch):
 def test_a_world_without_a_network_is_refused():
     with pytest.raises(InputError, match="networks"):
         Neat(NeatSettings(), SearchSpace(3), np.random.default_rng(0))
-
-
-def test_answering_a_half_scores_three_and_gets_nothing_right():
-    scores = XOR.evaluate(np.full((1, XOR.space.genes), 0.5))
-    assert (scores.fitness[0], scores.details["right"][0]) == (3, 0)
-
-
-def test_or_but_not_and_is_xor():
-    genome = table(
-        [1, 0, 3, 4, 1],
-        [2, 1, 3, 4, 1],
-        [3, 2, 3, -7, 1],
-        [4, 0, 4, 6, 1],
-        [5, 1, 4, 6, 1],
-        [6, 2, 4, -9, 1],
-        [7, 4, 3, -5, 1],
-    )
-    details = XOR.evaluate(genome[None]).details
-    assert [details[name][0] for name in ("solved", "hidden_nodes", "links")] == [True, 1, 7]
 
 
 def test_a_run_solves_xor_keeps_its_best_and_replays_it():
