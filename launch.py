@@ -7,7 +7,7 @@
     python3 launch.py bundle            build the double-click bundle in dist/
 
 Only the standard library is used, in syntax that an old Python can read far enough to say that
-it is too old. What only setting up needs is imported there, so later starts do not pay for it.
+it is too old. Modules that only setting up needs are imported late, to keep later starts quick.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ class SetupError(Exception):
 
 
 def say(message: str) -> None:
-    """Standard output is kept for the program's own results."""
+    """Print on standard error, since standard output is for the program's own results."""
     print(f"Two Clocks: {message}", file=sys.stderr, flush=True)
 
 
@@ -47,8 +47,8 @@ def succeeds(*command: str | Path) -> bool:
     return subprocess.run([str(word) for word in command], stdout=2).returncode == 0
 
 
-class Environment:
-    """The project's virtual environment, and notes of what it was made from."""
+class VirtualEnvironment:
+    """The project's virtual environment, and notes on what is installed in it."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -57,48 +57,50 @@ class Environment:
         self.python = self.scripts / ("python.exe" if WINDOWS else "python")
         self.project = (root / "pyproject.toml").read_text(encoding="utf-8")
 
-    def recall(self, name: str) -> str:
-        """A note, or nothing."""
+    def read_note(self, name: str) -> str:
+        """The text of a note, which is empty if there is no such note."""
         try:
             return (self.folder / f"launch-{name}.txt").read_text(encoding="utf-8")
         except OSError:
             return ""
 
-    def note(self, name: str, text: str) -> None:
-        """Keep a note for later starts."""
+    def write_note(self, name: str, text: str) -> None:
+        """Write a note that later starts can read."""
         (self.folder / f"launch-{name}.txt").write_text(text, encoding="utf-8")
 
     def usable(self) -> bool:
-        """Whether it was made, and neither it nor its Python has moved since."""
-        return self.recall("home") == str(self.root) and self.python.exists()
+        """Whether the environment exists, and neither it nor its Python has moved."""
+        return self.read_note("home") == str(self.root) and self.python.exists()
 
     def has(self, extras: set[str]) -> bool:
         """Whether some version of the project is installed with these extras."""
-        installed = self.usable() and bool(self.recall("project"))
-        return installed and extras <= set(self.recall("extras").split())
+        installed = self.usable() and bool(self.read_note("project"))
+        return installed and extras <= set(self.read_note("extras").split())
 
-    def current(self, extras: set[str]) -> bool:
+    def up_to_date(self, extras: set[str]) -> bool:
         """Whether there is nothing to install."""
-        return self.has(extras) and self.recall("project") == self.project
+        return self.has(extras) and self.read_note("project") == self.project
 
     def prepare(self, extras: set[str]) -> None:
         """Install whatever is lacking. A second launch waits for the first."""
-        if self.current(extras):
+        if self.up_to_date(extras):
             return
         self.folder.mkdir(exist_ok=True)
         with (self.folder / "launch.lock").open("w") as lock:
             wait_for_lock(lock.fileno())
             if not self.usable():
                 self.create()
-            if not self.current(extras):
+            if not self.up_to_date(extras):
                 self.install(extras)
 
     def create(self) -> None:
-        """Make the environment afresh."""
+        """Delete whatever is in the folder, and make a new environment."""
         import shutil
 
         package = f"python{sys.version_info[0]}.{sys.version_info[1]}-venv"
-        if not (has_venv() or (install_with_apt("Python's venv module", [package]) and has_venv())):
+        if not has_venv():
+            install_with_apt("Python's venv module", [package])
+        if not has_venv():
             raise SetupError(
                 "this Python lacks its venv module. "
                 f"On Debian or Ubuntu: sudo apt install {package}"
@@ -109,11 +111,10 @@ class Environment:
                 shutil.rmtree(old)
             elif old.name not in ("launch.lock", "launch-extras.txt"):
                 old.unlink()
-        if not succeeds(
-            getattr(sys, "_base_executable", sys.executable), "-m", "venv", self.folder
-        ):
+        base_python = getattr(sys, "_base_executable", sys.executable)
+        if not succeeds(base_python, "-m", "venv", self.folder):
             raise SetupError(f"could not make an environment in {self.folder}.")
-        self.note("home", str(self.root))
+        self.write_note("home", str(self.root))
 
     def install(self, extras: set[str]) -> None:
         """Install the project, editable, with these extras and all earlier ones."""
@@ -122,24 +123,24 @@ class Environment:
         offered = tomllib.loads(self.project)["project"].get("optional-dependencies", {})
         for extra in sorted(extras - set(offered)):
             raise SetupError(f"there is no extra {extra!r}. Valid: {', '.join(offered)}.")
-        wanted = sorted((extras | set(self.recall("extras").split())) & set(offered))
+        wanted = sorted((extras | set(self.read_note("extras").split())) & set(offered))
         target = f"{self.root}[{','.join(wanted)}]" if wanted else str(self.root)
         say("installing packages" + (f", with the extras {', '.join(wanted)}." if wanted else "."))
         pip = ("-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--retries=2")
         if succeeds(self.python, *pip, *([] if sys.stderr.isatty() else ["-q"]), "-e", target):
             # pip compiles no editable project, and Python may be set never to keep its bytecode
             succeeds(self.python, "-m", "compileall", "-q", *(self.root / p for p in PACKAGES))
-            self.note("extras", " ".join(wanted))
-            self.note("project", self.project)
-            self.note("qt", "")
+            self.write_note("extras", " ".join(wanted))
+            self.write_note("project", self.project)
+            self.write_note("qt", "")
         elif self.has(extras):
             say("could not update the packages, so the ones already installed are used.")
         else:
             raise SetupError("could not install the packages. Check the network, and try again.")
 
     def prepare_qt(self, parts: tuple[str, ...]) -> None:
-        """See that Linux has the system libraries that these parts of Qt load."""
-        if sys.platform != "linux" or set(parts) <= set(self.recall("qt").split()):
+        """Make sure that Linux has the system libraries that these parts of Qt load."""
+        if sys.platform != "linux" or set(parts) <= set(self.read_note("qt").split()):
             return
         files = [
             file
@@ -150,7 +151,7 @@ class Environment:
         if missing and install_with_apt("the libraries that Qt needs", debian_packages(missing)):
             missing = missing_libraries(files)
         if not missing:
-            self.note("qt", " ".join(parts))
+            self.write_note("qt", " ".join(parts))
             return
         message = (
             f"Qt needs system libraries that are missing: {', '.join(missing)}. Install them with "
@@ -209,7 +210,7 @@ def debian_packages(libraries: list[str]) -> list[str]:
 
 
 def install_with_apt(what: str, packages: list[str]) -> bool:
-    """Install system packages on Debian and its kin, asking through sudo unless root."""
+    """Install system packages on Debian or Ubuntu, asking through sudo unless root."""
     import shutil
 
     sudo = [] if os.geteuid() == 0 else ["sudo"]
@@ -235,8 +236,8 @@ def qt_parts(arguments: list[str]) -> tuple[str, ...]:
     return WINDOW if command in ("open", "setup", "bundle", "install-shortcut") else ()
 
 
-def plan(environment: Environment, arguments: list[str]) -> tuple[set[str], list[str]]:
-    """The extras that a command needs, and what it runs."""
+def plan(environment: VirtualEnvironment, arguments: list[str]) -> tuple[set[str], list[str]]:
+    """The extras that a command needs, and the command line to run for it."""
     python, command, rest = str(environment.python), arguments[:1], arguments[1:]
     if command == ["setup"]:
         return set(rest), []
@@ -251,7 +252,7 @@ def plan(environment: Environment, arguments: list[str]) -> tuple[set[str], list
 
 
 def main(arguments: list[str]) -> int:
-    """Set up if need be, then become the program."""
+    """Set up if necessary, and then replace this process with the program."""
     if sys.version_info < OLDEST_PYTHON:
         say(
             f"Python {OLDEST_PYTHON[0]}.{OLDEST_PYTHON[1]} or newer is needed, and this is "
@@ -259,7 +260,7 @@ def main(arguments: list[str]) -> int:
         )
         return 1
     try:
-        environment = Environment(ROOT)
+        environment = VirtualEnvironment(ROOT)
         extras, command = plan(environment, arguments)
         environment.prepare(extras)
         environment.prepare_qt(qt_parts(arguments))

@@ -1,6 +1,6 @@
 """python -m bundle.check [wheel] [git] [bundle]
 
-Puts each kind of copy in a temporary folder, with no way back to the checkout, and uses it there.
+Installs the program in each of these ways in a temporary folder, and uses it there.
 """
 
 import json
@@ -18,11 +18,11 @@ from PIL import Image, ImageGrab
 from bundle.build import BUNDLE
 from launch import ROOT
 
-PATIENCE = 600  # seconds; only a hang takes this long
+TIMEOUT = 600  # seconds; only a hang takes this long
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 
 
-class Copy:
+class Installation:
     """An installed `twoclocks`, and a folder to work in."""
 
     def __init__(self, program: Path, folder: Path) -> None:
@@ -38,19 +38,19 @@ class Copy:
             env=self.environment,
             capture_output=True,
             encoding="utf-8",
-            timeout=PATIENCE,
+            timeout=TIMEOUT,
         )
         require(done.returncode == status, f"twoclocks {arguments} failed:\n{done.stderr}")
         return done.stdout
 
 
-def require(holds: bool, otherwise: str) -> None:
-    """Stop unless something holds."""
-    if not holds:
-        sys.exit(otherwise)
+def require(condition: bool, message: str) -> None:
+    """Exit with the message unless the condition is true."""
+    if not condition:
+        sys.exit(message)
 
 
-def do_the_main_job(twoclocks: Copy) -> None:
+def train_a_walker(twoclocks: Installation) -> None:
     """Train a walker on two workers, save it, and draw it."""
     walker = "--world walker --algorithm ga --evaluations 400 --workers 2"
     run = json.loads(twoclocks(f"run {walker} --out walker.twoclocks --json"))
@@ -58,12 +58,13 @@ def do_the_main_job(twoclocks: Copy) -> None:
     require(best[-1] > best[0], "The walker learned nothing.")
     twoclocks("render walker.twoclocks --size 1280x720 --out walker.png")
     with Image.open(twoclocks.folder / "walker.png") as picture:
-        require(_colours(picture) > 200, "The picture of the walker is blank.")
+        colours = picture.convert("RGB").getcolors(2**24) or []
+    require(len(colours) > 200, "The picture of the walker is blank.")
     print(f"  trained a walker to {run['metrics']['distance']:.1f} m, saved it and drew it")
 
 
-def use_the_rest(twoclocks: Copy) -> None:
-    """Whatever is imported by name or only when needed, which a bundle could have missed."""
+def use_late_imports(twoclocks: Installation) -> None:
+    """Use the code that is imported by name or only when needed, which a bundle could miss."""
     pairings = json.loads(twoclocks("list --json"))["pairings"]
     for world, algorithm in dict(reversed(pairings)).items():
         run = f"--world {world} --algorithm {algorithm} --evaluations 1 --workers 1"
@@ -71,14 +72,15 @@ def use_the_rest(twoclocks: Copy) -> None:
     twoclocks("template optimiser mine.py")
     twoclocks(
         "compare --plugin mine.py --world maze --algorithms mine,novelty --seeds 2 "
-        "--evaluations 200 --workers 2 --out report"
+        "--evaluations 200 --sweep algorithm.population=16,32 --workers 2 --out report"
     )
-    require((twoclocks.folder / "report/report.html").is_file(), "There is no report.")
-    print("  drew every lab, and compared a student's optimiser")
+    page = (twoclocks.folder / "report/report.html").read_text(encoding="utf-8")
+    require(page.count("<svg") == 4, "The report lacks some of its figures.")
+    print("  drew every lab, and wrote a report on a student's optimiser")
 
 
-def open_the_window(twoclocks: Copy) -> None:
-    """On the real screen: it must appear, move, and report no error."""
+def open_the_window(twoclocks: Installation) -> None:
+    """Open the window on the real screen. It must appear, move, and log no error."""
     before, started = ImageGrab.grab().convert("RGB"), time.perf_counter()
     program = twoclocks.program.with_name("Two Clocks" if os.name == "nt" else "twoclocks")
     window = subprocess.Popen([program], cwd=twoclocks.folder, env=twoclocks.environment)
@@ -95,45 +97,42 @@ def open_the_window(twoclocks: Copy) -> None:
             moments.append(time.perf_counter() - started)
     finally:
         window.terminate()
-        window.wait(PATIENCE)
+        window.wait(TIMEOUT)
     for log in (twoclocks.folder / "home").rglob("*.log"):
         require(not log.stat().st_size, f"The window logged an error:\n{log.read_text()}")
     print(f"  the window painted after {moments[0]:.2f} s, and kept moving")
 
 
-def _colours(picture: Image.Image) -> int:
-    return len(picture.convert("RGB").getcolors(2**24) or [])
-
-
-def install(requirements: list[str], folder: Path) -> Copy:
+def install(requirements: list[str], folder: Path) -> Installation:
     """Install in a new environment, within a folder."""
     scripts = folder / "environment" / SCRIPTS
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", scripts.parent], check=True)
     pip = [sys.executable, "-m", "pip", "--python", scripts.parent]
     subprocess.run([*pip, "install", "-q", "--no-compile", *requirements], check=True, cwd=folder)
-    return Copy(scripts / "twoclocks", folder)
+    return Installation(scripts / "twoclocks", folder)
 
 
 def check_wheel(folder: Path) -> None:
-    """A wheel of the working tree."""
+    """Install a wheel of the working tree."""
     build = [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, ROOT]
     subprocess.run(build, check=True)
-    do_the_main_job(install([str(next(folder.glob("*.whl")))], folder))
+    train_a_walker(install([str(next(folder.glob("*.whl")))], folder))
 
 
 def check_git(folder: Path) -> None:
-    """The last commit, by its URL."""
-    do_the_main_job(install([f"git+{ROOT.as_uri()}"], folder))
+    """Install the last commit by its git URL."""
+    train_a_walker(install([f"git+{ROOT.as_uri()}"], folder))
 
 
 def check_bundle(folder: Path) -> None:
-    """What `bundle.build` made. It needs a screen."""
+    """Use a copy of what `bundle.build` made. This needs a screen."""
     require(BUNDLE.exists(), "Build it first: python3 launch.py bundle")
     moved = shutil.copytree(BUNDLE, folder / "a folder" / BUNDLE.name, symlinks=True)
-    twoclocks = Copy(moved / ("Contents/MacOS" * (sys.platform == "darwin")) / "twoclocks", folder)
+    program = "Contents/MacOS/twoclocks" if sys.platform == "darwin" else "twoclocks"
+    twoclocks = Installation(moved / program, folder)
     require(any(moved.rglob("THIRD-PARTY-NOTICES.txt")), "The notices are missing.")
-    do_the_main_job(twoclocks)
-    use_the_rest(twoclocks)
+    train_a_walker(twoclocks)
+    use_late_imports(twoclocks)
     open_the_window(twoclocks)
 
 

@@ -1,4 +1,4 @@
-"""What goes into the bundle, what stays out, and the notices that it owes."""
+"""What goes into the bundle, what stays out, and the licences that it must include."""
 
 import platform
 import re
@@ -21,6 +21,9 @@ UNUSED = (
     "readline",
     "pyqtgraph.examples",
     "pyqtgraph.opengl",
+    "pyqtgraph.exporters",
+    "pyqtgraph.widgets.MatplotlibWidget",
+    "matplotlib.pyplot",
     "PIL.AvifImagePlugin",
     "PIL._avif",
     "PySide6.QtNetwork",
@@ -32,8 +35,11 @@ UNUSED = (
 UNUSED_FILES = re.compile(
     r"/translations/|/egldeviceintegrations/|libq(gtk3|eglfs)|libQt6Egl"
     r"|^lib(gtk|gdk|atk|atspi|cairo|pango|pixman|epoxy|thai|datrie)"
+    r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts))/"
+    r"|mpl-data/fonts/ttf/(?!DejaVuSans(-Bold)?\.ttf|LastResort|LICENSE)"
 )
-"""Qt's translations, its support for embedded screens, and GTK, which belongs to the desktop."""
+"""Qt's translations and its support for embedded screens; GTK, which belongs to the desktop; and
+matplotlib's samples, icons and fonts, except the fonts by which our figures are laid out."""
 
 LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice|authors)[^/]*$|/licenses/", re.IGNORECASE)
 
@@ -60,7 +66,7 @@ def data() -> list[tuple[str, str]]:
 
 
 def dependencies() -> dict[str, metadata.Distribution]:
-    """Everything that the product needs, at any remove, with no extras."""
+    """The product's dependencies, direct and indirect, without any extras."""
     found: dict[str, metadata.Distribution] = {}
     waiting = ["twoclocks"]
     while waiting:
@@ -74,16 +80,16 @@ def dependencies() -> dict[str, metadata.Distribution]:
 
 
 def excluded() -> list[str]:
-    """Whatever else is installed here, so that the bundle is that of a clean environment."""
+    """The modules to leave out: the unused ones, and other packages that are installed here."""
     wanted = {*dependencies(), "twoclocks", "pyinstaller"}
-    strangers = [
+    others = [
         module
         for module, owners in metadata.packages_distributions().items()
         if wanted.isdisjoint(map(canonicalize_name, owners))
         and module.isidentifier()
         and module not in (*sys.stdlib_module_names, *PACKAGES)
     ]
-    return [*strangers, *UNUSED]
+    return [*others, *UNUSED]
 
 
 def notices(binaries: list[str]) -> str:

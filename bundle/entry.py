@@ -10,6 +10,10 @@ if __name__ == "__main__":
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
     multiprocessing.freeze_support()
 
+    from app.folders import home
     from app.main import main
 
+    # The bundle has few of matplotlib's fonts, so it must not share the user's list of them.
+    os.environ["MPLCONFIGDIR"] = str(home("matplotlib"))
+    os.environ["MPL_IGNORE_SYSTEM_FONTS"] = "1"
     main()

@@ -1,7 +1,7 @@
 """python -m bundle.lowest
 
 Installs the oldest versions that pyproject.toml allows, in a temporary environment, and uses them.
-What those in turn depend on is at its newest, as it would be for a user.
+Their own dependencies are installed at the newest versions, as they would be for a user.
 """
 
 import json
@@ -15,7 +15,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from app.cli import COMMANDS
-from bundle.check import Copy, do_the_main_job, install, require
+from bundle.check import Installation, install, require, train_a_walker
 from launch import ROOT
 
 EXTRAS = ("gym", "cluster")
@@ -25,8 +25,10 @@ TESTS = (
     "tests/app/lessons/test_lesson_files.py",
     "tests/app/pool/cluster/test_cluster.py",
     "tests/app/experiments/test_experiments.py",
+    "tests/app/experiments/test_figures.py",
     "tests/app/experiments/test_statistics.py",
-    "tests/ui/shell/test_experiments_and_plugins.py",
+    "tests/ui/experiments/test_page.py",
+    "tests/ui/shell/test_plugins.py",
 )
 
 
@@ -42,7 +44,7 @@ def lowest_pins(project: str) -> list[str]:
     return pins
 
 
-def use_every_command(twoclocks: Copy) -> None:
+def use_every_command(twoclocks: Installation) -> None:
     """Ask for every command's help, and run each Gymnasium task that the manual names."""
     for command in ("", *COMMANDS):
         require("Usage" in twoclocks(f"{command} --help"), f"{command} --help printed no help.")
@@ -62,7 +64,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         twoclocks = install([f"{ROOT}[{','.join(EXTRAS)}]", *pins, *TEST_TOOLS], Path(folder))
         use_every_command(twoclocks)
-        do_the_main_job(twoclocks)
+        train_a_walker(twoclocks)
         python = twoclocks.program.with_name("python")
         tests = [python, "-m", "pytest", "-q", "-n", "2", "-p", "no:cacheprovider", *TESTS]
         sys.exit(subprocess.run(tests, cwd=ROOT, env=twoclocks.environment).returncode)

@@ -18,6 +18,7 @@ found = Analysis(
     hiddenimports=contents.modules(),
     datas=[*contents.data(), *formula_fonts, *versions],
     excludes=contents.excluded(),
+    hooksconfig={"matplotlib": {"backends": "SVG"}},
 )
 binaries, datas = (
     [entry for entry in table if not contents.UNUSED_FILES.search(Path(entry[0]).as_posix())]
@@ -29,11 +30,13 @@ datas.append((notices.name, str(notices), "DATA"))
 
 # Windows fixes whether a program has a console when it is built, so there it gets one of each.
 consoles = {"win32": {"Two Clocks": False, "twoclocks": True}, "darwin": {"twoclocks": False}}
+# This hook would make every process create a temporary folder. entry.py chooses a lasting one.
+scripts = [entry for entry in found.scripts if entry[0] != "pyi_rth_mplconfig"]
 archive = PYZ(found.pure)
 programs = [
     EXE(
         archive,
-        found.scripts,
+        scripts,
         [("X utf8", None, "OPTION")],
         exclude_binaries=True,
         name=name,

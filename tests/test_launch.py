@@ -35,8 +35,8 @@ class Checkout:
         self.tool("../.venv/bin/python", f'echo chatter; test ! -e "{root}/offline"')
         script(root / ".venv/bin/twoclocks", 'printf "%s|" "$@"; exit 7')
         script(root / ".venv/lib/python3/site-packages/PySide6/Qt/lib/libQt6Widgets.so.6", "")
-        self.environment = launch.Environment(root)
-        self.environment.note("home", str(root))
+        self.environment = launch.VirtualEnvironment(root)
+        self.environment.write_note("home", str(root))
         missing = f'test -e "{root}/mended" || echo "\tlibEGL.so.1 => not found"'
         script(self.tools / "ldd", missing)
 
@@ -105,9 +105,9 @@ def test_extras_add_up_and_tests_get_their_arguments(checkout):
 
 def test_a_moved_checkout_needs_a_new_environment(checkout):
     checkout.launch("list")
-    assert checkout.environment.current(set())
+    assert checkout.environment.up_to_date(set())
     moved = checkout.root.rename(checkout.root.with_name("elsewhere"))
-    assert not launch.Environment(moved).usable()
+    assert not launch.VirtualEnvironment(moved).usable()
 
 
 def test_without_apt_missing_libraries_are_named_and_only_the_window_stops(checkout):

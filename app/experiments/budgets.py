@@ -1,40 +1,40 @@
-"""How long each run of an experiment is, so that all have the same experience of the world."""
+"""How long each run of an experiment is, so that every algorithm gets the same experience."""
 
 import statistics
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from algorithms.api import InputError
 from app import catalog
-from app.experiments.outcomes import Outcome
+from app.experiments.outcomes import Outcomes
 from app.experiments.plan import BASELINE, Axis, Design
 from app.run import Budget, Run
 from app.spec import Spec
 
 
 def evolves(algorithm: str) -> bool:
-    """Whether it is an optimiser."""
+    """Whether an algorithm is an optimiser."""
     return catalog.algorithm_type(algorithm).loop == "evolution"
 
 
 def mixed(algorithms: Sequence[str]) -> bool:
-    """Whether learners meet optimisers."""
+    """Whether the algorithms include both learners and optimisers."""
     return len({evolves(algorithm) for algorithm in algorithms}) > 1
 
 
 def learners_and_baseline(algorithms: Sequence[str]) -> bool:
-    """Whether learners meet random search, and no other optimiser."""
+    """Whether the algorithms are learners and random search, with no other optimiser."""
     return mixed(algorithms) and list(filter(evolves, algorithms)) == [BASELINE]
 
 
 def usual_evaluations(specs: Sequence[Spec]) -> int:
-    """The budget that the lab gives the neediest. Planners stop by themselves."""
+    """The largest of the lab's budgets for these runs. Planners count only if they are alone."""
     family = {spec.algorithm: catalog.algorithm_entry(spec.algorithm).family for spec in specs}
     counted = [spec for spec in specs if family[spec.algorithm] != "planners"] or specs
     return max(spec.tuning().evaluations for spec in counted)
 
 
 def steps_for(evaluations: int, pilots: Iterable[Spec]) -> int:
-    """About how many steps so many evaluations take, by a generation of the first that runs."""
+    """Estimate the steps in some evaluations, from a generation of the first pilot that runs."""
     refusal = InputError("No optimiser can run with these settings.")
     for spec in pilots:
         try:
@@ -48,8 +48,8 @@ def steps_for(evaluations: int, pilots: Iterable[Spec]) -> int:
     raise refusal
 
 
-def budget_of(design: Design, outcomes: Mapping[int, Outcome], run: int) -> tuple[Axis, int]:
-    """A run's budget. A baseline that follows gets the fewest steps that a learner took."""
+def budget_of(design: Design, outcomes: Outcomes, run: int) -> tuple[Axis, int]:
+    """A run's budget. If random search follows learners, it gets the fewest steps of any."""
     if not design.follows(run):
         return design.axis, design.budget
     count = len(design.conditions)
@@ -59,12 +59,12 @@ def budget_of(design: Design, outcomes: Mapping[int, Outcome], run: int) -> tupl
         if not design.follows(number) and condition.shares_point_with(design.condition(run))
     ]
 
-    def steps_taken(turn: int) -> list[int]:
-        made = (outcomes.get(turn * count + number) for number in learners)
+    def steps_taken(seed_number: int) -> list[int]:
+        made = (outcomes.get(seed_number * count + number) for number in learners)
         return [outcome.steps for outcome in made if outcome and not outcome.error]
 
     if with_this_seed := steps_taken(run // count):
         return "steps", max(1, min(with_this_seed))
-    if with_others := [min(taken) for turn in range(design.seeds) if (taken := steps_taken(turn))]:
+    if with_others := [min(steps) for steps in map(steps_taken, range(design.seeds)) if steps]:
         return "steps", max(1, statistics.median_low(with_others))
     return design.axis, design.budget  # every learner failed, so there is nothing to be equal to

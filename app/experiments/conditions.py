@@ -1,4 +1,4 @@
-"""Spells out each algorithm at each point of the sweeps, in a world that is the same for all."""
+"""Makes an experiment's conditions: each algorithm at each point of the sweeps."""
 
 import itertools
 import re
@@ -10,15 +10,15 @@ from typing import Any
 from algorithms.api import InputError
 from app import catalog
 from app.experiments.budgets import evolves
+from app.experiments.command import is_file_text
 from app.experiments.lists import COMMA_ADVICE
 from app.experiments.plan import BASELINE, Condition, Entrant, Sweep
-from app.experiments.repeating import is_file_text
 from app.experiments.settings import matters, own_settings, settings_of, value_of
 from app.spec import Spec, make_spec
 from app.text.labels import show_value
 
 
-class Conditions:
+class ConditionMaker:
     """Makes the conditions of some algorithms, which share a world, a seed and settings."""
 
     def __init__(
@@ -38,11 +38,11 @@ class Conditions:
         self.file_names = file_names
         self.sweeps = tuple(self._sweep(name) for name in swept)
         self.shared: set[str] = set()
-        """In words, the lab's settings for one algorithm that another has been given too."""
+        """The world settings, as text, that the lab tunes for one algorithm and others also got."""
         self._tuned: dict[str, dict[str, Any]] = {}
 
-    def of(self, algorithm: str, label: str) -> list[Condition]:
-        """An algorithm at each point. A point that it refuses is marked so, unless all are."""
+    def conditions_of(self, algorithm: str, label: str) -> list[Condition]:
+        """An algorithm's conditions. Invalid ones are marked as refused; if all are, it raises."""
         own = own_settings(self.world, algorithm, self.swept)
         ranges = [range(len(each.values)) if each.name in own else [None] for each in self.sweeps]
         found = []
@@ -86,7 +86,7 @@ class Conditions:
         return make_spec(self.world, algorithm, self.seed, own)
 
     def _in_the_shared_world(self, algorithm: str, point: Mapping[str, Any]) -> Spec:
-        """Where the lab suits the world to one algorithm, the others meet that world too."""
+        """An algorithm's spec, with any world settings that the lab tunes for the others."""
         spec = self._spec(algorithm, point)
         lacking = {
             name: value
@@ -98,7 +98,7 @@ class Conditions:
         return self._spec(algorithm, {**lacking, **point}) if lacking else spec
 
     def _tuned_for_any(self, point: Mapping[str, Any]) -> dict[str, Any]:
-        """The world's settings that the lab gives any algorithm. The first algorithm's prevail."""
+        """The world settings that the lab tunes for any algorithm. Earlier algorithms win."""
         known = settings_of(self.world, [])
         given = {k: v for k, v in {**self.settings, **point}.items() if k in known}
         if repr(given) not in self._tuned:
@@ -113,7 +113,7 @@ class Conditions:
         return self._tuned[repr(given)]
 
     def _sweep(self, name: str) -> Sweep:
-        """A sweep with its values as their setting reads them."""
+        """A sweep, with its values parsed and checked."""
         owners = [each for each in self.algorithms if name in settings_of(self.world, [each])]
         declared, given = settings_of(self.world, owners)[name], self.swept[name]
         try:
@@ -143,7 +143,7 @@ class Conditions:
         return own if is_free and is_plain else f"{setting}-{number}.txt"
 
     def _read(self, name: str, value: Any, owners: Sequence[str]) -> Any:
-        """A value as it is read by the first algorithm that takes it, at any point."""
+        """Parse a value as the first algorithm that accepts it does, at any point of the sweeps."""
         others = [[(k, each) for each in values] for k, values in self.swept.items() if k != name]
         refusals = []
         for owner, *rest in itertools.product(owners, *others):

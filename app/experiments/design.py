@@ -10,9 +10,9 @@ from algorithms.api import InputError
 from app import catalog
 from app.catalog.labs import Data, lab
 from app.experiments import budgets
-from app.experiments.conditions import Conditions, distinct, label_of
+from app.experiments.command import Command
+from app.experiments.conditions import ConditionMaker, distinct, label_of
 from app.experiments.plan import BASELINE, Axis, Condition, Design, Entrant, Sweep
-from app.experiments.repeating import Command
 from app.experiments.settings import matters, own_settings, settings_of
 from app.run import MAX_ROUNDS
 from app.spec import MAX_SEED, Spec, make_spec
@@ -39,7 +39,7 @@ class Question(Data):
     seeds: int = 10
     first_seed: int = 0
     settings: dict[str, Any] = Field(default_factory=dict)
-    """Each goes to every algorithm that has it."""
+    """Each setting goes to every algorithm that has it."""
     sweeps: dict[str, tuple[Any, ...]] = Field(default_factory=dict)
     file_names: dict[str, str] = Field(default_factory=dict)
     """For the text of each swept file, the name that the user gave."""
@@ -49,23 +49,24 @@ class Question(Data):
     baseline: bool = True
     """Whether to add random search, where the world has it."""
     unloaded: dict[str, Unloaded] = Field(default_factory=dict)
-    """Those of the algorithms that could not be loaded. Their runs are marked as failed."""
+    """The algorithms that could not be loaded. Their runs are marked as failed."""
 
     def names(self) -> tuple[str, ...]:
-        """Its algorithms, with the baseline."""
+        """The names of the algorithms, including the baseline."""
         extra = [BASELINE] if self.baseline and BASELINE in lab(self.world).offered() else []
         return tuple(dict.fromkeys([*self.algorithms, *extra]))
 
     def count(self) -> int:
-        """How many runs it would take."""
+        """How many runs the experiment would take."""
         sizes = {name: len(values) for name, values in self.sweeps.items()}
         points = [own_settings(self.world, name, sizes).values() for name in self._loaded()]
         return self.seeds * (sum(map(math.prod, points)) + len(self.unloaded))
 
     def equal_in(self) -> Axis:
-        """What is held equal. A learner's evaluation is not an optimiser's, so they meet on steps.
+        """Whether the runs get equal evaluations or equal simulator steps.
 
-        The one exception has to be asked for in full: the axis `evaluations`, and no baseline.
+        An episode and a genome's evaluation differ in cost, so learners and optimisers get equal
+        steps, unless the user asks for a number of evaluations and for no baseline.
         """
         names = self._loaded()
         if self.axis == "steps" and self.budget:
@@ -110,17 +111,17 @@ class Question(Data):
                 )
 
     def design(self) -> Design:
-        """Spell it out. Finding a fair number of steps simulates one generation."""
+        """Work out every condition and the budget. This may simulate one generation."""
         self.check()
         swept = {k: v for k, v in self.sweeps.items() if k not in self._unknown_settings()}
-        maker = Conditions(
+        maker = ConditionMaker(
             self.world, self._loaded(), self.first_seed, self.settings, swept, self.file_names
         )
         entrants, conditions = self._entrants(maker)
         specs = [each.spec for each in conditions if not each.refusal]
         axis, budget = self._budget(specs)
         plugins = {name: catalog.PLUGINS[name] for spec in specs for name in spec.plugins}
-        doubts = [each.unrepeatable for each in plugins.values() if each.unrepeatable]
+        unrepeatable = [each.unrepeatable for each in plugins.values() if each.unrepeatable]
         command = self._command(maker.sweeps, list(plugins), axis, budget)
         return Design(
             world=self.world,
@@ -134,10 +135,10 @@ class Question(Data):
             axis=axis,
             budget=budget,
             baseline_follows=axis != self.equal_in(),
-            cautions=(*self._cautions(maker, specs), *doubts),
+            cautions=(*self._cautions(maker, specs), *unrepeatable),
             command=str(command),
             files=command.files,
-            repeatable=not doubts,
+            repeatable=not unrepeatable,
             versions=versions_for(self.world),
         )
 
@@ -148,7 +149,7 @@ class Question(Data):
         known = settings_of(self.world, self._loaded())
         return [name for name in (*self.settings, *self.sweeps) if name not in known]
 
-    def _entrants(self, maker: Conditions) -> tuple[dict[str, Entrant], list[Condition]]:
+    def _entrants(self, maker: ConditionMaker) -> tuple[dict[str, Entrant], list[Condition]]:
         names = self.names()
         labels = distinct([f"{n}.py" if n in self.unloaded else label_of(n) for n in names])
         entrants, conditions = {}, []
@@ -157,7 +158,7 @@ class Question(Data):
                 entrants[name] = Entrant(title=label, label=label, evolves=False, settings=())
                 conditions.append(maker.refused(name, label, self.unloaded[name].reason))
             else:
-                own = maker.of(name, label)
+                own = maker.conditions_of(name, label)
                 entrants[name] = maker.entrant(name, label, own)
                 conditions += own
         labels = distinct([each.label for each in conditions])
@@ -193,7 +194,7 @@ class Question(Data):
         command.add(f"--{axis}", budget)
         return command
 
-    def _cautions(self, maker: Conditions, specs: Sequence[Spec]) -> list[str]:
+    def _cautions(self, maker: ConditionMaker, specs: Sequence[Spec]) -> list[str]:
         found = [
             f"{sweep.title} has no effect with these algorithms and settings."
             for sweep in maker.sweeps

@@ -1,4 +1,4 @@
-"""Loads the plug-ins of an experiment, where one that is broken must not keep the others out."""
+"""Loads an experiment's plug-ins. A broken file does not stop the others from loading."""
 
 import itertools
 import re
@@ -17,14 +17,14 @@ from app.pool.worker import WorkerError
 
 @dataclass
 class Entered:
-    """The files that were given."""
+    """The plug-in files that the user gave."""
 
     paths: dict[str, Path] = field(default_factory=dict)
-    """Each by the name that it is known by."""
+    """Each file, by the name under which it was loaded."""
     unloaded: dict[str, Unloaded] = field(default_factory=dict)
 
     def meant_by(self, algorithms: Iterable[str]) -> tuple[str, ...]:
-        """The algorithms, where a name that several files have stands for all of them."""
+        """Expand the names that the user typed. A name shared by several files means them all."""
         names = []
         for typed in algorithms:
             names += [name for name, path in self.paths.items() if _stem(path) == typed] or [typed]
@@ -32,7 +32,7 @@ class Entered:
 
 
 def enter_plugins(paths: Iterable[Path]) -> Entered:
-    """Load each file. One that is missing, or has a built-in's name, is refused at once."""
+    """Load each file. A file that is missing, or has a built-in's name, raises at once."""
     entered, broken = Entered(), {}
     for path in (each.expanduser() for each in paths):
         try:

@@ -3,18 +3,16 @@
 import itertools
 import math
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from algorithms.api import Floats
 from app.catalog.labs import Measure
 from app.experiments import statistics
-from app.experiments.budgets import budget_of
-from app.experiments.outcomes import LEEWAY, Outcome
+from app.experiments.cautions import ABOUT_FAILURES, cautions_about
+from app.experiments.outcomes import Outcome, Outcomes
 from app.experiments.plan import AXIS_TITLES, Condition, Design
 from app.text.numbers import number
 
@@ -24,8 +22,6 @@ MAX_COMPARISONS = 24
 HEAD_START = 1.5
 """A verdict says so if the winner had more than this many times the loser's steps."""
 MAX_SEEDS_NAMED = 8
-
-_wilson = cache(statistics.wilson)
 
 
 @dataclass(frozen=True)
@@ -39,7 +35,7 @@ class Group:
     summary: tuple[float, float, float]
     """Lower quartile, median and upper quartile; for yes or no, the rate within its interval."""
     curves: Floats
-    """Those three along the budget, a row each. For yes or no, only the rate."""
+    """The summary's three numbers along the budget, a row each. For yes or no, only the rate."""
     successes: int
     interval: tuple[float, float]
     steps: float
@@ -49,24 +45,24 @@ class Group:
 
     @property
     def label(self) -> str:
-        """Its name for people, which owns up to any failed runs."""
+        """The condition's label, with the number of failed runs if there are any."""
         return self.condition.label + (f" ({self.failed:,} failed)" if self.failed else "")
 
     @property
     def typical(self) -> int:
-        """The run in the middle."""
+        """The run with the median result."""
         return self.runs[int(np.argsort(self.finals, kind="stable")[len(self.runs) // 2])]
 
     @property
     def success(self) -> str:
-        """Its success rate in words."""
+        """The success rate and its interval, as text."""
         low, high = self.interval
         return f"{self.successes} of {len(self.runs)} ({100 * low:.0f}–{100 * high:.0f}%)"
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Two conditions, the one that won more often first."""
+    """A test of two conditions. `better` is the one whose runs won more often."""
 
     better: str
     worse: str
@@ -103,7 +99,7 @@ class Failure:
     condition: Condition
     seeds: tuple[int, ...]
     reason: str
-    """That of the first."""
+    """Why the first of these runs failed."""
 
     @property
     def words(self) -> str:
@@ -129,7 +125,7 @@ class Findings:
     failures: tuple[Failure, ...]
     comparisons: tuple[Comparison, ...]
     cautions: tuple[str, ...]
-    """They begin with the words of each of the failures."""
+    """The first of these are the `words` of the failures, in order."""
     complete: bool
     """Whether every run has finished or failed."""
 
@@ -144,57 +140,59 @@ class Findings:
         return [(each.condition, len(each.seeds)) for each in lost]
 
     def show(self, value: float) -> str:
-        """A value of the measure for people."""
+        """A value of the measure as text, with its unit."""
         return number(value, "%" if self.yes_or_no else self.measure.unit)
 
     @property
     def terms(self) -> str:
-        """What was held equal."""
+        """The number of seeds and the budget, as text."""
         design = self.design
-        seeds = f"{design.seeds:,} seed{'s' * (design.seeds > 1)}"
+        seeds = f"{design.seeds:,} seed{'s' if design.seeds > 1 else ''}"
         terms = f"{seeds}, {design.budget:,} {AXIS_TITLES[design.axis]} a run"
-        return terms + " (random search gets as many simulator steps)" * design.baseline_follows
+        if design.baseline_follows:
+            terms += " (random search gets as many simulator steps)"
+        return terms
 
 
-def analyse(design: Design, outcomes: Mapping[int, Outcome]) -> Findings:
-    """Summarise the finished runs. Tests wait for the last: peeking would spoil their odds."""
+def analyse(design: Design, outcomes: Outcomes) -> Findings:
+    """Summarise the runs so far. Tests wait for the last run, as early looks distort p-values."""
     finished = {run: outcomes[run] for run in sorted(outcomes) if not outcomes[run].error}
     failed = {run: outcomes[run] for run in sorted(outcomes) if outcomes[run].error}
-    yes_or_no = bool(finished) and not design.measure.unit
-    yes_or_no &= all(each.solvable and {*each.curve} <= {0, 1, None} for each in finished.values())
-    failures = {
-        n: Failure(design.conditions[n], tuple(map(design.seed, own)), own[min(own)].error)
-        for n, own in _by_condition(design, failed).items()
-    }
+    only_0_or_1 = all(each.solvable and {*each.curve} <= {0, 1, None} for each in finished.values())
+    yes_or_no = bool(finished) and only_0_or_1 and not design.measure.unit
+    failed_runs = _by_condition(design, failed)
+    failures = [
+        Failure(design.conditions[n], tuple(map(design.seed, runs)), runs[min(runs)].error)
+        for n, runs in failed_runs.items()
+    ]
     groups = tuple(
-        _group(design.conditions[n], own, yes_or_no, len(failures[n].seeds) if n in failures else 0)
-        for n, own in _by_condition(design, finished).items()
+        _group(design.conditions[n], runs, yes_or_no, len(failed_runs.get(n, ())))
+        for n, runs in _by_condition(design, finished).items()
     )
     complete = len(outcomes) == design.runs
-    whole = [group for group in groups if not group.failed]
+    testable = [group for group in groups if not group.failed]
+    cautions = [*(failure.words for failure in failures), ABOUT_FAILURES] if failures else []
     return Findings(
         design=design,
         measure=design.measure,
         yes_or_no=yes_or_no,
         solvable=any(outcome.solvable for outcome in finished.values()),
         groups=groups,
-        failures=tuple(failures.values()),
-        comparisons=_compare(design, whole) if complete and whole else (),
-        cautions=(*_about_failures(failures.values()), *_cautions(design, finished, groups)),
+        failures=tuple(failures),
+        comparisons=_compare(design, testable) if complete and testable else (),
+        cautions=(*cautions, *cautions_about(design, finished)),
         complete=complete,
     )
 
 
-def _by_condition(design: Design, outcomes: Mapping[int, Outcome]) -> dict[int, dict[int, Outcome]]:
+def _by_condition(design: Design, outcomes: Outcomes) -> dict[int, dict[int, Outcome]]:
     found: dict[int, dict[int, Outcome]] = {}
     for run, outcome in outcomes.items():
         found.setdefault(run % len(design.conditions), {})[run] = outcome
     return dict(sorted(found.items()))
 
 
-def _group(
-    condition: Condition, outcomes: Mapping[int, Outcome], yes_or_no: bool, failed: int
-) -> Group:
+def _group(condition: Condition, outcomes: Outcomes, yes_or_no: bool, failed: int) -> Group:
     table = np.array([outcome.curve for outcome in outcomes.values()], dtype=float)
     begun = np.isfinite(table).any(axis=0)
     if yes_or_no:
@@ -202,13 +200,14 @@ def _group(
         curves[1, begun] = (table == 1).mean(axis=0)[begun]
     else:
         curves = np.quantile(table, [0.25, 0.5, 0.75], axis=0)
-        if (ragged := begun & np.isnan(curves[1])).any():
+        ragged = begun & np.isnan(curves[1])  # where only some of the runs have a value
+        if ragged.any():
             with warnings.catch_warnings(action="ignore"):
                 curves[:, ragged] = np.nanquantile(table[:, ragged], [0.25, 0.5, 0.75], axis=0)
     finals = np.where(np.isnan(table[:, -1]), -math.inf, table[:, -1])
     lower, middle, upper = curves[:, -1].tolist()
     if yes_or_no:
-        lower, upper = _wilson(int(np.count_nonzero(table[:, -1] == 1)), len(table))
+        lower, upper = statistics.wilson(int(np.count_nonzero(table[:, -1] == 1)), len(table))
     elif not np.isfinite(finals).all():  # leaving those runs out would flatter the rest
         lower, middle, upper = np.quantile(finals, [0.25, 0.5, 0.75], method="lower").tolist()
     successes = sum(outcome.solved_at is not None for outcome in outcomes.values())
@@ -219,7 +218,7 @@ def _group(
         summary=(lower, middle, upper),
         curves=curves,
         successes=successes,
-        interval=_wilson(successes, len(table)),
+        interval=statistics.wilson(successes, len(table)),
         steps=float(np.median([outcome.steps for outcome in outcomes.values()])),
         failed=failed,
     )
@@ -234,7 +233,7 @@ def _ranked(groups: Sequence[Group]) -> list[Group]:
 
 
 def _compare(design: Design, groups: Sequence[Group]) -> tuple[Comparison, ...]:
-    """Choosing the best is itself a look at every pair, so all pairs are corrected for."""
+    """Test pairs of groups. Picking the best compares every pair, so the correction counts all."""
     best, *others = ranked = _ranked(groups)
     if len(groups) <= ALL_PAIRS_UP_TO:
         pairs = list(itertools.combinations(ranked, 2))
@@ -256,53 +255,3 @@ def _compare(design: Design, groups: Sequence[Group]) -> tuple[Comparison, ...]:
         share = max(share, 1 - share)
         found.append(Comparison(better.label, worse.label, share, p, p_corrected, head_start))
     return tuple(found)
-
-
-def _about_failures(failures: Iterable[Failure]) -> list[str]:
-    found = [failure.words for failure in failures]
-    if found:
-        found.append(
-            "Whatever has failed runs is listed last and is not tested: the runs that finished "
-            "may be its lucky ones. Failed runs are tried again when the experiment is repeated."
-        )
-    return found
-
-
-def _cautions(
-    design: Design, finished: Mapping[int, Outcome], groups: Sequence[Group]
-) -> list[str]:
-    found = []
-    pairs = math.comb(sum(not each.refusal for each in design.conditions), 2)
-    if pairs and design.seeds < (needed := statistics.seeds_needed(pairs)):
-        found.append(f"Too few seeds for any difference to show. Use at least {needed}.")
-    found += design.cautions
-    if design.axis == "evaluations" and design.mixed and not design.baseline_follows:
-        found.append(
-            "Learners met optimisers on equal evaluations, as asked, and so on unequal experience. "
-            "Equal simulator steps are fairer."
-        )
-    warned: dict[str, Counter[str]] = {}
-    for run, outcome in sorted(finished.items()):
-        if outcome.warning:
-            warned.setdefault(outcome.warning, Counter())[design.condition(run).label] += 1
-    for words, counts in warned.items():
-        names = "; ".join([*counts][:3]) + " and others" * (len(counts) > 3)
-        found.append(f"In {counts.total():,} of the runs ({names}): {words}")
-    if overrun := _worst_overrun(design, finished):
-        found.append(
-            f"Runs finish their last round, so one took {overrun}. "
-            "A larger budget makes that matter less."
-        )
-    if lacking := sum(int(np.isinf(group.finals).sum()) for group in groups):
-        found.append(f"{lacking} of the runs had no finite result. They count as the worst.")
-    return found
-
-
-def _worst_overrun(design: Design, finished: Mapping[int, Outcome]) -> str:
-    """What the run took that went furthest past its budget, if that is far."""
-    worst, words = LEEWAY, ""
-    for run, outcome in finished.items():
-        axis, budget = budget_of(design, finished, run)
-        if (taken := getattr(outcome, axis)) > worst * budget:
-            worst, words = taken / budget, f"{taken:,} {AXIS_TITLES[axis]} for {budget:,}"
-    return words

@@ -1,4 +1,4 @@
-"""Puts a report's files in a folder, in place of an earlier report's and of nothing else."""
+"""Writes a report's files into a folder. It replaces an earlier report, but no other file."""
 
 import os
 import re
@@ -13,12 +13,12 @@ from app import catalog
 from app.experiments.plan import Design
 from app.experiments.running import JOURNAL
 from app.storage import replaced
-from app.storage.atomic import write_whole
+from app.storage.atomic import WriteError, write_whole
 from app.storage.spreadsheet import write_table
 
 PAGE = "report.html"
 _FIGURE = r'<svg xmlns="http://www.w3.org/2000/svg" [^>]* role="img" aria-label='
-MARKS = {
+SIGNATURES = {
     "runs.csv": r"\A(\Z|world,algorithm,)",
     "curves.csv": r"\A(\Z|world,algorithm,)",
     "summary.csv": r"\A(\Z|world,algorithm,)",
@@ -29,7 +29,7 @@ MARKS = {
     "sweep.svg": _FIGURE,
     PAGE: r"</h2><pre>twoclocks compare ",
 }
-"""Every file that a report may have, and what tells it from a user's file of that name."""
+"""Every file that a report may have, and a pattern that a user's file of that name lacks."""
 LISTED_COPY = re.compile(
     r"<details><summary>([^<>/\\]*), which the command reads</summary><pre>(.*?)</pre>", re.DOTALL
 )
@@ -37,14 +37,16 @@ LISTED_COPY = re.compile(
 
 
 class ReportFolder:
-    """A folder as it stands, and what writing a design's report there would mean."""
+    """A folder into which a design's report is to be written."""
 
     def __init__(self, path: Path, design: Design, reading: Iterable[Path] = ()) -> None:
         self.path = path
         self.design = design
         self.reading = [*reading, *(Path(plugin.path) for plugin in catalog.PLUGINS.values())]
-        self.earlier = [name for name, mark in MARKS.items() if _has(path / name, mark)]
-        """The files of the report that is there."""
+        self.earlier = [
+            name for name, pattern in SIGNATURES.items() if _matches(path / name, pattern)
+        ]
+        """The files of any report that is already in the folder."""
         page = _text(path / PAGE) if PAGE in self.earlier else None
         for name, text in LISTED_COPY.findall(page or ""):
             copy = f"inputs/{unescape(name)}"
@@ -58,12 +60,12 @@ class ReportFolder:
         """The design's inputs that are there already, and so are left alone."""
 
     def is_users_own(self, name: str) -> bool:
-        """Whether one of the design's inputs lies in `inputs` without our having copied it."""
+        """Whether a file in `inputs` is the user's original, and not a report's copy."""
         return name in self.in_place and f"inputs/{name}" not in self.earlier
 
     def check(self) -> None:
         """Refuse if the report could not be written without harm to a file of the user's."""
-        names = [name for name in MARKS if name != "sweep.svg" or self.design.sweeps]
+        names = [name for name in SIGNATURES if name != "sweep.svg" or self.design.sweeps]
         names += self._inputs_to_copy()
         there = [name for name in (*names, JOURNAL) if os.path.lexists(self.path / name)]
         replaced.refuse_overwriting(self.reading, [self.path / name for name in there])
@@ -77,7 +79,7 @@ class ReportFolder:
     def write(
         self, texts: Mapping[str, str], tables: Mapping[str, Iterable[Iterable[Any]]]
     ) -> Path | None:
-        """Write these files and the inputs. Returns where those that they replace were kept.
+        """Write these files and the inputs. Returns the backup folder of any that they replace.
 
         The earlier report stays whole until all of the new one is on the disk.
         """
@@ -93,14 +95,14 @@ class ReportFolder:
                     write_whole(staged[name], text)
                 return self._move_in(staged)
         except OSError as error:
-            raise InputError(f"Cannot write in {self.path}: {error.strerror}.") from None
+            raise WriteError(f"Cannot write in {self.path}: {error.strerror}.") from None
 
     def _inputs_to_copy(self) -> dict[str, str]:
         files = self.design.files
         return {f"inputs/{name}": files[name] for name in files if name not in self.in_place}
 
     def _move_in(self, staged: Mapping[str, Path]) -> Path | None:
-        kept = self._keep_earlier(staged)
+        kept = self._back_up_earlier(staged)
         for name in self._stale(staged):
             (self.path / name).unlink()
         for name, file in staged.items():
@@ -109,7 +111,7 @@ class ReportFolder:
         return kept
 
     def _stale(self, files: Collection[str]) -> list[str]:
-        """The earlier report's files that the new one lacks, bar any that are being read."""
+        """The earlier report's files that the new one lacks, except any that are being read."""
         return [
             name
             for name in self.earlier
@@ -118,7 +120,7 @@ class ReportFolder:
             and not any(replaced.same_file(self.path / name, path) for path in self.reading)
         ]
 
-    def _keep_earlier(self, staged: Mapping[str, Path]) -> Path | None:
+    def _back_up_earlier(self, staged: Mapping[str, Path]) -> Path | None:
         changed = (
             (self.path / name).read_bytes() != staged[name].read_bytes()
             for name in self.earlier
@@ -139,6 +141,6 @@ def _text(path: Path) -> str | None:
         return None
 
 
-def _has(path: Path, mark: str) -> bool:
+def _matches(path: Path, pattern: str) -> bool:
     text = _text(path)
-    return text is not None and re.search(mark, text) is not None
+    return text is not None and re.search(pattern, text) is not None

@@ -1,4 +1,4 @@
-"""The file that gets each run's outcome as it finishes."""
+"""The journal: a file to which each run's outcome is appended as the run finishes."""
 
 import errno
 from collections.abc import Collection
@@ -13,38 +13,36 @@ from app.experiments.outcomes import POINTS, Outcome
 OPENING = b'{"key"'
 """How every line begins."""
 WRONG_PLACE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOENT, errno.ENOTDIR, errno.EEXIST)
-"""Errors which show, before any run is made, that another folder must have been meant."""
+"""Errors that mean the user named the wrong folder. Before the first run, they are raised."""
 
 
-class Entry(Data):
-    """A line of the journal."""
-
+class JournalLine(Data):
     key: str
-    """The digest of a condition, and after a space whatever tells its runs apart."""
+    """The condition's digest, then the seed and the budget, with spaces between."""
     outcome: Outcome
 
 
 class Journal:
-    """It is written at the first of some places that will take it."""
+    """A journal that is read from several paths, and written to the first that works."""
 
     def __init__(self, places: list[Path], conditions: Collection[str]) -> None:
         self.places = places
         self.path: Path | None = places[0]
-        """Where it is being written; None once no place is left."""
+        """Where the journal is being written, or None if every path has failed."""
         self.troubles: list[str] = []
-        """What the user should be told of places that failed."""
+        """A message for the user about each path that failed."""
         first, *spare = (_read(place, conditions) for place in places)
         self._elsewhere = {key: each for found in spare for key, each in found.items()}
         self.outcomes = self._elsewhere | first
 
     def begin(self) -> None:
-        """Find out now if it cannot be written. End any torn line, and gather what lay apart."""
+        """Check that writing works, end any half-written line, and copy in the spare's lines."""
         if self.path:
             _refuse_other_file(self.path)
         self._write("\n" + _lines(self._elsewhere), refusing=WRONG_PLACE)
 
     def add(self, key: str, outcome: Outcome) -> None:
-        """Keep an outcome. A full disk does not stop the experiment."""
+        """Record an outcome. A full disk does not stop the experiment."""
         self.outcomes[key] = outcome
         self._write(_lines({key: outcome}))
 
@@ -67,16 +65,16 @@ class Journal:
 
 
 def _lines(outcomes: dict[str, Outcome]) -> str:
-    entries = (Entry(key=key, outcome=outcome) for key, outcome in outcomes.items())
+    entries = (JournalLine(key=key, outcome=outcome) for key, outcome in outcomes.items())
     return "".join(entry.model_dump_json() + "\n" for entry in entries)
 
 
 def _read(path: Path, conditions: Collection[str]) -> dict[str, Outcome]:
-    """The latest outcome of each run. A damaged line only means a run to make again."""
+    """The latest outcome of each run. A damaged line is skipped, so its run is repeated."""
     found = {}
     for line in _contents(path):
         try:
-            entry = Entry.model_validate_json(line)
+            entry = JournalLine.model_validate_json(line)
         except ValidationError:
             continue
         if entry.key.partition(" ")[0] in conditions and len(entry.outcome.curve) == POINTS:

@@ -9,17 +9,17 @@ COMMA_ADVICE = (
     'as in 0.5,1000, or put semicolons between the values, as in "0,5;1000".'
 )
 PART_OF_A_NUMBER = re.compile(r"-0|[-+]?0\d+(\.\d*)?")
-"""What nobody writes as a value of its own: the pieces of -0,5 and 0,05 and 1,000."""
+"""Matches what a comma would cut from -0,5 or 0,05 or 1,000. Nobody writes these alone."""
 
 
 def items(typed: str) -> tuple[str, ...]:
-    """A list typed with semicolons between or, if it has none, with commas."""
+    """Split a list at its semicolons or, if it has none, at its commas."""
     pieces = typed.split(";" if ";" in typed else ",")
     return tuple(piece.strip() for piece in pieces if piece.strip())
 
 
 def sweep_values(typed: str) -> tuple[str, ...]:
-    """A sweep's values. Commas that evidently stand within numbers are never taken as gaps."""
+    """Split a sweep's values. A comma that seems to lie within a number is refused."""
     plain = typed.replace("−", "-")
     values = items(plain)
     if ";" in plain:
@@ -32,7 +32,7 @@ def sweep_values(typed: str) -> tuple[str, ...]:
 
 
 def _with_a_point(value: str) -> str:
-    """Between semicolons, a number's comma is a decimal one, unless it could mark thousands."""
+    """Turn a decimal comma into a point. A comma that could mark thousands is refused."""
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+", value):
         raise InputError(
             f"The comma in {value!r} could mark decimals or thousands. "

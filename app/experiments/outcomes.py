@@ -1,6 +1,7 @@
 """Makes one run of an experiment, and sums it up."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -17,13 +18,13 @@ from app.run.record import Moment
 from app.spec import Spec
 
 POINTS = 100
-"""A run's curve is kept at this many even steps of the budget."""
+"""A run's curve is sampled at this many evenly spaced points of the budget."""
 LEEWAY = 1.1
 """To finish its last round, a run may take this many times its budget."""
 
 
 class Outcome(Data):
-    """All that is kept of a run. A number that it never had is None."""
+    """The summary of one run. A number that the run never produced is None."""
 
     measure: float | None
     """The lab's shared measure, of the champion or of the greedy policy."""
@@ -36,9 +37,13 @@ class Outcome(Data):
     seconds: float
     curve: tuple[float | None, ...]
     warning: str = ""
-    """What the run says of itself if it has learned nothing."""
+    """The run's own warning, if it learned nothing."""
     error: str = ""
     """Why the run failed, if it did. It then has no result."""
+
+
+Outcomes = Mapping[int, Outcome]
+"""Outcomes by the numbers of their runs."""
 
 
 def failed(reason: str) -> Outcome:
@@ -57,7 +62,7 @@ def failed(reason: str) -> Outcome:
 
 
 def attempt_run(spec: Spec, axis: Axis, budget: int, patience: float) -> Outcome:
-    """Make one run. Whatever goes wrong in it is its outcome, and harms no other."""
+    """Make one run. An error becomes a failed outcome, so that other runs carry on."""
     plugins = [catalog.PLUGINS[name] for name in spec.plugins if name in catalog.PLUGINS]
     if {plugin.name: plugin.digest for plugin in plugins} != spec.plugins:
         return failed("Its plug-in is not the one with which the experiment was designed.")
@@ -79,7 +84,7 @@ def outcome_of(spec: Spec, axis: Axis, budget: int) -> Outcome:
     run = run_to(Run(spec), Budget(**{axis: budget}))
     history = run.record.history
     measures = history.column("measure")
-    rounds_done = np.searchsorted(history.column(axis), marks(budget)[:-1], side="right")
+    rounds_done = np.searchsorted(history.column(axis), curve_positions(budget)[:-1], side="right")
     curve = np.append(math.nan, measures)[rounds_done].tolist()
     last = float(measures[-1]) if len(measures) else math.nan
     if axis == "steps" and run.loop.steps > LEEWAY * budget:
@@ -135,11 +140,11 @@ class _LastGeneration:
         return getattr(self.optimiser, name)
 
 
-def marks(budget: int) -> list[float]:
-    """Where along the budget curves are read."""
+def curve_positions(budget: int) -> list[float]:
+    """The points of the budget at which curves are sampled."""
     return [budget * point / POINTS for point in range(1, POINTS + 1)]
 
 
 def finite(value: float) -> float | None:
-    """A number as JSON can hold it."""
+    """The number, or None for infinity and NaN, which JSON cannot hold."""
     return float(value) if math.isfinite(value) else None

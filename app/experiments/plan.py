@@ -1,4 +1,4 @@
-"""An experiment spelled out in full, as plain data that needs no plug-in to be read."""
+"""An experiment's full design, as plain data that can be read without its plug-ins."""
 
 from typing import Any, Literal
 
@@ -24,7 +24,7 @@ class Sweep(Data):
 
     @property
     def short(self) -> str:
-        """Its name within a label: `Mutation size σ` is `σ` for short."""
+        """The setting's name within a label: `σ` for `Mutation size σ`."""
         return symbol(self.title) or self.title.lower()
 
 
@@ -33,7 +33,7 @@ class Entrant(Data):
 
     title: str
     label: str
-    """Its short name, which no other entrant has."""
+    """A short name that no other entrant has."""
     evolves: bool
     settings: tuple[tuple[str, str, str], ...]
     """Every setting in force: its title, its name, and the values that it takes."""
@@ -45,9 +45,9 @@ class Condition(Data):
     spec: Spec
     label: str
     place: tuple[int | None, ...]
-    """The number of its value in each sweep; None where the algorithm lacks that setting."""
+    """The index of its value in each sweep, or None if the algorithm lacks that setting."""
     refusal: str = ""
-    """Why it cannot be run at all, if so. Its spec then holds no settings."""
+    """Why the condition cannot be run, if it cannot. The spec then has no settings."""
 
     def shares_point_with(self, other: "Condition") -> bool:
         """Whether the two agree in every sweep that applies to both."""
@@ -56,7 +56,7 @@ class Condition(Data):
 
 
 class Design(Data):
-    """An experiment in full. Its runs are numbered seed by seed, so all conditions grow alike."""
+    """An experiment in full. Runs are numbered seed by seed, so conditions finish together."""
 
     world: str
     world_title: str
@@ -71,9 +71,9 @@ class Design(Data):
     baseline_follows: bool
     """Whether the budget is the learners' alone, and random search gets the steps they took."""
     cautions: tuple[str, ...]
-    """Those that are known before any run is made."""
+    """The cautions that are known before any run is made."""
     command: str
-    """The command that makes it again, in a folder that holds its `files`."""
+    """The command that repeats the experiment, when run in a folder with the `files`."""
     files: dict[str, str]
     """The maps and plug-ins that `command` reads, by the names that it uses."""
     repeatable: bool
@@ -87,34 +87,29 @@ class Design(Data):
 
     @property
     def title(self) -> str:
-        """The world and the algorithms, for people."""
         return f"{self.world_title}: {', '.join(each.title for each in self.entrants.values())}"
 
     @property
     def mixed(self) -> bool:
-        """Whether learners meet optimisers."""
+        """Whether both learners and optimisers take part."""
         runnable = [each for each in self.conditions if not each.refusal]
         return len({self.entrant(each).evolves for each in runnable}) > 1
 
     @property
     def runs(self) -> int:
-        """How many runs it takes."""
         return self.seeds * len(self.conditions)
 
     def entrant(self, condition: Condition) -> Entrant:
-        """The algorithm of a condition."""
         return self.entrants[condition.spec.algorithm]
 
     def condition(self, run: int) -> Condition:
-        """The condition of a run."""
         return self.conditions[run % len(self.conditions)]
 
     def seed(self, run: int) -> int:
-        """The seed of a run."""
         return self.first_seed + run // len(self.conditions)
 
     def spec(self, run: int) -> Spec:
-        """A run, as it would be started by itself."""
+        """The spec with which a run can be started by itself."""
         return self.condition(run).spec.model_copy(update={"seed": self.seed(run)})
 
     def follows(self, run: int) -> bool:

@@ -1,8 +1,8 @@
-"""An experiment written out: tidy tables, figures, and one page that needs nothing else."""
+"""Writes an experiment's report: CSV tables, figures, and a web page that stands alone."""
 
 import platform
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 from string import Template
@@ -10,30 +10,33 @@ from typing import Any
 
 from algorithms.api import InputError
 from app.experiments import tables
-from app.experiments.figures import figures
+from app.experiments.figures import draw_figures, figure_names
+from app.experiments.figures.drawing import Style
 from app.experiments.findings import Findings
 from app.experiments.folder import PAGE, ReportFolder
+from app.experiments.outcomes import Outcomes
 from app.experiments.plan import Entrant
-from app.experiments.svg import Style
-from app.storage import replaced
+from app.storage.atomic import write_elsewhere
+from app.storage.replaced import new_folder
 from resources import FOLDER
-
-FIGURE_WIDTH = 560
 
 
 def write_report(
-    findings: Findings, outcomes: tables.Outcomes, folder: Path, reading: Iterable[Path] = ()
+    findings: Findings, outcomes: Outcomes, folder: Path, reading: Collection[Path] = ()
 ) -> Path:
     """Write everything into a folder, and return the page. No file in `reading` is touched.
 
     If that fails, the error says where the report was put instead.
     """
+
+    def write_in(place: Path) -> Path | None:
+        return _write(findings, outcomes, ReportFolder(place, findings.design, reading))
+
     try:
-        kept = _write(findings, outcomes, ReportFolder(folder, findings.design, reading))
+        kept = write_in(folder)
     except InputError as error:
-        spare = replaced.new_folder("rescued")
         try:
-            _write(findings, outcomes, ReportFolder(spare, findings.design))
+            spare = write_elsewhere(new_folder("rescued"), write_in)
         except InputError:
             raise error from None
         raise InputError(f"{error} The report is in {spare} instead.") from None
@@ -42,7 +45,7 @@ def write_report(
     return folder / PAGE
 
 
-def _write(findings: Findings, outcomes: tables.Outcomes, folder: ReportFolder) -> Path | None:
+def _write(findings: Findings, outcomes: Outcomes, folder: ReportFolder) -> Path | None:
     design = findings.design
     rows = {
         "runs.csv": tables.run_rows(design, outcomes),
@@ -50,10 +53,8 @@ def _write(findings: Findings, outcomes: tables.Outcomes, folder: ReportFolder) 
         "summary.csv": tables.summary_rows(findings),
         "comparisons.csv": tables.comparison_rows(findings),
     }
-    drawn = {
-        f"{name}.svg": figure(findings, Style(), FIGURE_WIDTH).svg()
-        for name, figure in figures(findings).items()
-    }
+    figures = draw_figures(findings, dict.fromkeys(figure_names(findings), Style()))
+    drawn = {f"{name}.svg": figure.svg for name, figure in figures.items()}
     texts = drawn | {PAGE: _page(findings, len(outcomes), drawn.values(), folder)}
     return folder.write(texts, {name: _under_a_header(each) for name, each in rows.items()})
 
@@ -80,7 +81,7 @@ def _page(findings: Findings, made: int, drawings: Iterable[str], folder: Report
         cautions="".join(f'<p class="caution">{escape(words)}</p>' for words in cautions),
         summary=_table(tables.summary_table(findings)),
         verdicts="".join(
-            f'<li class="{"clear" * each.clear}">{escape(each.words)}</li>'
+            f'<li class="{"clear" if each.clear else ""}">{escape(each.words)}</li>'
             for each in findings.comparisons
         ),
         figures="".join(f"<figure>{drawing}</figure>" for drawing in drawings),
@@ -93,7 +94,7 @@ def _page(findings: Findings, made: int, drawings: Iterable[str], folder: Report
 
 
 def _input(name: str, text: str, folder: ReportFolder) -> str:
-    """A map or a plug-in. The next report knows a copy by this listing: see `LISTED_COPY`."""
+    """List a map or a plug-in. A later report finds its copies here, with `LISTED_COPY`."""
     opening = '<details class="original">' if folder.is_users_own(name) else "<details>"
     summary = f"<summary>{escape(name)}, which the command reads</summary>"
     return f"{opening}{summary}<pre>{escape(text)}</pre></details>"
@@ -105,9 +106,9 @@ def _settings(entrant: Entrant) -> str:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    tags = ["th", *["td"] * len(rows)]
-    lines = (
-        "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
-        for tag, row in zip(tags, rows, strict=False)
-    )
-    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
+    lines = []
+    for number, row in enumerate(rows):
+        tag = "td" if number else "th"
+        cells = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
+        lines.append(f"<tr>{cells}</tr>")
+    return f"<table>{''.join(lines)}</table>"

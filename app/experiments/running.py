@@ -1,4 +1,4 @@
-"""Carries out an experiment's runs, and keeps each outcome so that none is computed twice."""
+"""Carries out an experiment's runs, and records each outcome so that none is computed twice."""
 
 import hashlib
 import time
@@ -19,7 +19,7 @@ JOURNAL = "journal.jsonl"
 
 
 class Experiment:
-    """A design under way. With no folder, its journal is in the product's own."""
+    """A design and its outcomes so far. The journal is in `folder`, or the product's folder."""
 
     def __init__(self, design: Design, folder: Path | None = None) -> None:
         self.design = design
@@ -31,7 +31,7 @@ class Experiment:
         self.journal = places[0]
         self._journal = Journal(places, set(self._conditions))
         self.troubles = self._journal.troubles
-        """What the user should be told, as it happens, if the journal cannot be written."""
+        """Messages for the user, which are added whenever the journal cannot be written."""
         for runs in self._stages():
             if len(list(self._recall(runs))) < len(runs):
                 break  # the next stage's budgets are not yet known
@@ -56,18 +56,18 @@ class Experiment:
                 yield run
 
     def recall_failures(self) -> None:
-        """Take up the journal as it stands, to look at it and not to try failed runs again."""
+        """Read the failed runs from the journal too, to show them instead of retrying them."""
         for runs in self._stages():
             list(self._recall(runs, failures=True))
 
     def tidy_up(self) -> None:
-        """Once the results have been handed over, drop the journal in the product's folder."""
+        """Delete the journal in the product's folder, unless there are failed runs to retry."""
         if not any(outcome.error for outcome in self.outcomes.values()):
             with suppress(OSError):
                 self._spare.unlink()
 
     def _stages(self) -> tuple[list[int], list[int]]:
-        """The runs whose budget is known, and then those that follow them."""
+        """The runs whose budget is known, and then the runs whose budget depends on those."""
         every, follows = range(self.design.runs), self.design.follows
         return [run for run in every if not follows(run)], [run for run in every if follows(run)]
 
@@ -106,7 +106,7 @@ class Experiment:
 
 
 def digest(design: Design) -> str:
-    """Tells one experiment from another, whatever its seeds."""
+    """A hash that identifies an experiment, leaving out its seeds."""
     return _digest(f"{_condition_digests(design)} {design.budget} {design.axis}")
 
 

@@ -19,7 +19,7 @@ def settings_of(world: str, algorithms: Sequence[str]) -> dict[str, Declaration]
 
 
 def own_settings(world: str, algorithm: str, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of some settings that an algorithm, or its world, has."""
+    """The given settings that belong to this algorithm or to the world."""
     known = settings_of(world, [algorithm])
     return {name: value for name, value in settings.items() if name in known}
 

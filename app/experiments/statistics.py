@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -17,19 +18,19 @@ def rank_test(first: Floats, second: Floats) -> float:
 
     ranks = stats.rankdata(np.concatenate([first, second]))
     ours, theirs = ranks[: len(first)], ranks[len(first) :]
-    kinds = np.unique(ranks)
-    if len(kinds) == 1:
+    distinct = np.unique(ranks)
+    if len(distinct) == 1:
         return 1.0
-    if len(kinds) == 2:  # between yes and no, the exact rank test is Fisher's
-        table = [[np.count_nonzero(side == kind) for kind in kinds] for side in (ours, theirs)]
+    if len(distinct) == 2:  # between yes and no, the exact rank test is Fisher's
+        table = [[np.count_nonzero(side == rank) for rank in distinct] for side in (ours, theirs)]
         return float(stats.fisher_exact(np.array(table)).pvalue)
     few = math.comb(len(ranks), len(ours)) <= MAX_ORDERINGS
-    if few and len(kinds) < len(ranks) and min(len(ours), len(theirs)) > 1:
+    if few and len(distinct) < len(ranks) and min(len(ours), len(theirs)) > 1:
         shuffled = stats.permutation_test(
             (ours, theirs), _rank_sum, vectorized=True, n_resamples=MAX_ORDERINGS
         )
         return float(shuffled.pvalue)
-    exact = len(kinds) == len(ranks) and len(ranks) <= 60
+    exact = len(distinct) == len(ranks) and len(ranks) <= 60
     return float(stats.mannwhitneyu(ours, theirs, method="exact" if exact else "asymptotic").pvalue)
 
 
@@ -39,16 +40,16 @@ def _rank_sum(ours: Floats, _: Floats, axis: int) -> Floats:
 
 
 def holm(p_values: Sequence[float], pairs: int) -> list[float]:
-    """Holm's correction, in a family of so many pairs. Any that were not tested count as p = 1."""
+    """Holm's correction for this number of pairs. Pairs that were not tested count as p = 1."""
     order = np.argsort(p_values, kind="stable")
     scaled = np.asarray(p_values)[order] * (pairs - np.arange(len(order)))
     corrected = np.empty(len(order))
     corrected[order] = np.minimum(1.0, np.maximum.accumulate(scaled))
-    return [float(value) for value in corrected]
+    return list(map(float, corrected))
 
 
 def seeds_needed(pairs: int) -> int:
-    """The fewest seeds with which even a clean sweep could pass the corrected test."""
+    """The fewest seeds that could pass the corrected test, if one side won every time."""
     return next(n for n in range(1, 99) if pairs * 2 / math.comb(2 * n, n) < LEVEL)
 
 
@@ -59,6 +60,7 @@ def win_share(first: Floats, second: Floats) -> float:
     return float(below.mean() / (2 * len(second)))
 
 
+@cache
 def wilson(successes: int, runs: int) -> tuple[float, float]:
     """Wilson's 95% interval for a success rate."""
     from scipy.stats import binomtest

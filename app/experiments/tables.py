@@ -1,15 +1,14 @@
 """An experiment's results as rows: for spreadsheets, for JSON and for people."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from app.experiments.budgets import budget_of
 from app.experiments.findings import Findings
-from app.experiments.outcomes import Outcome, finite, marks
+from app.experiments.outcomes import Outcomes, curve_positions, finite
 from app.experiments.plan import Condition, Design
 
-Outcomes = Mapping[int, Outcome]
 Row = dict[str, Any]
 
 
@@ -25,23 +24,22 @@ def run_rows(design: Design, outcomes: Outcomes) -> Iterator[Row]:
 
 
 def curve_rows(design: Design, outcomes: Outcomes) -> Iterator[Row]:
-    """A row for each finished run at each mark of its budget."""
+    """A row for each finished run at each point of its curve."""
     axes = dict.fromkeys(["evaluations", "steps"] if design.baseline_follows else [design.axis])
     for run in sorted(outcomes):
         if outcomes[run].error:
             continue
         identity = _identity(design, design.condition(run)) | {"seed": design.seed(run)}
         axis, budget = budget_of(design, outcomes, run)
-        for mark, value in zip(marks(budget), outcomes[run].curve, strict=True):
-            yield identity | axes | {axis: mark, "measure": value}
+        for position, value in zip(curve_positions(budget), outcomes[run].curve, strict=True):
+            yield identity | axes | {axis: position, "measure": value}
 
 
 def summary_rows(findings: Findings) -> Iterator[Row]:
     """A row for each condition, best first. Those with failed runs come after the others."""
-    yes_or_no = ("rate_low", "rate", "rate_high")
-    columns = [
-        *(yes_or_no if findings.yes_or_no else ("lower_quartile", "median", "upper_quartile"))
-    ]
+    columns = ["lower_quartile", "median", "upper_quartile"]
+    if findings.yes_or_no:
+        columns = ["rate_low", "rate", "rate_high"]
     if findings.solvable:
         columns += ["successes", "success_low", "success_high"]
     for group in findings.ranked():
@@ -63,7 +61,7 @@ def comparison_rows(findings: Findings) -> list[Row]:
 
 
 def summary_table(findings: Findings) -> list[list[str]]:
-    """The conditions for people, in the order of `summary_rows`, under a header."""
+    """The conditions as text, in the order of `summary_rows`, under a header."""
     header = ["Algorithm", "Runs"]
     header += ["Rate", "95% interval"] if findings.yes_or_no else ["Median", "Quartiles"]
     header += ["Ever succeeded (95% interval)"] if findings.solvable else []

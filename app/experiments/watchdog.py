@@ -19,15 +19,15 @@ T = TypeVar("T")
 
 PATIENCE = 30.0
 """Seconds that one call of a student's function may take."""
-LOOKS = 30
-"""Looks are counted, in place of seconds, so that time spent suspended does not count."""
+CHECKS = 30
+"""Checks are counted instead of seconds, so that time spent suspended does not count."""
 
 
 def watched(work: Callable[[], T], files: Collection[str], patience: float) -> T:
-    """Do the work. After `Stuck` it is still going on, and only ending the process stops it."""
+    """Call `work` in a thread. If this raises `Stuck`, only ending the process stops the thread."""
     answer: Future[T] = Future()
 
-    def do_it() -> None:
+    def call_work() -> None:
         try:
             answer.set_result(work())
         except KeyboardInterrupt:  # a worker ignores Ctrl-C, so the student's code raised it
@@ -35,14 +35,14 @@ def watched(work: Callable[[], T], files: Collection[str], patience: float) -> T
         except BaseException as error:
             answer.set_exception(error)
 
-    thread = threading.Thread(target=do_it, daemon=True)
+    thread = threading.Thread(target=call_work, daemon=True)
     thread.start()
-    seen, looks = None, 0
-    while not wait([answer], timeout=patience / LOOKS).done:
+    seen, checks = None, 0
+    while not wait([answer], timeout=patience / CHECKS).done:
         call = _outermost_call(thread, files)
-        looks = looks + 1 if call is seen else 0
+        checks = checks + 1 if call is seen else 0
         seen = call
-        if call and looks >= LOOKS:
+        if call and checks >= CHECKS:
             code = call.f_code
             raise Stuck(
                 f"{PurePath(code.co_filename).name}, line {call.f_lineno}: {code.co_name} had not "

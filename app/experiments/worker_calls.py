@@ -1,4 +1,4 @@
-"""The calls that the window makes of the worker that holds its experiment."""
+"""The functions that the window calls in the worker process that runs its experiment."""
 
 import time
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from algorithms.api import InputError
 from app import catalog
-from app.experiments import kept
+from app.experiments import earlier
 from app.experiments.design import Question
 from app.experiments.findings import Findings, analyse
 from app.experiments.outcomes import Outcome
@@ -16,12 +16,12 @@ from app.pool import make_pool
 from app.student_code import Plugin
 
 ANALYSIS_SHARE = 0.03
-"""Reports are spaced so that making them takes about this share of a core."""
+"""Progress is sent so seldom that analysing it takes about this share of a core."""
 
 
 @dataclass(frozen=True)
 class Progress:
-    """What is new since the last call, and what all of it shows."""
+    """The outcomes that are new since the last call, and the findings from all so far."""
 
     outcomes: dict[int, Outcome]
     findings: Findings
@@ -31,39 +31,41 @@ class Progress:
     """Why the results are not safe on the disk, if they are not."""
 
 
-class _Held:
+class _Current:
+    """The experiment that this process is running."""
+
     progress: Iterator[Progress]
     plugins: list[Plugin]
-    """As they were at the start. The user may reload one while its runs are being made."""
+    """The plug-ins as they were at the start. The user may reload one during the runs."""
 
 
-def begin(question: Question, workers: int) -> Progress:
-    """Take up an experiment, with any runs that an interruption left."""
-    _Held.plugins = list(catalog.PLUGINS.values())
-    _Held.progress = _progress(question, workers)
-    return more()
+def start(question: Question, workers: int) -> Progress:
+    """Start an experiment, reusing any runs that finished before an interruption."""
+    _Current.plugins = list(catalog.PLUGINS.values())
+    _Current.progress = _progress(question, workers)
+    return next_progress()
 
 
-def recall(folder: Path) -> tuple[Question, Progress]:
+def open_earlier(folder: Path) -> tuple[Question, Progress]:
     """An earlier experiment, as far as it got. Nothing is run."""
-    found = kept.read(folder)
+    found = earlier.read(folder)
     experiment = Experiment(found.design, folder)
     experiment.recall_failures()
     findings = analyse(found.design, experiment.outcomes)
     return found.question, Progress(experiment.outcomes, findings, None, True)
 
 
-def more() -> Progress:
-    """Wait for further runs."""
-    catalog.set_plugins(_Held.plugins)
-    return next(_Held.progress)
+def next_progress() -> Progress:
+    """Wait until more runs have finished."""
+    catalog.set_plugins(_Current.plugins)
+    return next(_Current.progress)
 
 
 def _progress(question: Question, workers: int) -> Iterator[Progress]:
     design = question.design()
-    folder, refusal = kept.folder_for(design), ""
+    folder, refusal = earlier.folder_for(design), ""
     try:
-        kept.keep(kept.Kept(question=question, design=design), folder)
+        earlier.save(earlier.SavedExperiment(question=question, design=design), folder)
     except InputError as error:
         refusal = str(error)
     experiment = Experiment(design, None if refusal else folder)

@@ -1,1 +1,1 @@
-"""The Experiments page: a question at the left, and its evidence at the right."""
+"""The Experiments page: a form at the left, and the results at the right."""

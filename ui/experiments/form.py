@@ -1,4 +1,4 @@
-"""The controls that put an experiment's question."""
+"""The form in which the user sets up an experiment."""
 
 from typing import Any
 
@@ -39,12 +39,13 @@ class QuestionForm(QWidget):
         self._algorithms = Column(gap=5)
         self.seeds, self.budget = Field(SEEDS), Field(BUDGET)
         self.sweeps = SweepField("First sweep"), SweepField("Second sweep")
-        self.borrow, self.borrowed = QCheckBox("Use the lab's settings"), label("", "muted", True)
-        self.borrow.setAccessibleName("Use the lab's settings")
-        self.borrow.setChecked(True)
-        self._offered: tuple[str, dict[str, Any]] = "", {}
+        self.use_lab_settings = QCheckBox("Use the lab's settings")
+        self.lab_settings = label(kind="muted", wrap=True)
+        self.use_lab_settings.setAccessibleName("Use the lab's settings")
+        self.use_lab_settings.setChecked(True)
+        self._from_lab: tuple[str, dict[str, Any]] = "", {}
         self._world = ""
-        for signal in (self.seeds.edited, self.budget.edited, self.borrow.clicked):
+        for signal in (self.seeds.edited, self.budget.edited, self.use_lab_settings.clicked):
             signal.connect(self._changed)
         for sweep in self.sweeps:
             sweep.edited.connect(self._changed)
@@ -52,8 +53,8 @@ class QuestionForm(QWidget):
             Column(
                 heading("World"),
                 self.world,
-                self.borrow,
-                self.borrowed,
+                self.use_lab_settings,
+                self.lab_settings,
                 heading("Algorithms"),
                 self._algorithms,
                 heading("Runs"),
@@ -74,16 +75,16 @@ class QuestionForm(QWidget):
             world=self._world,
             algorithms=self._ticked(),
             seeds=self.seeds.value,
-            settings=self._lab_settings() if self.borrow.isChecked() else {},
+            settings=self._lab_settings() if self.use_lab_settings.isChecked() else {},
             sweeps={sweep.name: sweep.chosen() for sweep in self.sweeps if sweep.name},
             budget=self.budget.value,
             baseline=False,  # it has a tick box like the others
         )
 
     def put(self, question: Question) -> None:
-        """Show a question."""
-        self._offered = question.world, question.settings
-        self.borrow.setChecked(True)
+        """Fill the form with a question."""
+        self._from_lab = question.world, question.settings
+        self.use_lab_settings.setChecked(True)
         self._fill(question.world, question.algorithms)
         self.seeds.set_value(question.seeds)
         self.budget.set_value(question.budget)
@@ -93,16 +94,16 @@ class QuestionForm(QWidget):
         self._changed()
 
     def offer_settings(self, spec: Spec) -> None:
-        """Offer whatever the user has changed in the lab."""
-        self._offered = spec.world, spec.overrides()
+        """Offer the settings that the user has changed in the lab."""
+        self._from_lab = spec.world, spec.overrides()
         self.refresh()
 
     def refresh(self) -> None:
-        """List the worlds and algorithms again: plug-ins may have come."""
+        """List the worlds and algorithms again, since plug-ins may have been loaded."""
         self._fill(self._world, self._ticked())
 
     def show_world(self, world: str, algorithm: str = "") -> None:
-        """Start from a world's usual comparison."""
+        """Choose a world, and tick two algorithms of one family and random search."""
         offered = lab(world).offered()
         first = algorithm or offered[0]
         kin = [n for n in offered if algorithm_entry(n).family == algorithm_entry(first).family]
@@ -136,7 +137,7 @@ class QuestionForm(QWidget):
         self._changed()
 
     def _lab_settings(self) -> dict[str, Any]:
-        world, settings = self._offered
+        world, settings = self._from_lab
         usable = settings_of(self._world, self._ticked()).keys() - {s.name for s in self.sweeps}
         return {k: v for k, v in settings.items() if world == self._world and k in usable}
 
@@ -147,7 +148,7 @@ class QuestionForm(QWidget):
         second.setVisible(bool(first.name or second.name))
         known, settings = settings_of(self._world, self._ticked()), self._lab_settings()
         words = (f"{known[k].title}: {show_value(known[k], v)}" for k, v in settings.items())
-        self.borrowed.setText("\n".join(words))
-        for part in (self.borrow, self.borrowed):
+        self.lab_settings.setText("\n".join(words))
+        for part in (self.use_lab_settings, self.lab_settings):
             part.setVisible(bool(settings))
         self.edited.emit()

@@ -1,20 +1,22 @@
-"""The page: runs the form's question in a worker of its own, and shows the results as they come."""
+"""The Experiments page, which runs the form's question in a worker and shows the results."""
 
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtCore import QEventLoop, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
 from algorithms.api import InputError
-from app.experiments import kept, worker_calls
+from app.experiments import earlier, worker_calls
 from app.experiments.design import Question
 from app.experiments.findings import Findings
-from app.experiments.outcomes import Outcome
+from app.experiments.outcomes import Outcome, Outcomes
 from app.experiments.plan import AXIS_TITLES
 from app.experiments.report import write_report
 from app.pool import MAX_WORKERS, cores
@@ -32,7 +34,7 @@ from ui.run.channel import SEARCH_NICENESS, Channel, Job
 
 SAVE, DISCARD = "Save report…", "Discard them"
 UNFINISHED = "experiment"
-"""The preference that holds a question until its last run is made."""
+"""The preference in which a question is stored until its last run is made."""
 WELCOME = (
     ("One run proves nothing", "title"),
     (
@@ -57,13 +59,13 @@ def duration(seconds: float) -> str:
 
 
 class ExperimentsPage(QWidget):
-    """It has no process until Run is pressed, and none once the last run is in."""
+    """One worker lives while runs are being made, and another draws while the page is shown."""
 
     watch = Signal(object)
     """The `Spec` of a run to watch."""
     left = Signal()
     changed = Signal()
-    """`unsaved` may have another answer."""
+    """Emitted when `unsaved()` may have changed."""
     said = Signal(str)
     failed = Signal(object)
 
@@ -73,10 +75,10 @@ class ExperimentsPage(QWidget):
         self.findings: Findings | None = None
         self.outcomes: dict[int, Outcome] = {}
         self.channel: Channel | None = None
-        self._running = False
+        self.running = False
         self._unfinished: Question | None = None
-        self._due: float | None = None
-        self._stale = False
+        self._expected_end: float | None = None
+        self._new_findings = False
         self.trouble = ""
         """Why the results on show are not safe on the disk, if they are not."""
 
@@ -102,6 +104,7 @@ class ExperimentsPage(QWidget):
         self.evidence, self.table = Evidence(), RunTable()
         for part in (self.evidence, self.table):
             part.picked.connect(self._pick)
+        self.evidence.failed.connect(self.failed)
         self.tabs = Segments("Results", {1: "Figures", 2: "Every run"})
         self.tabs.chosen.connect(self._show_tab)
         self.tabs.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -123,57 +126,58 @@ class ExperimentsPage(QWidget):
         self._timer.timeout.connect(self._show_results)
         look.changed.connect(self._rescale)
         self._rescale()
-        self._recall()
+        self._restore_unfinished()
         self._list_earlier()
         self._show_results()
 
-    @property
-    def running(self) -> bool:
-        """Whether runs are being made."""
-        return self._running
-
     def start_from(self, spec: Spec) -> None:
-        """Follow the open lab, until there is an experiment to keep."""
+        """Fill the form from the open lab, unless it shows an experiment that has begun."""
         if not (self.findings or self._unfinished):
             self.form.show_world(spec.world, spec.algorithm)
         if self.findings or not self._unfinished:
             self.form.offer_settings(spec)
 
     def start_or_cancel(self) -> None:
-        """Run the form's question, taking up any runs already made; or cancel."""
-        if self._running:
-            self.shut_down()
+        """Cancel the experiment, or else run the form's question, reusing any finished runs."""
+        if self.running:
+            self._end_worker()
             return
         if not self._may_replace_results():
             return
         self._unfinished = question = self.form.question()
         preferences().setValue(UNFINISHED, question.model_dump_json())
-        self.shut_down()
-        self.findings, self.outcomes, self._due, self._running = None, {}, None, True
-        self.trouble = ""
-        self._ask(worker_calls.begin, (question, self.workers), self._arrived)
+        self._end_worker()
+        self.findings = self._expected_end = None
+        self.outcomes, self.trouble = {}, ""
+        self.running = True
+        self.evidence.start_afresh()
+        self._ask(worker_calls.start, (question, self.workers), self._arrived)
         self._timer.start()
         self._show_results()
 
     def show_earlier(self, folder: Path | None) -> None:
-        """Show the results of an experiment that was kept."""
+        """Show the results of an earlier experiment."""
         self.earlier.select(None)
         if folder and self._may_replace_results():
-            self._ask(worker_calls.recall, (folder,), self._recalled)
+            self._ask(worker_calls.open_earlier, (folder,), self._recalled)
             self._show_state()
 
     def unsaved(self) -> list[Unsaved]:
-        """The results on show, if they could not be kept on the disk."""
-        findings = self.findings
-        if not (self.trouble and findings and self.outcomes):
+        """The results on show, if they could not be saved on the disk."""
+        if not (self.trouble and self.findings and self.outcomes):
             return []
-
-        def write(folder: Path) -> None:
-            write_report(findings, self.outcomes, folder)
-            self.trouble = ""
-
         words = f"The experiment's results are not saved. {self.trouble}"
+        write = partial(self._write_and_wait, self.findings, dict(self.outcomes))
         return [Unsaved("The experiment's results", words, "experiment", "A new folder (*)", write)]
+
+    def _write_and_wait(self, findings: Findings, outcomes: Outcomes, folder: Path) -> None:
+        """Write a report before returning, since the window may be closing. It keeps painting."""
+        with ThreadPoolExecutor(1) as thread:
+            writing = thread.submit(write_report, findings, outcomes, folder)
+            while not wait([writing], timeout=0.01).done:
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        writing.result()
+        self.trouble = ""
 
     def _may_replace_results(self) -> bool:
         for work in self.unsaved():
@@ -184,11 +188,16 @@ class ExperimentsPage(QWidget):
         return True
 
     def shut_down(self) -> None:
-        """End the worker, and with it its own workers. Finished runs are in their journal."""
+        """End all of the page's processes."""
+        self._end_worker()
+        self.evidence.shut_down()
+
+    def _end_worker(self) -> None:
+        """End the experiment's worker and its pool. Finished runs are safe in the journal."""
         if self.channel:
             self.channel.close()
             self.channel.deleteLater()
-        self.channel, self._running = None, False
+        self.channel, self.running = None, False
         self._timer.stop()
         self._list_earlier()
         self._show_results()
@@ -212,37 +221,38 @@ class ExperimentsPage(QWidget):
 
     def _arrived(self, progress: worker_calls.Progress) -> None:
         self.outcomes |= progress.outcomes
-        self.findings, self._stale = progress.findings, True
+        self.findings, self._new_findings = progress.findings, True
         self.trouble = progress.trouble
         if progress.seconds_left is not None:
-            self._due = time.monotonic() + progress.seconds_left
+            self._expected_end = time.monotonic() + progress.seconds_left
         if progress.finished:
             self._unfinished = None
             preferences().remove(UNFINISHED)
-            self.shut_down()
+            self._end_worker()
         else:
-            self._ask(worker_calls.more, (), self._arrived)
+            self._ask(worker_calls.next_progress, (), self._arrived)
 
     def _recalled(self, answer: tuple[Question, worker_calls.Progress]) -> None:
         question, progress = answer
+        self.evidence.start_afresh()
         self.outcomes, self.findings = progress.outcomes, progress.findings
-        self._stale, self.trouble = True, ""
-        if self._put(question) and not progress.findings.complete:
+        self._new_findings, self.trouble = True, ""
+        if self._put_in_form(question) and not progress.findings.complete:
             self._unfinished = self.form.question()
-        self.shut_down()
+        self._end_worker()
 
     def _list_earlier(self) -> None:
-        folders = {folder: kept.describe(folder) for folder in kept.earlier()}
+        folders = {folder: earlier.describe(folder) for folder in earlier.folders()}
         self.earlier.offer({None: "Earlier experiments", **folders})
         self.earlier.setVisible(bool(folders))
 
     def _saved(self, page: Path) -> None:
         self.trouble = ""
-        self.shut_down()
+        self._end_worker()
         self.said.emit(f"Saved {page}")
 
     def _fail(self, error: BaseException) -> None:
-        self.shut_down()
+        self._end_worker()
         self.failed.emit(error)
 
     def _pick(self, run: int) -> None:
@@ -258,13 +268,15 @@ class ExperimentsPage(QWidget):
         else:
             self.watch.emit(design.spec(run))
 
-    def _recall(self) -> None:
+    def _restore_unfinished(self) -> None:
         """Put back a question that closing the window, or a crash, interrupted."""
         with suppress(ValueError):
-            if self._put(Question.model_validate_json(str(preferences().value(UNFINISHED, "")))):
+            if self._put_in_form(
+                Question.model_validate_json(str(preferences().value(UNFINISHED, "")))
+            ):
                 self._unfinished = self.form.question()
 
-    def _put(self, question: Question) -> bool:
+    def _put_in_form(self, question: Question) -> bool:
         """Put a question in the form, unless it needs a plug-in that is not loaded."""
         try:
             question.check()
@@ -279,21 +291,21 @@ class ExperimentsPage(QWidget):
 
     def _show_results(self) -> None:
         findings, done = self.findings, len(self.outcomes)
-        if findings and self._stale:
-            self._stale = False
+        if findings and self._new_findings:
+            self._new_findings = False
             self.evidence.show_findings(findings)
             self.table.runs.follow(findings, self.outcomes)
         self.stack.setCurrentIndex(self._tab if done else 0)
         total = findings.design.runs if findings else 0
         self.bar.setRange(0, total)
         self.bar.setValue(done)
-        self.bar.setVisible(self._running)
+        self.bar.setVisible(self.running)
         self.tabs.setVisible(done > 0)
-        self.top.setVisible(self._running or done > 0)
+        self.top.setVisible(self.running or done > 0)
         words = f"{done:,} of {total:,} runs" if findings else "Starting…"
-        if self._running and self._due:
-            words += f", about {duration(self._due - time.monotonic())} left"
-        elif findings and not self._running:
+        if self.running and self._expected_end:
+            words += f", about {duration(self._expected_end - time.monotonic())} left"
+        elif findings and not self.running:
             words = findings.terms if done == total else f"Stopped after {words}"
             if failed := sum(len(each.seeds) for each in findings.failures):
                 words += f". {failed:,} failed"
@@ -316,10 +328,12 @@ class ExperimentsPage(QWidget):
         self.refusal.setVisible(bool(refusal))
         self.cost.setVisible(not refusal)
         resumes = question is not None and question == self._unfinished
-        words = "Cancel" if self._running else "Resume" if resumes else "Run"
+        words = "Resume" if resumes else "Run"
+        if self.running:
+            words = "Cancel"
         self.run.setText(words)
         self.run.setAccessibleName(words)
-        self.run.setEnabled(self._running or not (refusal or self.channel))
+        self.run.setEnabled(self.running or not (refusal or self.channel))
         self.earlier.setEnabled(self.channel is None)
         self.save.setEnabled(bool(self.outcomes) and self.channel is None)
 
@@ -329,6 +343,9 @@ class ExperimentsPage(QWidget):
         self.bar.setFixedHeight(look.px(8))
         self._welcome.setFixedWidth(look.px(300 if self.width() < look.px(800) else 460))
         self.evidence.fit_to(self.height() - look.px(90))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.evidence.shut_down()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._rescale()

@@ -1,29 +1,28 @@
-"""Every run that has ended as a row of a table. Clicking one, or pressing Enter on it, picks it."""
+"""The table of every run that has ended."""
 
 import html
-from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.experiments.findings import Findings
-from app.experiments.outcomes import Outcome
+from app.experiments.outcomes import Outcome, Outcomes
 from app.text.numbers import number
 from ui.kit.theme import look
 
 Index = QModelIndex | QPersistentModelIndex
 
 
-class Runs(QAbstractTableModel):
-    """In the order in which they finished."""
+class RunsModel(QAbstractTableModel):
+    """A row for each run, in the order in which they finished."""
 
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.findings: Findings | None = None
         self.rows: list[tuple[int, Outcome]] = []
 
-    def follow(self, findings: Findings, outcomes: Mapping[int, Outcome]) -> None:
+    def follow(self, findings: Findings, outcomes: Outcomes) -> None:
         """Add the runs that are new, or start again for another experiment."""
         same = self.findings and self.findings.design == findings.design
         self.findings, rows = findings, list(outcomes.items())
@@ -51,7 +50,8 @@ class Runs(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         if not self.findings:
             return None
-        (run, outcome), design = self.rows[index.row()], self.findings.design
+        run, outcome = self.rows[index.row()]
+        design = self.findings.design
         if role == Qt.ItemDataRole.ToolTipRole and outcome.error:
             return f'<p style="white-space: pre-wrap">{html.escape(outcome.error)}</p>'
         if role != Qt.ItemDataRole.DisplayRole:
@@ -59,26 +59,24 @@ class Runs(QAbstractTableModel):
         identity = design.condition(run).label, str(design.seed(run))
         if outcome.error:
             return (*identity, "failed", "–", "–")[index.column()]
-        measure = "–"
-        if outcome.measure is not None:
+        if outcome.measure is None:
+            measure = "–"
+        elif self.findings.yes_or_no:
+            measure = "yes" if outcome.measure else "no"
+        else:
             measure = number(outcome.measure, self.findings.measure.unit)
-            measure = ("yes" if outcome.measure else "no") if self.findings.yes_or_no else measure
-        return (
-            *identity,
-            measure,
-            "–" if outcome.solved_at is None else f"{outcome.solved_at:,}",
-            f"{outcome.evaluations:,}",
-        )[index.column()]
+        solved_at = "–" if outcome.solved_at is None else f"{outcome.solved_at:,}"
+        return (*identity, measure, solved_at, f"{outcome.evaluations:,}")[index.column()]
 
 
 class RunTable(QTableView):
-    """The table itself."""
+    """Clicking a row, or pressing Enter on it, picks its run."""
 
     picked = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
-        self.runs = Runs(self)
+        self.runs = RunsModel(self)
         self.setModel(self.runs)
         self.setAccessibleName("Finished runs")
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

@@ -33,7 +33,7 @@ def read_numbers(typed: str, whole: bool = False) -> tuple[float, ...]:
 
 
 def list_text(values: Iterable[Any]) -> str:
-    """Values as the box shows them."""
+    """Values as the text box shows them."""
     words = [box_text(each) if type(each) in (int, float) else str(each) for each in values]
     has_commas = QLocale().decimalPoint() == "," or any("," in each for each in words)
     return ("; " if has_commas else ", ").join(words)
@@ -69,7 +69,7 @@ class SweepField(QWidget):
         self.put(name if name in known else "", self.values.text())
 
     def put(self, name: str, values: str) -> None:
-        """Show a sweep."""
+        """Fill the controls with a setting and its values."""
         self.setting.select(name)
         self.values.setText(values)
         self.values.setCursorPosition(0)
@@ -93,7 +93,7 @@ class SweepField(QWidget):
         if self.name and _is_number(self.known[self.name]):
             with suppress(InputError):
                 values = self.chosen()
-        count = f"{len(values)} value{'s' * (len(values) > 1)}"
+        count = f"{len(values)} value{'s' if len(values) > 1 else ''}"
         self.reading.setText(f"{count}: {'  ·  '.join(map(box_text, values))}")
         self.reading.setVisible(bool(values))
 

@@ -16,11 +16,11 @@ from app.catalog.labs import labs
 from app.experiments import outcomes as one_run
 from app.experiments import report
 from app.experiments.design import Question
-from app.experiments.figures import figures
+from app.experiments.figures import draw_figures, figure_names
+from app.experiments.figures.drawing import Style
 from app.experiments.findings import analyse
 from app.experiments.outcomes import POINTS, Outcome, outcome_of
 from app.experiments.running import Experiment
-from app.experiments.svg import Style
 from app.pool import Pool
 from app.run import Budget, Run, run_to
 from app.spec import make_spec
@@ -50,6 +50,10 @@ def made_up(design, final):
     }
 
 
+def drawings(findings, width):
+    return draw_figures(findings, dict.fromkeys(figure_names(findings), Style(width=width)))
+
+
 def timeless(text):
     answer = json.loads(text)
     return answer | {"runs": [run | {"seconds": 0} for run in answer["runs"]]}
@@ -70,8 +74,8 @@ def test_every_lab_has_a_measure_and_figures(world):
     assert list(experiment.run(Pool())) == [0]
     findings = analyse(experiment.design, experiment.outcomes)
     assert experiment.outcomes[0].measure is not None
-    for figure in figures(findings).values():
-        assert "nan" not in figure(findings, Style(), 400).svg()
+    for drawing in drawings(findings, 400).values():
+        assert "nan" not in drawing.svg
 
 
 def test_random_search_joins_and_settings_go_to_those_that_have_them():
@@ -170,17 +174,17 @@ def test_yes_or_no_is_a_rate_and_a_run_with_no_number_ranks_last():
     assert [findings.show(group.summary[1]) for group in findings.groups] == ["100%", "25%", "0%"]
     failing = analyse(design, made_up(design, lambda run: None if run % 3 == 0 else 2.0 + run))
     assert failing.ranked()[-1].label == "Genetic" and "no finite result" in failing.cautions[-1]
-    for figure in figures(failing).values():
-        assert not re.search("nan|inf", figure(failing, Style(), 400).svg())
+    for drawing in drawings(failing, 400).values():
+        assert not re.search("nan|inf", drawing.svg)
 
 
 def test_every_dot_and_cell_stands_for_its_run():
     design = small(sweeps={"algorithm.sigma": (0.1, 0.2), "world.dimensions": (2, 3)})
     findings = analyse(design, made_up(design, float))
-    dots = figures(findings)["results"](findings, Style(), 600)
-    assert sorted(dots.run_at(x, y) for x, y, *_ in dots.targets) == list(range(design.runs))
-    cells = figures(findings)["sweep"](findings, Style(), 600)
-    assert {design.spec(cells.run_at(x, y)).seed for x, y, *_ in cells.targets} == {1}
+    drawn = drawings(findings, 600)
+    dots, cells = drawn["results"], drawn["sweep"]
+    assert sorted(dots.run_at(dot.x, dot.y) for dot in dots.targets) == list(range(design.runs))
+    assert {design.spec(cells.run_at(cell.x, cell.y)).seed for cell in cells.targets} == {1}
     assert len(cells.targets) == 10 and cells.run_at(0, 0) is None
 
 
@@ -194,7 +198,7 @@ def test_the_report_stands_alone_and_its_command_repeats_it(twoclocks, tmp_path,
         f"world.map={tmp_path / 'map.txt'}",
     )
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    assert status == 0 and page.count("<svg") == 4 and not re.search("src=|href=|url\\(", page)
+    assert status == 0 and page.count("<svg") == 4 and not re.search('src=|href="[^#]|url\\(', page)
     assert all(words in page for words in ("Seeds 7 to 8", "algorithm.gamma", np.__version__))
     for drawing in (tmp_path / "out").glob("*.svg"):
         ElementTree.parse(drawing)

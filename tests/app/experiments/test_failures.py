@@ -142,9 +142,9 @@ def test_a_point_that_one_built_in_refuses_fails_alone(sweep, label, reason):
 def test_reloading_a_plug_in_does_not_change_the_experiment_under_way(plug):
     plug("optimiser")
     question = Question(world="xor", algorithms=("mine",), seeds=1, budget=9)
-    worker_calls.begin(question, workers=1)
+    worker_calls.start(question, workers=1)
     plug("optimiser", (ASK, "count = 1 / 0"))
-    while not (progress := worker_calls.more()).finished:
+    while not (progress := worker_calls.next_progress()).finished:
         pass
     assert len(progress.findings.groups) == 2 and not progress.findings.failures
 

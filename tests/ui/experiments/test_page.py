@@ -1,12 +1,17 @@
 """The Experiments page keeps its results, owns up to failed runs, and reads the user's numbers."""
 
+import subprocess
+import sys
+
 import pytest
 from PySide6.QtCore import QLocale, Qt
 
 from algorithms.api import InputError
 from app import catalog
 from app.experiments.design import Question
+from app.run import Budget
 from ui.experiments.sweep_field import read_numbers
+from ui.kit.theme import THEMES, look
 
 
 @pytest.fixture
@@ -23,10 +28,97 @@ def open_page(lab):
     return lab.window.experiments
 
 
+def type_into(lab, name, text):
+    box = lab.named(name)
+    box.selectAll()
+    lab.qtbot.keyClicks(box, text)
+    lab.qtbot.keyClick(box, Qt.Key.Key_Return)
+
+
+def drawn(lab, page, name):
+    """A figure's view, once it shows the last findings at its own width."""
+    evidence, view = page.evidence, page.evidence.views[name]
+    lab.until(lambda: view.drawing and not (evidence._job or evidence._timer.isActive()))
+    assert f'width="{view.width()}"' in view.drawing.svg[:200]
+    return view
+
+
 def carry_out(lab, page, *algorithms):
     page.form.put(Question(world="xor", algorithms=algorithms, seeds=1, budget=9))
     lab.click(page.run)
     lab.until(lambda: not page.running)
+
+
+def test_an_experiment_from_question_to_watching_a_run_and_saving(lab, tmp_path):
+    page = open_page(lab.open("landscape", "es", {"world.dimensions": 3}))
+    assert page.channel is None and "Dimensions: 3" in page.form.lab_settings.text()
+    assert page.form.use_lab_settings.isVisible() and not page.top.isVisible()
+    type_into(lab, "Seeds", "5000")
+    assert "15,000 runs" in page.refusal.text() and not page.run.isEnabled()
+    type_into(lab, "Seeds", "3")
+    type_into(lab, "Evaluations a run", "200")
+    sweep = lab.named("First sweep")
+    for _ in range(sweep.findText("Mutation size σ")):
+        lab.qtbot.keyClick(sweep, Qt.Key.Key_Down)
+    assert "0.1, 0.2" in lab.named("First sweep: values").text()  # some are suggested
+    type_into(lab, "First sweep: values", "0.1, 0.2")
+    assert page.form.question().count() == 15
+    lab.click(lab.named("Run"))
+    lab.until(lambda: not page.running)
+    assert page.table.runs.rowCount() == 15 and page.channel is None
+
+    dots = drawn(lab, page, "results")
+    x, y = dots.drawing.targets[-1].x, dots.drawing.targets[-1].y
+    run = dots.drawing.run_at(round(x), round(y))
+    lab.click(dots, x, y)
+    assert lab.page.isVisible() and lab.workspace.specs == [page.findings.design.spec(run)]
+    lab.workspace.play(False)
+    lab.handle.run_to(Budget(200))
+    assert lab.settle().handle.latest.best_so_far == page.outcomes[run].measure
+
+    open_page(lab).save_to(tmp_path / "report")
+    lab.until(lambda: page.channel is None)
+    assert (tmp_path / "report/report.html").exists()
+    lab.click(lab.named("Every run"))
+    page.table.setCurrentIndex(page.table.runs.index(4, 0))
+    lab.qtbot.keyClick(page.table, Qt.Key.Key_Return)
+    assert lab.workspace.specs == [page.findings.design.spec(4)]
+
+
+def test_a_cancelled_experiment_is_offered_again_and_resumes(lab):
+    page = open_page(lab.open("landscape", "ga"))
+    type_into(lab, "Seeds", "3000")
+    lab.click(lab.named("Run"))
+    lab.until(lambda: page.outcomes)
+    worker = page.channel.worker.process
+    lab.click(lab.named("Cancel"))
+    assert not worker.is_alive() and "Stopped after" in page.status.text()
+    made, lab.window.experiments = page.outcomes, None  # as at the next start
+    page = open_page(lab)
+    lab.click(lab.named("Resume"))
+    lab.until(lambda: page.outcomes)
+    assert made.items() <= page.outcomes.items()  # the seconds too, so none was made again
+
+
+def test_figures_follow_the_theme_and_width_and_their_worker_ends_with_the_page(lab):
+    page = open_page(lab.open("xor", "ga"))
+    assert page.evidence.channel is None
+    carry_out(lab, page, "ga")
+    view = drawn(lab, page, "curves")
+    width = view.width()
+    lab.window.resize(lab.window.width() + 40, lab.window.height())
+    look.update(THEMES["dark"], look.scale, False)
+    lab.until(lambda: THEMES["dark"].champion in view.drawing.svg)
+    assert drawn(lab, page, "curves").width() != width
+    assert view.grab().toImage().pixelColor(view.width() - 2, 1).name() == THEMES["dark"].card
+    worker = page.evidence.channel.worker.process
+    lab.click(lab.named("‹ Lab"))
+    assert not worker.is_alive()
+
+
+def test_the_windows_process_does_not_import_matplotlib():
+    script = "import sys, ui.shell.window, ui.experiments.page; exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The window's experiments, each kept in the product's folder from its first run on."""
+"""Saves each of the window's experiments in the product's folder, to be shown again later."""
 
 from datetime import datetime
 from pathlib import Path
@@ -13,50 +13,50 @@ from app.experiments.running import digest
 from app.folders import home
 from app.storage.atomic import write_whole
 
-ABOUT = "experiment.json"
+FILE_NAME = "experiment.json"
 
 
-class Kept(Data):
-    """What was asked, and what that meant at the time. The outcomes are in the journal."""
+class SavedExperiment(Data):
+    """A question and the design that it gave at the time. The outcomes are in the journal."""
 
     question: Question
     design: Design
 
 
 def folder_for(design: Design) -> Path:
-    """Where this very experiment has been kept, or else a new place named for people."""
-    mark = f"{digest(design)[:10]}-{design.first_seed}-{design.seeds}"
-    if found := [folder for folder in earlier() if folder.name.endswith(f" {mark}")]:
+    """The folder in which this experiment was saved before, or else a new one."""
+    suffix = f"{digest(design)[:10]}-{design.first_seed}-{design.seeds}"
+    if found := [folder for folder in folders() if folder.name.endswith(f" {suffix}")]:
         return found[0]
     words = f"{design.world_title}, {', '.join(each.label for each in design.entrants.values())}"
     legal = "".join(c if c.isalnum() or c in " ,-" else "-" for c in words)[:60]
-    return home("experiments", f"{datetime.now():%Y-%m-%d %H.%M.%S} {legal} {mark}")
+    return home("experiments", f"{datetime.now():%Y-%m-%d %H.%M.%S} {legal} {suffix}")
 
 
-def keep(kept: Kept, folder: Path) -> None:
+def save(experiment: SavedExperiment, folder: Path) -> None:
     """Write what is needed to show the experiment again."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write in {folder}: {error.strerror}.") from None
-    write_whole(folder / ABOUT, kept.model_dump_json())
+    write_whole(folder / FILE_NAME, experiment.model_dump_json())
 
 
-def read(folder: Path) -> Kept:
-    """What `keep` wrote."""
+def read(folder: Path) -> SavedExperiment:
+    """Read what `save` wrote."""
     try:
-        return Kept.model_validate_json((folder / ABOUT).read_bytes())
+        return SavedExperiment.model_validate_json((folder / FILE_NAME).read_bytes())
     except (OSError, ValidationError):
         raise InputError(f"The experiment in {folder} cannot be read.") from None
 
 
-def earlier() -> list[Path]:
-    """The folders of the kept experiments, newest first."""
-    found = home("experiments").glob(f"????-??-?? ??.??.?? * */{ABOUT}")
+def folders() -> list[Path]:
+    """The folders of the saved experiments, newest first."""
+    found = home("experiments").glob(f"????-??-?? ??.??.?? * */{FILE_NAME}")
     return sorted((path.parent for path in found), reverse=True)
 
 
 def describe(folder: Path) -> str:
-    """What `folder_for` put in a folder's name."""
+    """A saved experiment's title and time, taken from its folder's name."""
     day, clock, words = folder.name.rpartition(" ")[0].split(" ", 2)
     return f"{words} ({day} {clock[:5].replace('.', ':')})"

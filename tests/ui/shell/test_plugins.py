@@ -1,4 +1,4 @@
-"""The Experiments page and the Your code menu, in the real window."""
+"""The Your code menu, in the real window."""
 
 import sys
 
@@ -35,58 +35,6 @@ def type_into(lab, name, text):
 def load(lab, path):
     lab.window.plugins.load(path)
     lab.until(lambda: lab.window.plugins.reader is None)
-
-
-def test_an_experiment_from_question_to_watching_a_run_and_saving(lab, tmp_path):
-    page = open_page(lab.open("landscape", "es", {"world.dimensions": 3}))
-    assert page.channel is None and "Dimensions: 3" in page.form.borrowed.text()
-    assert page.form.borrow.isVisible() and not page.top.isVisible()
-    type_into(lab, "Seeds", "5000")
-    assert "15,000 runs" in page.refusal.text() and not page.run.isEnabled()
-    type_into(lab, "Seeds", "3")
-    type_into(lab, "Evaluations a run", "200")
-    sweep = lab.named("First sweep")
-    for _ in range(sweep.findText("Mutation size σ")):
-        lab.qtbot.keyClick(sweep, Qt.Key.Key_Down)
-    assert "0.1, 0.2" in lab.named("First sweep: values").text()  # some are suggested
-    type_into(lab, "First sweep: values", "0.1, 0.2")
-    assert page.form.question().count() == 15
-    lab.click(lab.named("Run"))
-    lab.until(lambda: not page.running)
-    assert page.table.runs.rowCount() == 15 and page.channel is None
-
-    lab.qtbot.wait(1)
-    dots = page.evidence.views["results"]
-    x, y, *_ = dots.drawing.targets[-1]
-    run = dots.drawing.run_at(round(x), round(y))
-    lab.click(dots, x, y)
-    assert lab.page.isVisible() and lab.workspace.specs == [page.findings.design.spec(run)]
-    lab.workspace.play(False)
-    lab.handle.run_to(Budget(200))
-    assert lab.settle().handle.latest.best_so_far == page.outcomes[run].measure
-
-    open_page(lab).save_to(tmp_path / "report")
-    lab.until(lambda: page.channel is None)
-    assert (tmp_path / "report/report.html").exists()
-    lab.click(lab.named("Every run"))
-    page.table.setCurrentIndex(page.table.runs.index(4, 0))
-    lab.qtbot.keyClick(page.table, Qt.Key.Key_Return)
-    assert lab.workspace.specs == [page.findings.design.spec(4)]
-
-
-def test_a_cancelled_experiment_is_offered_again_and_resumes(lab):
-    page = open_page(lab.open("landscape", "ga"))
-    type_into(lab, "Seeds", "3000")
-    lab.click(lab.named("Run"))
-    lab.until(lambda: page.outcomes)
-    worker = page.channel.worker.process
-    lab.click(lab.named("Cancel"))
-    assert not worker.is_alive() and "Stopped after" in page.status.text()
-    made, lab.window.experiments = page.outcomes, None  # as at the next start
-    page = open_page(lab)
-    lab.click(lab.named("Resume"))
-    lab.until(lambda: page.outcomes)
-    assert made.items() <= page.outcomes.items()  # the seconds too, so none was made again
 
 
 def test_a_plug_in_gets_a_form_and_a_race_and_survives_its_mistakes(lab, write, monkeypatch):

@@ -1,4 +1,4 @@
-"""The command that makes an experiment again, and the files that it reads."""
+"""The command that repeats an experiment, and the files that it reads."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -24,11 +24,10 @@ class Command:
         self.files: dict[str, str] = {}
 
     def add(self, *words: object) -> None:
-        """Add words as they are."""
         self.words += map(str, words)
 
     def add_plugins(self, sources: Mapping[str, str]) -> None:
-        """Add plug-ins, each in a file that gives it the name that it has here."""
+        """Add plug-ins. Each file is named so that the plug-in keeps its present name."""
         for name, source in sources.items():
             self.files[f"{name}.py"] = source
             self.add("--plugin", f"{name}.py")
