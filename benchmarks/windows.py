@@ -21,9 +21,9 @@ def real_window(width=1920, height=1080, present=False):
     with tempfile.TemporaryDirectory() as home, open_channels() as channels:
         os.environ["TWOCLOCKS_HOME"] = home
         window = Window(channels)
-        window.presenting = present
+        window.appearance.presenting = present
         window.resize(width, height)
-        window.refit()
+        window.appearance.apply()
         try:
             yield window
         finally:

@@ -55,7 +55,8 @@ def write(tmp_path):
         for old, new in edits:
             assert old in source
             source = source.replace(old, new)
-        (path := tmp_path / f"{name}.py").write_text(source, encoding="utf-8")
+        path = tmp_path / f"{name}.py"
+        path.write_text(source, encoding="utf-8")
         return path
 
     return write
@@ -63,7 +64,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def plug(write):
-    """Writes such a file and loads it here, which is quicker than in a worker."""
+    """Writes a plug-in as `write` does, and loads it in this process, which is quicker."""
 
     def plug(kind, *edits, name="mine"):
         plugin = loading.read(*loading.source_of(write(kind, *edits, name=name)))
@@ -100,15 +101,11 @@ def channels(qapp, no_process_is_left):
 
 
 class Driver:
-    """The window, and the waiting that tests of it need."""
+    """Drives the window as a user would, and waits for its workers."""
 
     def __init__(self, window, qtbot):
-        self.window, self.workspace, self.page, self.qtbot = (
-            window,
-            window.workspace,
-            window.page,
-            qtbot,
-        )
+        self.window, self.qtbot = window, qtbot
+        self.workspace, self.page = window.workspace, window.page
         self.failures = []
         """Refusals and worker errors. A test that expects one takes it out."""
         self.workspace.failed.connect(self.failures.append)
@@ -193,7 +190,7 @@ def lab(qtbot, channels, home):
     before = set(QApplication.topLevelWidgets())
     window = Window(channels)
     window.resize(1280, 800)
-    window.refit()
+    window.appearance.apply()
     window.show()
     with qtbot.waitActive(window):
         window.activateWindow()
@@ -210,7 +207,7 @@ def lab(qtbot, channels, home):
 
 @pytest.fixture
 def questions(qtbot):
-    """Presses the next of its `answers` in each question that the window asks."""
+    """Answers each question box with the next of `answers`, and lists them in `asked`."""
     from types import SimpleNamespace
 
     from PySide6.QtCore import QTimer

@@ -1,4 +1,4 @@
-"""A seeded monkey at the real window."""
+"""Works the real window with seeded random actions, and reports any error, hang or leak."""
 
 import faulthandler
 import multiprocessing
@@ -28,6 +28,7 @@ from app.folders import home
 from benchmarks.claims import Verdict
 from benchmarks.windows import pass_time, real_window, until
 from ui.kit.theme import look
+from ui.shell.sidebar import PAGES
 
 KEYS = (
     "Space S S B R D Shift+R + - P C I T ] [ Ctrl+Down Ctrl+Up F11 Esc Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4"
@@ -136,12 +137,11 @@ class Monkey:
         return found and found.isVisible() and self.drag(found, self.rng.choice((0, 0, 3)))
 
     def edit_map(self):
-        self.window.go(name := self.rng.choice(("grid", "maze")))
+        name = self.rng.choice(("grid", "maze"))
+        self.window.go(name)
         self.wait()
-        if (
-            self.window.workspace.specs[0].world != name
-        ):  # a file opened earlier has only now arrived
-            return None
+        if self.window.workspace.specs[0].world != name:
+            return None  # a file opened earlier has only now arrived
         self.window.page.bring_forward("tools")
         tools = self.window.page.panel.tools.content.findChildren(QAbstractButton)
         self.rng.choice([tool for tool in tools if tool.isCheckable()]).click()
@@ -150,22 +150,21 @@ class Monkey:
         return name
 
     def lab(self):
-        self.window.go(name := self.rng.choice([*labs.labs(), *self.window.PAGES]))
+        self.window.go(name := self.rng.choice([*labs.labs(), *PAGES]))
         return name
 
     def preset(self):
-        self.window.open_preset(name := self.rng.choice(list(labs.presets())))
+        self.window.workspace.open_preset(name := self.rng.choice(list(labs.presets())))
         return name
 
     def scene(self):
-        guide = self.window.guide
-        guide.start(guide.lesson, self.rng.randrange(len(guide.lesson.scenes)))
-        return guide.scene.name
+        player = self.window.lessons.player
+        player.start(player.lesson, self.rng.randrange(len(player.lesson.scenes)))
+        return player.scene.name
 
     def race(self):
-        self.window.workspace.race(
-            name := self.rng.choice(self.window.workspace.leader.lab.offered())
-        )
+        name = self.rng.choice(self.window.workspace.leader.lab.offered())
+        self.window.workspace.race(name)
         return name
 
     def resize(self):
@@ -217,7 +216,7 @@ def check_monkey(scale, seed):
                 recent.append(f"{monkey.act()} ({window.windowTitle().partition(' – ')[0]})")
             except Exception as error:
                 failed(error)
-        window.open_preset("ga-listing")
+        window.workspace.open_preset("ga-listing")
         if not until(lambda: window.workspace.leader.replay, patience=60):
             note("The window no longer starts a run.")
     faulthandler.cancel_dump_traceback_later()

@@ -138,12 +138,12 @@ def measure_better_gait():
 def measure_scenes():
     taken = {}
     with real_window(present=True) as window:
-        window.guide.start(tour())
+        window.lessons.player.start(tour())
         window.show()
         for place, scene in list(enumerate(tour().scenes))[1:]:
-            until(lambda: window.workspace.settled and window.guide.next_is_ready)
+            until(lambda: window.workspace.settled and window.lessons.player.next_is_ready)
             started = time.perf_counter()
-            window.guide.start(tour(), place)
+            window.lessons.player.start(tour(), place)
             until(lambda: all(session.replay for session in window.workspace.sessions))
             window.repaint()
             taken[scene.name] = 1000 * (time.perf_counter() - started)
@@ -158,11 +158,11 @@ def measure_scene_lengths():
     taken = {}
     with real_window(present=True) as window:
         for place, scene in enumerate(tour().scenes):
-            window.guide.start(tour(), place)
+            window.lessons.player.start(tour(), place)
             window.show()
             until(lambda: window.workspace.settled)
             started = time.perf_counter()
-            window.guide.forward()
+            window.lessons.player.forward()
             if window.workspace.leader.playing:
                 until(lambda: window.workspace.at_limit)
             taken[scene.name] = time.perf_counter() - started

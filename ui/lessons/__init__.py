@@ -1,1 +1,1 @@
-"""Lessons in the window: the lab page with a question above it and a few controls."""
+"""Lessons and challenges, which are played on the lab page, and the lesson editor."""

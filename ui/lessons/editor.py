@@ -1,12 +1,11 @@
 """The page where a teacher puts scenes in order and saves them as one lesson file."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QSizePolicy, QWidget
 
@@ -17,16 +16,14 @@ from app.lessons.draft import Draft, kept_drafts
 from app.lessons.scenes import Lesson, tour
 from app.storage import autosaves
 from ui.kit import locks
-from ui.kit.dialogs import ask_what, ask_where, saved_words
+from ui.kit.dialogs import ask_what, ask_where, ask_which, saved_words
 from ui.kit.layouts import Column, Row, holding
 from ui.kit.unsaved import SAVE, Unsaved
 from ui.kit.widgets import Scroller, button, card, heading, label, menu_text
-from ui.lessons.asking import LESSON_FILES, ask_for_lesson
 from ui.lessons.name_check import NameCheck
+from ui.lessons.player import LESSON_FILES
 from ui.lessons.scene_form import SceneForm, possible_controls
-
-if TYPE_CHECKING:
-    from ui.shell.window import Window
+from ui.page.stack import PageStack
 
 KEEP_AFTER = 500  # milliseconds from an edit to its being on the disk
 RETRY_AFTER = 10_000
@@ -41,12 +38,18 @@ EMPTY = (
 class LessonEditor(QWidget):
     """The scenes at the left, and the chosen one at the right."""
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self.main, self.workspace = window, window.workspace
+    about_to_show = Signal()
+    left = Signal()
+    trial_wanted = Signal(object, int)
+    """Gives the lesson, and the place of the scene to start from."""
+    unsaved_changed = Signal()
+
+    def __init__(self, pages: PageStack) -> None:
+        super().__init__(pages)
+        self.pages, self.workspace = pages, pages.lab.workspace
         self.draft = Draft.resume(in_use=locks.is_held)
         self._lock = locks.hold(self.draft.kept_in)
-        self._trouble = ""
+        self._keep_error = ""
         """Why the draft could not be kept, if it could not."""
         self.names = NameCheck(self.workspace, self)
         self.names.answered.connect(self._show_status)
@@ -59,8 +62,8 @@ class LessonEditor(QWidget):
         self.scenes.currentRowChanged.connect(self._show_scene)
         self.form, self.empty = SceneForm(), label(EMPTY, wrap=True)
         self.form.edited.connect(self._edited)
-        self.form.recast_wanted.connect(self._replay_changed)
-        self.form.settling_wanted.connect(self._settle)
+        self.form.open_lab_wanted.connect(self._use_open_lab)
+        self.form.final_settings_wanted.connect(self._start_with_final_settings)
         self.status, self.mistake = label(kind="muted", wrap=True), label(kind="error", wrap=True)
         self.up = button("Up", partial(self._move, -1))
         self.down = button("Down", partial(self._move, 1))
@@ -72,11 +75,10 @@ class LessonEditor(QWidget):
         start.setMenu(self.starts)
         self._lay_out(start)
         QShortcut(QKeySequence("Ctrl+S"), self, self.save)
-        self._keeping = QTimer(self, singleShot=True)
-        self._keeping.timeout.connect(self.keep)
-        window.pages.addWidget(self)
+        self._keep_timer = QTimer(self, singleShot=True)
+        self._keep_timer.timeout.connect(self.keep)
+        pages.addWidget(self)
         self._show(0)
-        self.keep()  # a draft left by another window is this one's from now on
 
     def _lay_out(self, start: QWidget) -> None:
         listing = Column(
@@ -91,7 +93,7 @@ class LessonEditor(QWidget):
         self._scroller = Scroller(self.form)
         self._welcome = holding(Column(self.empty, None, margin=20))
         bar = Row(
-            button("Back to the lab", self.main.back_to_lab, "plain"),
+            button("Back to the lab", self.left.emit, "plain"),
             (self.status, 1),
             start,
             self.trial,
@@ -109,82 +111,79 @@ class LessonEditor(QWidget):
 
     @property
     def place(self) -> int:
-        """The chosen scene's, from 0."""
+        """The chosen scene's place, from 0."""
         return self.scenes.currentRow()
 
     def bring_up(self) -> None:
-        """Show the page."""
-        self.main.put_guides_away()
+        self.about_to_show.emit()
         self.workspace.play(False)
-        self.main.show_page(self, "", "Lesson editor", notices_over=self._scene)
+        self.pages.show_page(self, "", "Lesson editor", notices_over=self._scene)
 
     def add_lab(self) -> None:
         """Add the open runs as the last scene, and offer its title for typing over."""
-        with self._refusals():
-            plan = self.workspace.opening.plan
-            self._changed(
-                self.draft.add(plan.title or autosaves.title(self.workspace.specs), self._lab())
-            )
+        with self.workspace.reporting():
+            title = self.workspace.opening.plan.title or autosaves.title(self.workspace.specs)
+            self._changed(self.draft.add(title, self._capture_lab()))
             self.bring_up()
             self.form.texts["title"].setFocus()
             self.form.texts["title"].selectAll()
 
     def start_from(self, source: Lesson | Path | None) -> None:
-        """Begin on a lesson, a lesson's file, or nothing."""
-        with self._refusals():
-            self._take_up(Draft.of_file(source) if isinstance(source, Path) else Draft(source))
+        """Replace the draft with a lesson, a lesson's file, or with None an empty lesson."""
+        with self.workspace.reporting():
+            self._switch_to(Draft.of_file(source) if isinstance(source, Path) else Draft(source))
 
     def try_out(self) -> None:
         """Show the lesson as the class would get it, from the chosen scene."""
-        with self._refusals():
-            self.main.guide.start(self.draft.lesson(), self.place)
-            words = "This is how the class will see it."
-            self.main.notice.offer(words, "Back to the editor", self.bring_up, seconds=10)
+        with self.workspace.reporting():
+            self.trial_wanted.emit(self.draft.lesson(), self.place)
 
     def save(self) -> None:
         """Save to the lesson's own file, or ask for one."""
-        self._save_to(self.draft.path) if self.draft.path else self.save_as()
+        if self.draft.path:
+            self._save_to(self.draft.path)
+        else:
+            self.save_as()
 
     def save_as(self) -> None:
-        """Ask for a file and save to it."""
-        with self._refusals():
-            self.draft.lesson()
+        with self.workspace.reporting():
+            self.draft.lesson()  # refuses a lesson with a mistake, before a file is asked for
             name = self.draft.path.name if self.draft.path else "lesson.toml"
             if path := ask_where(self, "Save the lesson", name, LESSON_FILES):
                 self._save_to(path)
 
     def keep(self) -> None:
-        """Put unsaved edits on the disk, or say that they are not there and try again later."""
-        self._keeping.stop()
+        """Write the draft to the disk. If that fails, say so and try again later."""
+        self._keep_timer.stop()
         try:
             self.draft.keep()
-            self._trouble = ""
+            self._keep_error = ""
         except InputError as error:
             cause = str(error).removeprefix(f"Cannot write {self.draft.kept_in}: ")
             rescued = self.draft.rescue()
             fate = "It will be lost when the window closes."
             if rescued:
                 fate = f"For now it is in {rescued}, a temporary file."
-            self._trouble = f"No draft of “{self.draft.title}” can be kept: {cause} {fate}"
-            self._keeping.start(RETRY_AFTER)
+            self._keep_error = f"No draft of “{self.draft.title}” can be kept: {cause} {fate}"
+            self._keep_timer.start(RETRY_AFTER)
         self._show_status()
-        self.main.unsaved_line.refresh()
+        self.unsaved_changed.emit()
 
     def unsaved(self) -> list[Unsaved]:
-        """The lesson, if it has edits of which no draft could be kept."""
+        """The lesson, if it has edits and its draft could not be written."""
         name = self.draft.path.name if self.draft.path else "lesson.toml"
         what = f"The lesson “{self.draft.title}”"
-        work = Unsaved(what, self._trouble, name, LESSON_FILES, self._write)
-        return [work] if self._trouble else []
+        work = Unsaved(what, self._keep_error, name, LESSON_FILES, self._write)
+        return [work] if self._keep_error else []
 
     def release(self) -> None:
         """Leave the draft to the next window that opens the editor."""
-        self._keeping.stop()
+        self._keep_timer.stop()
         self.names.cancel()
         self._lock.unlock()
 
     def _save_to(self, path: Path) -> None:
-        with self._refusals():
+        with self.workspace.reporting():
             answer: str | None = REPLACE
             if self.draft.is_own_file(path) and self.draft.changed_outside():
                 words = (
@@ -205,16 +204,16 @@ class LessonEditor(QWidget):
         self.workspace.said.emit(saved_words(path, self.draft.save(path)))
         self.keep()
 
-    def _lab(self) -> Table:
-        leader, page, plan = self.workspace.leader, self.main.page, self.workspace.opening.plan
+    def _capture_lab(self) -> Table:
+        leader, page, plan = self.workspace.leader, self.pages.lab, self.workspace.opening.plan
         lane, view = page.insight.wanted or (0, "")
         showing = {
             "pace": leader.pace,
-            "rate": leader.rate,
+            "rate": plan.rate,
             "chart": page.chart.wanted,
             "view": "" if lane else view,
             "notes": leader.present_notes(),
-            "names": list(plan.names or ()) * (len(self.workspace.sessions) > 1),
+            "names": list(plan.names or ()) if self.workspace.racing else [],
         }
         return capture(self.workspace.records, showing)
 
@@ -225,27 +224,26 @@ class LessonEditor(QWidget):
         menu.addAction("The lecture tour", partial(self.start_from, tour()))
         menu.addAction("A lesson file…", self._start_from_file)
         menu.addSeparator()
-        left_open = {
-            path: at for path, at in kept_drafts("open").items() if not locks.is_held(path)
-        }
-        for path, when in (left_open | kept_drafts()).items():
+        drafts = {path: at for path, at in kept_drafts("open").items() if not locks.is_held(path)}
+        for path, when in (drafts | kept_drafts()).items():
             with suppress(InputError):
                 words = f"“{Draft.recover(path).title}”, the draft of {when}"
                 menu.addAction(menu_text(words), partial(self._recover, path))
 
     def _start_from_file(self) -> None:
-        if path := ask_for_lesson(self):
+        if path := ask_which(self, "Open a lesson", LESSON_FILES):
             self.start_from(path)
 
     def _recover(self, path: Path) -> None:
-        with self._refusals():
-            self._take_up(Draft.recover(path))
+        with self.workspace.reporting():
+            self._switch_to(Draft.recover(path))
 
-    def _take_up(self, draft: Draft) -> None:
+    def _switch_to(self, draft: Draft) -> None:
         if self.draft.set_aside():
             self.workspace.said.emit("Your unsaved lesson is kept. It is listed under Start from.")
         self._lock.unlock()
-        self.draft, self._lock = draft, locks.hold(draft.kept_in)
+        self.draft = draft
+        self._lock = locks.hold(draft.kept_in)
         self._show(0)
         self.keep()
 
@@ -270,16 +268,16 @@ class LessonEditor(QWidget):
         self.draft.undo()
         self._changed(self.place)
 
-    def _replay_changed(self) -> None:
-        with self._refusals():
-            groups = possible_controls(specs_of(fields := self._lab())).values()
-            self.draft.replay_changed(
-                self.place, fields, [name for names in groups for name in names]
-            )
+    def _use_open_lab(self) -> None:
+        with self.workspace.reporting():
+            fields = self._capture_lab()
+            groups = possible_controls(specs_of(fields)).values()
+            controls = [name for names in groups for name in names]
+            self.draft.replay_changed(self.place, fields, controls)
             self._changed(self.place)
 
-    def _settle(self) -> None:
-        with self._refusals():
+    def _start_with_final_settings(self) -> None:
+        with self.workspace.reporting():
             self.draft.put(self.place, from_the_start(self.draft.scene(self.place)))
             self._changed(self.place)
 
@@ -288,8 +286,8 @@ class LessonEditor(QWidget):
         self._keep_soon()
 
     def _keep_soon(self) -> None:
-        if not 0 <= self._keeping.remainingTime() <= KEEP_AFTER * 2:
-            self._keeping.start(KEEP_AFTER)
+        if not 0 <= self._keep_timer.remainingTime() <= KEEP_AFTER * 2:
+            self._keep_timer.start(KEEP_AFTER)
         self._show_status()
 
     def _entry(self, place: int) -> str:
@@ -320,7 +318,7 @@ class LessonEditor(QWidget):
     def _show_status(self) -> None:
         draft, mistake = self.draft, ""
         saved = f"Saved in {draft.path.name}" if draft.path else ""
-        kept = ", and no draft could be kept." if self._trouble else ". A draft is kept."
+        kept = ", and no draft could be kept." if self._keep_error else ". A draft is kept."
         self.status.setText(f"Not saved yet{kept}" if draft.unsaved else saved)
         try:
             if self.place >= 0:
@@ -330,10 +328,3 @@ class LessonEditor(QWidget):
             mistake = str(error)
         self.mistake.setText(mistake[:400])
         self.mistake.setVisible(bool(mistake))
-
-    @contextmanager
-    def _refusals(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            self.workspace.failed.emit(error)

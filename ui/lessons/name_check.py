@@ -1,4 +1,4 @@
-"""Tries the names in a scene's check on one round of its run, while the teacher writes it."""
+"""Finds unknown names in a scene's check, while the teacher writes it."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -14,7 +14,7 @@ PAUSE = 400
 
 
 class NameCheck(QObject):
-    """Which metrics and columns a run has is known only by running it, and a worker does that."""
+    """A run's metrics and columns are known only by running it, so a worker runs one round."""
 
     answered = Signal()
 
@@ -32,21 +32,20 @@ class NameCheck(QObject):
         specs = preset_specs(scene, scene.seed)
         if (scene.check, specs) != self._asked:
             self.cancel()
-            self._asked, self._mistake = (scene.check, specs), ""
+            self._asked = scene.check, specs
+            self._mistake = ""
             if scene.check:
                 self._pause.start()
         return self._mistake
 
     def cancel(self) -> None:
-        """Drop any question that is under way."""
         self._pause.stop()
         self._channel.cancel(self._job)
 
     def _ask(self) -> None:
         assert self._asked is not None
-        self._job = self._channel.submit(
-            Job(conditions.try_names, self._asked, lambda _: None, self._refused)
-        )
+        job = Job(conditions.try_names, self._asked, failed=self._refused)
+        self._job = self._channel.submit(job)
 
     def _refused(self, error: BaseException) -> None:
         if isinstance(error, InputError):

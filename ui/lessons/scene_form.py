@@ -1,4 +1,4 @@
-"""What a teacher can say about one scene."""
+"""The form in which a teacher edits one scene."""
 
 from functools import partial
 from typing import Any
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 from algorithms.api import Declaration, InputError, declarations
 from app.lessons.capture import Table, specs_of
 from app.lessons.scenes import MAX_CONTROLS, locate
-from app.spec import Spec
+from app.spec import Section, Spec
 from app.storage import autosaves
 from ui.kit import paint
 from ui.kit.form import Field
@@ -25,21 +25,21 @@ TEXTS = {
     "explain": ("More for the Explain tab", 5, "Optional."),
     "check": ("Check", 1, "Optional: the takeaway as a condition, such as best_fitness > 5"),
 }
-"""Each field of text: its name, its height in lines, and what it says while empty."""
+"""Each text field's title, its height in lines, and its placeholder."""
 STOP = Declaration(1, "Stops after", "Where the search stops.", 1, 10**9, "evaluations", live=True)
 
 
 def possible_controls(specs: list[Spec]) -> dict[str, dict[str, str]]:
     """The settings that have an effect on these runs, by group, each with its plain name."""
-    racing = len(specs) > 1
-    groups = {"algorithm": "Left-hand algorithm" if racing else "Algorithm"}
-    groups |= {"rival": "Right-hand algorithm"} if racing else {}
+    groups = {"algorithm": "Algorithm"}
+    if len(specs) > 1:
+        groups = {"algorithm": "Left-hand algorithm", "rival": "Right-hand algorithm"}
     unused = set.intersection(*(set(spec.tuning().unused) for spec in specs))
     found: dict[str, dict[str, str]] = {}
     for word, title in (groups | {"world": "World"}).items():
-        spec = specs[word == "rival"]
-        values = spec.settings["world" if word == "world" else "algorithm"]
-        model = spec.model("world" if word == "world" else "algorithm")
+        lane = 1 if word == "rival" else 0
+        section: Section = "world" if word == "world" else "algorithm"
+        values, model = specs[lane].settings[section], specs[lane].model(section)
         found[title] = {
             f"{word}.{key}": declared.title
             for key, declared in declarations(model).items()
@@ -50,12 +50,12 @@ def possible_controls(specs: list[Spec]) -> dict[str, dict[str, str]]:
 
 
 class SceneForm(QWidget):
-    """It reports each keystroke, so nothing typed is ever only on the screen."""
+    """Emits `edited` at each keystroke, so the draft always has what is on the screen."""
 
     edited = Signal(str, object)
     """A field and its new value; None to leave it out."""
-    recast_wanted = Signal()
-    settling_wanted = Signal()
+    open_lab_wanted = Signal()
+    final_settings_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,39 +63,28 @@ class SceneForm(QWidget):
         self.ticks: dict[str, QCheckBox] = {}
         self._chosen: list[str] = []
         self.run, self.changes = label(wrap=True), label(wrap=True)
-        self.replay_changed = button(
+        use_lab = button(
             "Use the open lab",
-            self.recast_wanted.emit,
+            self.open_lab_wanted.emit,
             tip="Replace this scene's run with the lab as it is now. Its words stay.",
         )
-        self.settle = button(
+        self.start_made = button(
             "Start with them made",
-            self.settling_wanted.emit,
+            self.final_settings_wanted.emit,
             tip="Begin with the final settings and maps, and drop any moves by hand.",
         )
         self.stop = Field(STOP, sliding=False)
         self.stop.edited.connect(partial(self.edited.emit, "evaluations"))
         self._controls = Row(gap=14)
         texts = [Column(heading(TEXTS[key][0]), self._text(key), gap=3) for key in TEXTS]
-        self.setLayout(
-            Column(
-                *texts[:3],
-                heading("What runs"),
-                Row((self.run, 1), self.replay_changed),
-                Row((self.changes, 1), self.settle),
-                Row(self.stop, None),
-                heading(f"Controls to show: up to {MAX_CONTROLS}"),
-                self._controls,
-                *texts[3:],
-                None,
-                margin=12,
-            )
-        )
+        run = Row((self.run, 1), use_lab), Row((self.changes, 1), self.start_made)
+        controls = heading(f"Controls to show: up to {MAX_CONTROLS}"), self._controls
+        parts = *texts[:3], heading("What runs"), *run, Row(self.stop, None), *controls, *texts[3:]
+        self.setLayout(Column(*parts, None, margin=12))
         look.changed.connect(self._fit)
         self._fit()
 
     def show_scene(self, table: Table) -> None:
-        """Fill the form in."""
         for key, box in self.texts.items():
             with QSignalBlocker(box):
                 words = str(table.get(key, ""))
@@ -106,10 +95,11 @@ class SceneForm(QWidget):
                     box.setPlainText(words)
         count = len(table.get("changes", ()))
         self.changes.setText(f"Changes that it makes as it runs: {count:,}")
-        for part in (self.changes, self.settle):
+        for part in (self.changes, self.start_made):
             part.setVisible(count > 0)
         clear(self._controls)
-        self.ticks, self._chosen = {}, list(table.get("controls", ()))
+        self.ticks = {}
+        self._chosen = list(table.get("controls", ()))
         try:
             specs = specs_of(table)
             self._offer(specs)
@@ -121,7 +111,7 @@ class SceneForm(QWidget):
 
     def _offer(self, specs: list[Spec]) -> None:
         groups = list(possible_controls(specs).items())
-        for name in self._chosen:  # one that has no effect as the scene starts may have one later
+        for name in self._chosen:  # a setting with no effect at the start may have an effect later
             lane, section, key = locate(name, specs)
             titles = groups[-1 if section == "world" else lane][1]
             titles[name] = declarations(specs[lane].model(section))[key].title
@@ -138,8 +128,9 @@ class SceneForm(QWidget):
         self._show_ticks()
 
     def _ticked(self, name: str, *_: Any) -> None:
-        others = [each for each in self._chosen if each != name]
-        self._chosen = others + [name] * self.ticks[name].isChecked()
+        self._chosen = [each for each in self._chosen if each != name]
+        if self.ticks[name].isChecked():
+            self._chosen.append(name)
         self._show_ticks()
         self.edited.emit("controls", list(self._chosen) or None)
 
@@ -154,17 +145,17 @@ class SceneForm(QWidget):
         box.setAccessibleName(title)
         box.setPlaceholderText(empty)
         box.setProperty("kind", "typed")
-        box.setObjectName(key)
-        box.textChanged.connect(self._typed)
+        box.textChanged.connect(lambda *_: self._typed(key))
         self.texts[key] = box
         return box
 
-    def _typed(self, *_: Any) -> None:
-        box = self.texts[key := self.sender().objectName()]
+    def _typed(self, key: str) -> None:
+        box = self.texts[key]
         words = box.text() if isinstance(box, QLineEdit) else box.toPlainText()
         self.edited.emit(key, words if words or key == "title" else None)
 
     def _fit(self) -> None:
         for key, box in self.texts.items():
-            if (lines := TEXTS[key][1]) > 1:
+            _, lines, _ = TEXTS[key]
+            if lines > 1:
                 box.setFixedHeight(int(lines * paint.text_height()) + look.px(18))

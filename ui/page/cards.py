@@ -1,7 +1,7 @@
-"""The two cards under the stage: the chart, and the look inside the algorithm."""
+"""The two cards under the stage: the chart, and a view of the algorithm's inner state."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from algorithms.api import declarations
 from app.catalog import algorithm_entry
 from app.catalog.labs import Chart
+from app.opening import race_axis
 from app.run.loops import loop_type, round_name
 from app.text.labels import show_value, symbol
 from ui.insights.base import InsightView
@@ -19,6 +20,7 @@ from ui.kit import curves, paint
 from ui.kit.layouts import Column, Row, clear
 from ui.kit.widgets import Choice, label, styled
 from ui.labs import view_type
+from ui.page.cycling import cycle
 from ui.run.session import Session
 from ui.run.workspace import Workspace
 
@@ -27,11 +29,11 @@ if TYPE_CHECKING:
 
 AXES = {"evaluations": "by evaluations", "steps": "by steps"}
 LONGEST_REST = 1000
-"""Milliseconds. A card rests ten times as long as it drew, but its first drawing loads modules."""
+"""Milliseconds. A card waits ten times as long as it took to draw, but no longer than this."""
 
 
 def lane_names(workspace: Workspace) -> list[str]:
-    """What tells the runs of a race apart."""
+    """Short names that tell the runs of a race apart."""
     specs = workspace.specs
     if workspace.opening.plan.names and len(specs) > 1:
         return list(workspace.opening.plan.names)
@@ -47,7 +49,7 @@ def lane_names(workspace: Workspace) -> list[str]:
 
 
 class Card(QFrame):
-    """A title that chooses among several things to show. It redraws when it can afford to."""
+    """Shows one of several options, chosen in its title. A slow card redraws less often."""
 
     def __init__(self, workspace: Workspace, name: str, delay: int) -> None:
         super().__init__()
@@ -62,14 +64,14 @@ class Card(QFrame):
         self.options: dict[Any, str] = {}
         self.chosen: Any = None
         self.wanted: Any = None
-        """What the user or a preset has asked for. It shows whenever it is on offer."""
+        """The option that the user or a preset asked for. It is chosen whenever it is on offer."""
         self._delay = delay
         self._timer = QTimer(self, singleShot=True, interval=delay)
         self._timer.timeout.connect(self._refresh_now)
         workspace.advanced.connect(self.refresh_soon)
 
     def offer(self, options: Mapping[Any, str]) -> None:
-        """List these, and choose the one wanted or else the first."""
+        """List the options, and choose `wanted` or else the first."""
         if options != self.options:
             self.options = dict(options)
             self.choice.offer(options)
@@ -81,20 +83,17 @@ class Card(QFrame):
         self.title.setVisible(len(options) == 1)
 
     def choose(self, option: Any) -> None:
-        """Show one of the options."""
         self.wanted = option
         self.refresh()
 
     def next_option(self) -> None:
-        """Show the next option, and after the last the first."""
-        if keys := list(self.options):
-            self.choose(keys[(keys.index(self.chosen) + 1) % len(keys)])
+        if self.options:
+            self.choose(cycle(self.options, self.chosen))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh_soon()
 
     def refresh_soon(self) -> None:
-        """The run has moved on."""
         if not self._timer.isActive():
             self._timer.start()
 
@@ -128,28 +127,29 @@ class ChartCard(Card):
         from ui.kit.chart import ChartView
 
         clear(self.body)
-        self.body.addWidget(view := ChartView())
+        view = ChartView()
+        self.body.addWidget(view)
         return view
 
     def _opened(self) -> None:
-        self.axis.select(self.workspace.axis)
+        self.axis.select(race_axis(self.workspace.specs))
         if not self.workspace.ghost:
             self.wanted = self.workspace.opening.plan.chart
         self.refresh()
 
     def refresh(self) -> None:
         workspace = self.workspace
-        racing = len(workspace.sessions) > 1
-        found = self._race_charts() if racing else _charts(workspace.leader)
+        found = self._race_charts() if workspace.racing else _charts(workspace.leader)
         charts = {chart.title: chart for chart in found}
         self.offer({title: title for title in charts})
         if not (workspace.leader.latest or "view" in vars(self)):
             return
         chart = charts[self.chosen]
-        if racing:
+        if workspace.racing:
             axis = self.axis.values[self.axis.currentIndex()]
             plot = curves.plot_race(chart, workspace.records, lane_names(workspace), axis)
-            if axis == "evaluations" and all(session.by_hand for session in workspace.sessions):
+            learners = all(session.can_step_by_hand for session in workspace.sessions)
+            if axis == "evaluations" and learners:  # a learner's evaluations are its rounds
                 plot.x_name = round_name(workspace.leader.record.spec)
         else:
             record = workspace.leader.record
@@ -160,23 +160,24 @@ class ChartCard(Card):
         first, second = self.workspace.sessions
         lab, measure = first.lab, first.lab.measure
         shared = Chart(title=measure.title, unit=measure.unit, lines={"measure": ""})
-        if self.workspace.axis == "steps":
+        if race_axis(self.workspace.specs) == "steps":
             return [shared]
-        own = _charts(first)
-        theirs = second.record.history.columns
-        own = own[:1] + [
-            chart for chart in own[1:] if not theirs or next(iter(chart.lines)) in theirs
-        ]
-        if own[0].band:  # a population: its best so far is what the rivals compete for
-            own[0] = Chart(title="Best so far", unit=lab.unit, lines={"best_so_far": ""})
-        return [*own, shared]
+        main, *others = _charts(first)
+        if columns := second.record.history.columns:
+            others = _having_data(others, columns)
+        if main.band:  # a population: its best so far is what the rivals compete for
+            main = Chart(title="Best so far", unit=lab.unit, lines={"best_so_far": ""})
+        return [main, *others, shared]
 
 
 def _charts(session: Session) -> list[Chart]:
     record = session.record
     usual = session.tuning.charts or loop_type(record.spec.algorithm).charts(session.lab.unit)
-    filled = [chart for chart in usual if next(iter(chart.lines)) in record.history.columns]
-    return filled or list(usual)
+    return _having_data(usual, record.history.columns) or list(usual)
+
+
+def _having_data(charts: Iterable[Chart], columns: Container[str]) -> list[Chart]:
+    return [chart for chart in charts if next(iter(chart.lines)) in columns]
 
 
 class InsightCard(Card):
@@ -207,14 +208,12 @@ class InsightCard(Card):
         self.refresh()
 
     def refresh(self) -> None:
-        sessions, options = self.workspace.sessions, {}
-        for lane, (session, name) in enumerate(
-            zip(sessions, lane_names(self.workspace), strict=True)
-        ):
+        names, options = lane_names(self.workspace), {}
+        for lane, session in enumerate(self.workspace.sessions):
             own = session.latest.insight.views if session.latest else ()
             for view in (*session.tuning.lead_views, *own, *session.tuning.views):
                 title = view_type(session.lab.stage, view).title
-                options[lane, view] = f"{title}: {name}" if len(sessions) > 1 else title
+                options[lane, view] = f"{title}: {names[lane]}" if self.workspace.racing else title
         self.offer(options)
         if self.chosen != self._viewing:
             self._show(self.chosen)
@@ -234,10 +233,12 @@ class InsightCard(Card):
 
     def _show(self, option: tuple[int, str] | None) -> None:
         clear(self.body)
-        self._viewing, self.view = option, None
+        self._viewing = option
+        self.view = None
         if option:
-            session = self.workspace.sessions[option[0]]
-            self.view = view_type(session.lab.stage, option[1])(session)
+            lane, name = option
+            session = self.workspace.sessions[lane]
+            self.view = view_type(session.lab.stage, name)(session)
             if self.view.animated:
                 session.ticked.connect(self.view.update)
         self.body.addWidget(self.view or self._placeholder())

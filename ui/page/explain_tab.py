@@ -19,7 +19,7 @@ from ui.run.workspace import Workspace
 
 
 def tips(session: Session) -> tuple[str, ...]:
-    """Things to try in this pairing."""
+    """Things to try with this algorithm in this world."""
     return session.tuning.tips + explanation(session.record.spec.algorithm).tips
 
 
@@ -65,7 +65,7 @@ class Swatch(QWidget):
 
 
 class ExplainTab(Scroller):
-    """Typeset only when it is looked at."""
+    """Built only when it is visible, since typesetting is slow."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -76,15 +76,18 @@ class ExplainTab(Scroller):
 
     def _build(self) -> None:
         parts: list[object] = []
-        if isinstance(plan := self.workspace.opening.plan, Scene) and plan.explain:
+        plan = self.workspace.opening.plan
+        if isinstance(plan, Scene) and plan.explain:
             parts += [heading(plan.title), prose(plan.explain)]
         starts = [session.record.spec for session in self.workspace.sessions]
         for name, caveat in {spec.algorithm: spec.caveat() for spec in starts}.items():
-            told = explanation(name)
+            texts = explanation(name)
             parts.append(heading(algorithm_entry(name).title))
-            parts += [label(CAVEAT_TITLE, "warm"), label(caveat, wrap=True)] if caveat else []
-            parts.append(prose(told.explain))
-            parts += [Rule(told.rule), prose(told.symbols, "muted")] if told.rule else []
+            if caveat:
+                parts += [label(CAVEAT_TITLE, "warm"), label(caveat, wrap=True)]
+            parts.append(prose(texts.explain))
+            if texts.rule:
+                parts += [Rule(texts.rule), prose(texts.symbols, "muted")]
         lab = self.workspace.leader.lab
         parts += [heading(lab.title), prose(lab.explain)]
         if lab.legend:

@@ -1,6 +1,6 @@
-"""The one page that every lab uses."""
+"""The page that every lab, scene and challenge uses."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -9,49 +9,61 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from app.catalog import algorithm_entry
+from app.catalog.labs import lab, labs
 from ui.kit.layouts import Column, Row, clear, holding
 from ui.kit.theme import SERIES, look
 from ui.kit.widgets import Choice, Segments, button, card, menu_text
 from ui.labs import stage_type
 from ui.labs.stage import Stage
 from ui.page.cards import ChartCard, InsightCard, lane_names
-from ui.page.side_panel import SidePanel
+from ui.page.cycling import cycle
+from ui.page.side_panel import TOOLS_TAB, SidePanel
 from ui.page.transport import Transport
 from ui.run.workspace import Workspace
 
 GAP = 10
 
 
-class Guidance(NamedTuple):
-    """What a lesson puts in place of the page's own top bar and transport."""
+class LessonLayout(NamedTuple):
+    """What a scene or a challenge puts in place of the page's top bar and transport."""
 
     header: QWidget
     bar: QWidget
     controls: QWidget | None = None
-    panel: bool = False
-    """Whether the side panel stays up. Present mode starts with it up, and can put it away."""
+    full_lab: bool = False
+    """Whether the transport and the side panel stay. Present mode can still hide the panel."""
     cards: bool = True
     stage_alone: bool = False
     """Whether present mode starts without the side panel, and has no cards."""
 
+    def widgets(self) -> list[QWidget]:
+        return [widget for widget in (self.header, self.bar, self.controls) if widget]
+
 
 class LabPage(QWidget):
-    """Algorithms above, the stage, two cards and the transport below, and the side panel."""
+    """From the top: the algorithms, the stage, two cards, the transport. Beside them, the panel."""
 
-    def __init__(self, workspace: Workspace, toggle_present: Callable[[], None]) -> None:
+    def __init__(self, workspace: Workspace, other_pages: Mapping[str, str]) -> None:
         super().__init__()
         self.workspace = workspace
         self.stages: list[Stage] = []
+        self.lesson: LessonLayout | None = None
+        self.panel_wanted = False
+        """Whether the side panel is showing where it is optional: in present mode or a scene."""
+        self.insight_wanted = False
+        """Whether the insight is shown, and not the chart, where there is room for one card."""
         self.labs = Choice("Lab", kind="title")
-        """Stands in for the sidebar in a small window, which fills it."""
+        """Replaces the sidebar in a small window."""
+        self._other_pages = dict(other_pages)
+        self._offered: dict[str, str] = {}
         self.algorithms = Segments("Algorithm")
         self.algorithms.chosen.connect(workspace.switch_algorithm)
         self.race = button("Race…", self.choose_rival, "plain", "Run two side by side (V)")
         self.top = holding(Row(self.labs, (self.algorithms, 1), self.race, margin=4), card())
         self._stage_row = Row(gap=GAP)
-        workspace.opened.connect(self._opened)
+        workspace.opened.connect(self._make_stages)
         self.chart, self.insight = ChartCard(workspace), InsightCard(workspace)
-        self.transport = Transport(workspace, toggle_present, self.toggle_panel)
+        self.transport = Transport(workspace, self.toggle_panel)
         self.panel = SidePanel(workspace)
         self.panel.tabs.currentChanged.connect(self.arrange)
         self.stage_area = holding(self._stage_row)
@@ -60,27 +72,17 @@ class LabPage(QWidget):
         self.column = Column(self.top, (self._middle, 1), self.transport, gap=GAP)
         self._whole = Column((Row((self.column, 1), self.panel, gap=GAP), 1), margin=GAP, gap=GAP)
         self.setLayout(self._whole)
-        self.panel_wanted = False
-        """Whether the side panel is up in present mode or in a scene."""
-        self.insight_wanted = False
-        """Whether present mode's one card is the insight."""
-        self.guidance: Guidance | None = None
-        self._offered: list[str] = []
-        self._titles: dict[str, str] = {}
         workspace.opened.connect(self._show_tools)
         workspace.advanced.connect(self._name_lanes)
 
-    def _opened(self) -> None:
+    def _make_stages(self) -> None:
         workspace = self.workspace
-        spec, racing = workspace.specs[0], len(workspace.sessions) > 1
-        self._offered = workspace.leader.lab.offered()
-        if (
-            titles := {name: algorithm_entry(name).short for name in self._offered}
-        ) != self._titles:
-            self._titles = titles
-            self.algorithms.offer(titles)
-        self.algorithms.select(spec.algorithm)
-        self.race.setText("End race" if racing else "Race…")
+        offered = {name: algorithm_entry(name).short for name in workspace.leader.lab.offered()}
+        if offered != self._offered:
+            self.algorithms.offer(offered)
+        self._offered = offered
+        self.algorithms.select(workspace.specs[0].algorithm)
+        self.race.setText("End race" if workspace.racing else "Race…")
         clear(self._stage_row)
         self.stages = [stage_type(session.lab.stage)(session) for session in workspace.sessions]
         for session, stage in zip(workspace.sessions, self.stages, strict=True):
@@ -99,36 +101,46 @@ class LabPage(QWidget):
             for stage, title, colour in zip(self.stages, titles, SERIES, strict=False):
                 stage.contender = title, colour
 
-    def guide(self, guidance: Guidance | None) -> None:
-        """Put a lesson's parts in, or take them out."""
-        if guidance == self.guidance:
-            return
-        for part in self.guidance[:3] if self.guidance else ():
-            if part:
-                part.hide()
-                self._whole.removeWidget(part)
-                self._cards.removeWidget(part)
-        self.guidance = guidance
-        self.reset_panel(look.presenting)
-        if guidance:
-            self._whole.insertWidget(0, guidance.header)
-            self._whole.addWidget(guidance.bar)
-            if guidance.controls:
-                self._cards.addWidget(guidance.controls, 4)
-            for part in filter(None, guidance[:3]):
-                part.show()
-        self.arrange()
-
     def _show_tools(self) -> None:
         if not self.workspace.ghost:
             self.insight_wanted = bool(self.workspace.opening.plan.view)
         self.panel.show_tools(self.stages[0])
         self.arrange()
 
+    def select_lab(self, world: str) -> None:
+        if world not in self.labs.values:
+            titles = {name: lab(name).title for name in (*labs(), world)}
+            self.labs.offer(titles | self._other_pages)
+        self.labs.select(world)
+
+    def set_lesson(self, lesson: LessonLayout | None) -> None:
+        """Put a scene's or a challenge's widgets on the page, or with None take them off."""
+        if lesson == self.lesson:
+            return
+        for widget in self.lesson.widgets() if self.lesson else ():
+            widget.hide()
+            self._whole.removeWidget(widget)
+            self._cards.removeWidget(widget)
+        self.lesson = lesson
+        self.reset_panel(look.presenting)
+        if lesson:
+            self._whole.insertWidget(0, lesson.header)
+            self._whole.addWidget(lesson.bar)
+            if lesson.controls:
+                self._cards.addWidget(lesson.controls, 4)
+            for widget in lesson.widgets():
+                widget.show()
+        self.arrange()
+
+    def reveal(self) -> None:
+        """Have the stage show the result that it hides from the class, if it hides one."""
+        if key := self.stages[0].shortcuts().get("Return"):
+            key.action()
+
     def bring_forward(self, name: str) -> None:
         """Show an insight view, or the stage's `tools`."""
         if name == "tools":
-            self.show_tab(1)
+            self.show_tab(TOOLS_TAB)
         else:
             self.insight.show_view(name)
 
@@ -136,36 +148,32 @@ class LabPage(QWidget):
         """Show a tab of the side panel, in present mode too."""
         if self.panel.tabs.isTabVisible(index):
             self.panel.tabs.setCurrentIndex(index)
-            self.panel_wanted = self._spare()
+            self.panel_wanted = self._panel_is_optional()
             self.arrange()
 
     def reset_panel(self, presenting: bool) -> None:
-        """Have the side panel as a mode starts with it."""
-        guidance = self.guidance
-        self.panel_wanted = bool(
-            presenting and guidance and guidance.panel and not guidance.stage_alone
-        )
+        """Hide an optional side panel, unless a challenge needs it in present mode."""
+        needed = self.lesson is not None and self.lesson.full_lab and not self.lesson.stage_alone
+        self.panel_wanted = presenting and needed
 
     def toggle_panel(self) -> None:
-        """In present mode, show or hide the side panel."""
         self.panel_wanted = not self.panel_wanted
         self.arrange()
 
     def next_card(self, insight: bool) -> None:
-        """Show the next chart or insight. Present mode has room for one of the two."""
-        if (self.insight if insight else self.chart).isVisible():
-            (self.insight if insight else self.chart).next_option()
+        """Show the next chart or insight. If that card is hidden, only bring it back."""
+        chosen = self.insight if insight else self.chart
+        if chosen.isVisible():
+            chosen.next_option()
         self.insight_wanted = insight
         self.arrange()
 
     def next_algorithm(self, by: int) -> None:
-        """Go along the row of algorithms."""
-        at = self._offered.index(self.workspace.specs[0].algorithm)
-        self.workspace.switch_algorithm(self._offered[(at + by) % len(self._offered)])
+        self.workspace.switch_algorithm(cycle(self._offered, self.workspace.specs[0].algorithm, by))
 
     def choose_rival(self) -> None:
-        """End the race, or offer the rivals for one."""
-        if len(self.workspace.sessions) > 1:
+        """End the race, or offer the rivals for a new race."""
+        if self.workspace.racing:
             self.workspace.race(None)
             return
         menu = QMenu(self)
@@ -179,40 +187,48 @@ class LabPage(QWidget):
         menu.popup(self.race.mapToGlobal(QPoint(0, self.race.height())))
 
     def arrange(self) -> None:
-        """Fit the parts to the mode and the room."""
-        guidance, racing = self.guidance, len(self.stages) > 1
-        controls = guidance is not None and guidance.controls is not None
+        """Show and place the parts to suit the mode, the lesson and the page's size."""
+        self.top.setVisible(not (look.presenting or self.lesson))
+        self.transport.setVisible(not self.lesson or self.lesson.full_lab)
+        self.panel.setVisible(self.panel_wanted or not self._panel_is_optional())
+        reading_code = self.panel.tabs.currentWidget() is self.panel.code
+        code_width = min(look.px(760), self.width() // 2) if reading_code else 0
+        self.panel.setFixedWidth(max(look.px(292), code_width))
+        self._arrange_cards()
+        self.transport.fit()
+
+    def _arrange_cards(self) -> None:
+        """Choose which of the cards and a scene's controls show, below the stage or beside it."""
+        lesson, racing = self.lesson, len(self.stages) > 1
+        cards = lesson is None or lesson.cards
+        controls = lesson is not None and lesson.controls is not None
         one_card = look.presenting or (controls and self.width() < look.px(1200))
-        self.top.setVisible(not (look.presenting or guidance))
-        self.transport.setVisible(not guidance or guidance.panel)
-        self.panel.setVisible(not self._spare() or self.panel_wanted)
-        reading = self.panel.tabs.currentWidget() is self.panel.code
-        panel = max(look.px(292), min(look.px(760), self.width() // 2) if reading else 0)
-        self.panel.setFixedWidth(panel)
         wide = all(stage.wide for stage in self.stages) and not self.workspace.opening.plan.beside
         square = not (racing or wide)
-        cards = guidance is None or guidance.cards
-        aside = look.presenting and square and not self.panel_wanted
-        if look.presenting and guidance and (guidance.panel or self.panel_wanted):
-            roomy = self.width() - panel * self.panel_wanted >= look.px(660)
-            low = guidance.panel and not square  # two bars leave no height under the stage
-            cards = cards and roomy and not (low or guidance.stage_alone)
-            controls, aside = controls and roomy, square
-        beside = aside if cards else controls
-        if guidance and guidance.controls:
-            guidance.controls.setVisible(controls)
+        beside = look.presenting and square and (lesson is not None or not self.panel_wanted)
+        if look.presenting and lesson and (lesson.full_lab or self.panel_wanted):
+            panel_width = self.panel.width() if self.panel_wanted else 0
+            too_narrow = self.width() - panel_width < look.px(660)
+            too_low = lesson.full_lab and not square  # two bars leave no height under the stage
+            cards = cards and not (too_narrow or too_low or lesson.stage_alone)
+            controls = controls and not too_narrow
+        if cards:
+            stretch = 8 if beside else 7
+        else:
+            beside = controls
+            stretch = 5 if controls else 0
+        if lesson and lesson.controls:
+            lesson.controls.setVisible(controls)
         self.chart.setVisible(cards and not (one_card and self.insight_wanted))
-        self.chart.axis.setVisible(racing and not guidance)
+        self.chart.axis.setVisible(racing and not lesson)
         self.insight.setVisible(cards and (not one_card or self.insight_wanted))
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
         self._middle.setDirection(across if beside else down)
         self._cards.setDirection(down if beside else across)
-        self._middle.setStretch(1, 5 * controls if not cards else 8 if beside else 7)
-        self.transport.fit()
+        self._middle.setStretch(1, stretch)
 
-    def _spare(self) -> bool:
-        """Whether the side panel shows only when asked for."""
-        return look.presenting or bool(self.guidance and not self.guidance.panel)
+    def _panel_is_optional(self) -> bool:
+        return look.presenting or (self.lesson is not None and not self.lesson.full_lab)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()

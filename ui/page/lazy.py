@@ -1,4 +1,4 @@
-"""Work for a tab that waits until the tab is looked at."""
+"""Puts off building a tab's contents until the tab is visible."""
 
 from collections.abc import Callable
 
@@ -10,27 +10,27 @@ from ui.run.workspace import Workspace
 
 
 class WhenSeen(QObject):
-    """Builds a widget's contents again after a new run or a new look, once it is visible."""
+    """Calls `build` after a run opens or the look changes, as soon as the widget is visible."""
 
     def __init__(self, widget: QWidget, workspace: Workspace, build: Callable[[], None]) -> None:
         super().__init__(widget)
-        self._widget, self._desk, self._build = widget, workspace, build
+        self._widget, self._workspace, self._build = widget, workspace, build
         self._stale = True
         widget.installEventFilter(self)
-        workspace.opened.connect(self._outdated)
-        look.changed.connect(self._outdated)
+        workspace.opened.connect(self._invalidate)
+        look.changed.connect(self._invalidate)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
-            self._catch_up()
+            self._rebuild()
         return False
 
-    def _outdated(self) -> None:
+    def _invalidate(self) -> None:
         self._stale = True
         if self._widget.isVisible():
-            self._catch_up()
+            self._rebuild()
 
-    def _catch_up(self) -> None:
-        if self._stale and self._desk.sessions:
+    def _rebuild(self) -> None:
+        if self._stale and self._workspace.sessions:
             self._stale = False
             self._build()

@@ -20,7 +20,7 @@ GIF_WIDTH = 960
 
 
 def image_of(widget: QWidget, zoom: float = 1.0) -> QImage:
-    """A widget's picture, with `zoom` pixels to each of its own."""
+    """A widget's picture, enlarged `zoom` times."""
     image = QImage(widget.size() * zoom, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(zoom)
     _render(widget, image)
@@ -52,7 +52,7 @@ def _render(widget: QWidget, device: QPaintDevice) -> None:
 
 
 def film(widget: QWidget, sessions: Sequence[Session]) -> Generator[tuple[float, QImage]]:
-    """Each frame of the replays on stage, with the share done. Stop the desk's timer first."""
+    """Yield the share done and each picture of the replays. Stop the workspace's timer first."""
     lengths = [session.replay.duration if session.replay else 0.0 for session in sessions]
     count = math.ceil(min(max(lengths), GIF_SECONDS) * GIF_RATE) + 1
     before = [session.time for session in sessions]
@@ -73,27 +73,22 @@ def write_gif(path: Path, frames: Sequence[QImage]) -> None:
     """Write frames as a looping GIF. One palette for all is many times faster than one each."""
     from PIL import Image
 
-    def opened(frame: QImage) -> Image.Image:
+    def to_pillow(frame: QImage) -> Image.Image:
         size, data = (frame.width(), frame.height()), bytes(frame.constBits())
         return Image.frombytes("RGB", size, data, "raw", "RGB", frame.bytesPerLine())
 
-    samples = [opened(frames[len(frames) * share // 5]) for share in (0, 2, 4)] + [
-        opened(frames[-1])
-    ]
+    places = [len(frames) * fifths // 5 for fifths in (0, 2, 4)]
+    samples = [to_pillow(frames[place]) for place in (*places, -1)]
     width, height = samples[0].size
     sheet = Image.new("RGB", (width, height * len(samples)))
     for number, sample in enumerate(samples):
         sheet.paste(sample, (0, number * height))
     palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
-    first, *rest = (opened(f).quantize(palette=palette, dither=Image.Dither.NONE) for f in frames)
+    first, *rest = (
+        to_pillow(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
+    )
     waits = [1000 // GIF_RATE] * len(rest) + [1000]
-    with replacing(path) as scratch:
+    with replacing(path) as file:
         first.save(
-            scratch,
-            "GIF",
-            save_all=True,
-            append_images=rest,
-            duration=waits,
-            loop=0,
-            optimize=False,
+            file, "GIF", save_all=True, append_images=rest, duration=waits, loop=0, optimize=False
         )

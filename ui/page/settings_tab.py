@@ -5,11 +5,10 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 
-from algorithms.api import Declaration, InputError
+from algorithms.api import Declaration
 from app.catalog import algorithm_entry
 from app.catalog.labs import presets
 from app.catalog.setting_files import settings_from_file
-from app.opening import from_preset
 from app.spec import MAX_SEED, Section
 from ui.kit.dialogs import ask_which
 from ui.kit.form import Field, Form
@@ -21,7 +20,7 @@ SEED = Declaration(0, "Seed", "The same seed and settings give the same run.", 0
 
 
 class SettingsTab(Scroller):
-    """Built again only when the world or the algorithms differ, so focus and scroll survive."""
+    """Rebuilt only for another world or algorithm, so the focus and scroll position survive."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -30,22 +29,22 @@ class SettingsTab(Scroller):
         self._built_for: object = []
         self._shown: object = None
         workspace.opened.connect(self._opened)
-        workspace.advanced.connect(self._follow)
+        workspace.advanced.connect(self._refresh)
         workspace.failed.connect(self._show_values)
 
     @property
     def up_to_date(self) -> bool:
         """Whether the forms are those of the open runs."""
-        return self._kinds() == self._built_for
+        return self._form_types() == self._built_for
 
     def _opened(self) -> None:
         self._shown = None
         if self.up_to_date:
             self._show_values()
-        else:  # the stage answers the click first
-            QTimer.singleShot(30, self, self._follow)
+        else:  # let the new stage be painted first
+            QTimer.singleShot(30, self, self._refresh)
 
-    def _kinds(self) -> object:
+    def _form_types(self) -> object:
         return [
             (spec.world, spec.algorithm, spec.model("world"), spec.model("algorithm"))
             for spec in self.workspace.specs
@@ -53,7 +52,7 @@ class SettingsTab(Scroller):
 
     def _build(self) -> None:
         workspace, specs = self.workspace, self.workspace.specs
-        self._built_for = self._kinds()
+        self._built_for = self._form_types()
         self.forms = {}
         titles = [algorithm_entry(spec.algorithm).title for spec in specs]
         if len(set(titles)) < len(specs):
@@ -70,17 +69,9 @@ class SettingsTab(Scroller):
         self.presets.setPlaceholderText("Demonstrations")
         self.presets.select(None)
         self.presets.chosen.connect(self._open_preset)
-        column = Column(
-            self.presets,
-            *(form for form in self.forms.values() if form.fields),
-            heading("Run"),
-            self.seed,
-            Row(self.reseed, self.reset),
-            None,
-            margin=12,
-            gap=8,
-        )
-        self.hold(holding(column))
+        forms = [form for form in self.forms.values() if form.fields]
+        run = heading("Run"), self.seed, Row(self.reseed, self.reset)
+        self.hold(holding(Column(self.presets, *forms, *run, None, margin=12, gap=8)))
         self.presets.setVisible(bool(ours))
 
     def _add_form(self, lane: int, section: Section, title: str) -> None:
@@ -91,7 +82,7 @@ class SettingsTab(Scroller):
 
     def _open_preset(self, name: str) -> None:
         self.presets.select(None)
-        self.workspace.open(from_preset(name))
+        self.workspace.open_preset(name)
 
     def _edited(self, lane: int, section: Section, name: str, value: Any) -> None:
         if self.up_to_date:
@@ -99,15 +90,15 @@ class SettingsTab(Scroller):
 
     def _choose_file(self, name: str) -> None:
         if path := ask_which(self, "Open a file", "Text (*.txt *.csv);;All (*)"):
-            try:
-                brought = settings_from_file(self.workspace.specs[0].model("world"), name, path)
-            except InputError as error:
-                self.workspace.failed.emit(error)
-            else:
-                self.workspace.set(0, "world", brought, again=True)
+            with self.workspace.reporting():
+                values = settings_from_file(self.workspace.specs[0].model("world"), name, path)
+                self.workspace.set(0, "world", values, restart=True)
 
-    def _follow(self) -> None:
-        if self._shown != [(s.search.wanted, s.tuning.unused) for s in self.workspace.sessions]:
+    def _values(self) -> object:
+        return [(each.remote.spec, each.tuning.unused) for each in self.workspace.sessions]
+
+    def _refresh(self) -> None:
+        if self._shown != self._values():
             self._show_values()
 
     def _show_values(self) -> None:
@@ -116,10 +107,8 @@ class SettingsTab(Scroller):
         if not self.up_to_date:
             self._build()
         specs = self.workspace.specs
-        self._shown = [(s.search.wanted, s.tuning.unused) for s in self.workspace.sessions]
-        unused = set.intersection(
-            *(set(session.tuning.unused) for session in self.workspace.sessions)
-        )
+        self._shown = self._values()
+        unused = set.intersection(*(set(each.tuning.unused) for each in self.workspace.sessions))
         for (lane, section), form in self.forms.items():
             form.show_values(specs[lane].settings[section], unused if section == "world" else ())
         self.seed.set_value(specs[0].seed)

@@ -12,6 +12,9 @@ from ui.page.explain_tab import ExplainTab, tips
 from ui.page.settings_tab import SettingsTab
 from ui.run.workspace import Workspace
 
+TABS = ("Settings", "Tools", "Explain", "Code")
+SETTINGS_TAB, TOOLS_TAB, EXPLAIN_TAB = 0, 1, 2
+
 
 class SidePanel(QFrame):
     """Tabs over a card that says what to try next."""
@@ -24,35 +27,34 @@ class SidePanel(QFrame):
         self.explain, self.code = ExplainTab(workspace), CodeTab(workspace)
         self.tabs = QTabWidget(usesScrollButtons=False)
         self.tabs.tabBar().setAccessibleName("Side panel")
-        pages = {"Settings": self.settings, "Tools": self.tools, "Explain": self.explain}
-        for title, page in (pages | {"Code": self.code}).items():
+        pages = self.settings, self.tools, self.explain, self.code
+        for page, title in zip(pages, TABS, strict=True):
             self.tabs.addTab(page, title)
         self.tabs.currentChanged.connect(self.show_tip)
         self.tip_title, self.tip = label(kind="warm"), label(wrap=True)
         self.another = button("Next", self._next_tip, "plain", "Another suggestion")
-        self.tip_card = holding(
-            Column(Row(self.tip_title, None, self.another), self.tip, margin=9, gap=0), card("tip")
-        )
+        title_row = Row(self.tip_title, None, self.another)
+        self.tip_card = holding(Column(title_row, self.tip, margin=9, gap=0), card("tip"))
         self._tip_number = 0
         self.setLayout(Column((self.tabs, 1), self.tip_card, margin=6))
         workspace.opened.connect(self._opened)
         look.changed.connect(self.show_tip)
 
     def show_tools(self, stage: Stage) -> None:
-        """Hold the stage's own controls, if it has any."""
+        """Fill the Tools tab with the stage's controls, or hide the tab if there are none."""
         tools = stage.tools()
         self.tools.hold(holding(Column(tools, None, margin=8)) if tools else QWidget())
         if not tools and self.tabs.currentWidget() is self.tools:
-            self.tabs.setCurrentIndex(0)
-        self.tabs.setTabVisible(1, tools is not None)
-        self.tabs.setTabText(1, stage.tools_title)  # last, or the tab keeps its old width
+            self.tabs.setCurrentIndex(SETTINGS_TAB)
+        self.tabs.setTabVisible(TOOLS_TAB, tools is not None)
+        self.tabs.setTabText(TOOLS_TAB, stage.tools_title)  # last, or the old width stays
 
-    def stand_in(self, sheet: QWidget | None, title: str = "Settings") -> None:
-        """Put something else in the place of the Settings tab, or with None put that back."""
-        page, chosen = sheet or self.settings, self.tabs.currentIndex()
-        if self.tabs.widget(0) is not page:
-            self.tabs.insertTab(0, page, title)
-            self.tabs.removeTab(1)
+    def replace_settings(self, widget: QWidget | None, title: str = "Settings") -> None:
+        """Show a widget in place of the Settings tab, or with None bring the settings back."""
+        page, chosen = widget or self.settings, self.tabs.currentIndex()
+        if self.tabs.widget(SETTINGS_TAB) is not page:
+            self.tabs.insertTab(SETTINGS_TAB, page, title)
+            self.tabs.removeTab(SETTINGS_TAB + 1)
             self.tabs.setCurrentIndex(chosen)
             self.show_tip()
 

@@ -1,4 +1,4 @@
-"""Says calmly why the run has stalled, while it has."""
+"""A line that explains why the run has stalled."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QSizePolicy
@@ -12,7 +12,7 @@ EVERY = 1000  # milliseconds
 
 
 class StallLine(QFrame):
-    """A line above the transport. A lesson has its own words, so there it keeps quiet."""
+    """Appears above the transport, except in a scene or a challenge."""
 
     def __init__(self, page: LabPage) -> None:
         super().__init__()
@@ -29,8 +29,7 @@ class StallLine(QFrame):
         self.workspace.opened.connect(self.hide)
 
     def refresh(self) -> None:
-        """Look at the runs as they stand."""
-        sessions = [] if self.page.guidance else self.workspace.sessions
+        sessions = [] if self.page.lesson else self.workspace.sessions
         titles = ("Left has stalled", "Right has stalled") if len(sessions) > 1 else ("Stalled",)
         for session, title in zip(sessions, titles, strict=False):
             record = session.record

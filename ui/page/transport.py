@@ -1,8 +1,8 @@
-"""The bar under the charts: play, step, pace, speed, and the way back through the run."""
+"""The bar under the cards: play, step, pace, speed, and the slider that rewinds the run."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -29,19 +29,17 @@ _PACE_HELP = (
 
 
 class Transport(QFrame):
-    """Where room is short, the least needed parts go; their keys and menu items remain."""
+    """Where room is short, the least needed controls are hidden. Their keys still work."""
 
-    def __init__(
-        self, workspace: Workspace, present: Callable[[], None], panel: Callable[[], None]
-    ) -> None:
+    present_wanted = Signal()
+
+    def __init__(self, workspace: Workspace, toggle_panel: Callable[[], None]) -> None:
         super().__init__()
         styled(self, "card")
         self.workspace = workspace
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.play = button(
-            "Pause", lambda: workspace.play(not workspace.leader.playing), "primary", "Space"
-        )
-        self.back = button("Back", workspace.step_back, tip="One round back (B)")
+        self.play = button("Pause", workspace.toggle_play, "primary", "Space")
+        self.back = button("Back", lambda: workspace.leader.step_back(), tip="One round back (B)")
         self.step = button("Step", workspace.step, tip="One round on (S)")
         self.restart = button("Restart", workspace.restart, tip="Again, with these settings (R)")
         self.pace = Choice("Pace")
@@ -52,37 +50,22 @@ class Transport(QFrame):
         self.speed.chosen.connect(workspace.set_speed)
         self.round_label = label(kind="muted")
         self.rewind = Slider("Round")
-        self.rewind.valueChanged.connect(workspace.seek)
-        self.panel = button("Settings", panel, "plain", "Show or hide the side panel (Ctrl+1)")
-        self.present = button("Present", present, "plain", "Present mode (F11)")
-        self._row = Row(
-            self.play,
-            self.back,
-            self.step,
-            self.restart,
-            self.pace,
-            self.speed,
-            self.round_label,
-            (self.rewind, 1),
-            self.panel,
-            self.present,
-            margin=7,
-        )
-        self.setLayout(self._row)
+        self.rewind.valueChanged.connect(lambda number: workspace.leader.seek(number))
+        tip = "Show or hide the side panel (Ctrl+1)"
+        self.panel = button("Settings", toggle_panel, "plain", tip)
+        self.present = button("Present", self.present_wanted.emit, "plain", "Present mode (F11)")
+        controls = self.play, self.back, self.step, self.restart, self.pace, self.speed
+        rounds = self.round_label, (self.rewind, 1)
+        self.setLayout(Row(*controls, *rounds, self.panel, self.present, margin=7))
         workspace.opened.connect(self._opened)
         workspace.state_changed.connect(self._show_state)
         workspace.advanced.connect(self._show_round)
-
-    def paces(self) -> dict[Pace, str]:
-        """The paces that the open run has."""
-        by_hand = self.workspace.leader.by_hand and len(self.workspace.sessions) == 1
-        return {pace: words for pace, words in PACES.items() if pace != "hand" or by_hand}
 
     def _opened(self) -> None:
         name = round_name(self.workspace.leader.record.spec).capitalize()
         self.round_label.setText(name)
         self.rewind.setAccessibleName(name)
-        self.pace.offer(self.paces())
+        self.pace.offer({pace: PACES[pace] for pace in self.workspace.leader.paces()})
         self._show_round()
         self.fit()
 
@@ -94,10 +77,10 @@ class Transport(QFrame):
 
     def _show_round(self) -> None:
         session = self.workspace.leader
-        if not self.rewind.isSliderDown() and (session.search.idle or session.playing):
+        if not self.rewind.isSliderDown() and (session.playing or not session.computing):
             with QSignalBlocker(self.rewind):
                 rounds = len(session.record.history)
-                self.rewind.setRange(max(min(1, rounds), session.record.earliest), rounds)
+                self.rewind.setRange(session.first_round, rounds)
                 self.rewind.setPageStep(max(1, rounds // 10))
                 self.rewind.setValue(session.record.moment.round)
 
@@ -106,11 +89,10 @@ class Transport(QFrame):
         self.play.setMinimumWidth(int(paint.text_width("Pause", bold=True)) + look.px(30))
         self.present.setText("Leave" if look.presenting else "Present")
         self.panel.setVisible(look.presenting)
-        spare = self.round_label, self.back, self.speed, self.pace, self.restart
-        always = [self.play, self.step, self.present, *[self.panel] * look.presenting]
+        always = [self.play, self.step, self.present] + ([self.panel] if look.presenting else [])
         widths = (max(part.sizeHint().width(), part.minimumWidth()) + look.px(6) for part in always)
         room = self.width() - sum(widths) - look.px(90)
-        for part in reversed(spare):
+        for part in (self.restart, self.pace, self.speed, self.back, self.round_label):
             room -= part.sizeHint().width() + look.px(6)
             part.setVisible(room > 0)
 

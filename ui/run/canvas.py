@@ -11,7 +11,7 @@ from ui.run.handle import RunHandle
 
 
 class Canvas(QWidget):
-    """All drawing goes through `draw`, so screen, PNG, SVG and GIF agree."""
+    """All drawing goes through `draw`, so the screen, PNG, SVG and GIF look the same."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
@@ -22,7 +22,7 @@ class Canvas(QWidget):
 
     @property
     def latest(self) -> Frame:
-        """Where the search stands. It is there whenever `draw` is called."""
+        """The newest frame, which always exists when `draw` is called."""
         assert self.run.latest is not None
         return self.run.latest
 

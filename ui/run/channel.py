@@ -1,4 +1,4 @@
-"""A worker process seen from the window: calls go out in order, and answers come back as events."""
+"""Calls functions in a worker process, in order, and delivers the answers as Qt events."""
 
 import queue
 import threading
@@ -14,7 +14,7 @@ from app.run.frames import warm_up
 PATIENCE = 1500
 """Milliseconds that a cancelled call gets before its process is ended."""
 SEARCH_NICENESS, REPLAY_NICENESS = 10, 5
-"""Where cores are few, painting comes first, then replays, then the search."""
+"""Process priorities: where cores are few, painting comes first, then replays, then the search."""
 
 
 @dataclass(eq=False)
@@ -23,15 +23,15 @@ class Job:
 
     function: Callable[..., Any]
     args: tuple[Any, ...]
-    done: Callable[[Any], None]
-    failed: Callable[[BaseException], None]
+    done: Callable[[Any], None] = lambda answer: None
+    failed: Callable[[BaseException], None] = lambda error: None
     retry: bool = False
-    """Whether a fresh worker may try once more, if this one dies: true if it holds nothing."""
+    """Whether to try once more if the worker dies. Only for calls that need no earlier call."""
     cancelled: bool = False
 
 
 class Channel(QObject):
-    """A thread waits on the pipe, so the window never does. A dead worker is replaced."""
+    """A thread waits for the worker, so that the window never has to."""
 
     _answered = Signal(object, bool, object)
 
@@ -39,8 +39,8 @@ class Channel(QObject):
         super().__init__()
         self._niceness = niceness
         self._worker: Worker | None = None
-        self.lives = 0
-        """How many workers have died. What a dead one held must be sent again."""
+        self.worker_number = 0
+        """Goes up when a dead worker is replaced. The new worker has none of the old one's runs."""
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._current: Job | None = None
         self._lock = threading.Lock()
@@ -51,16 +51,15 @@ class Channel(QObject):
 
     @property
     def worker(self) -> Worker:
-        """The process, which starts when first wanted."""
+        """The worker process, which is started when first needed."""
         self._worker = self._worker or Worker(warm_up, self._niceness)
         return self._worker
 
     def warm(self) -> None:
         """Start the process ahead of its first call."""
-        self.submit(Job(warm_up, (), lambda _: None, lambda _: None))
+        self.submit(Job(warm_up, ()))
 
     def submit(self, job: Job) -> Job:
-        """Queue a call."""
         self._jobs.put(job)
         return job
 
@@ -75,7 +74,6 @@ class Channel(QObject):
                 QTimer.singleShot(PATIENCE, self, lambda: self._end_if_stuck(job))
 
     def close(self) -> None:
-        """End the process and the thread."""
         with self._lock:
             self._closed = True
             if self._worker:
@@ -103,7 +101,7 @@ class Channel(QObject):
                 if isinstance(answer, WorkerDied) and not self._closed:
                     self.worker.kill()
                     self._worker = Worker(warm_up, self._niceness)
-                    self.lives += 1
+                    self.worker_number += 1
             self._answered.emit(job, succeeded, answer)
 
     def _deliver(self, job: Job, succeeded: bool, answer: Any) -> None:
@@ -124,6 +122,5 @@ class Channels:
     """How many processes share the search's evaluations."""
 
     def close(self) -> None:
-        """End both."""
         self.search.close()
         self.replay.close()

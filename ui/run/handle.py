@@ -20,7 +20,7 @@ V = TypeVar("V", bound="DataclassInstance")
 
 
 class RunHandle(QObject):
-    """Requests return at once and are carried out in order; a refusal is shown to the user."""
+    """Each method returns at once. Its work is done in order, and any refusal is shown."""
 
     advanced = Signal()
     """`latest` is new."""
@@ -31,9 +31,9 @@ class RunHandle(QObject):
     view_changed = Signal()
     """A `view_state` has changed."""
     said = Signal(str)
-    """Emit it to show the user a line of text."""
+    """Emit this to show the user a line of text."""
     view_wanted = Signal(str)
-    """Emit it to bring forward an insight view by its module's name, or the stage's `tools`."""
+    """Emit this with an insight view's name, or with `tools`, to bring that to the front."""
 
     def __init__(self, record: Record) -> None:
         super().__init__()
@@ -41,7 +41,7 @@ class RunHandle(QObject):
         """The run so far: its `history`, its `changes` and its `current` settings."""
         self.lab: Lab = lab(record.spec.world)
         self.latest: Frame | None = None
-        """Where the search stands. Before the first round, its cast may be None."""
+        """The newest frame. Before the first round, its `request` may be None."""
         self.shown: Frame | None = None
         """The frame on stage, which may be older than `latest`."""
         self.replay: Replay | None = None
@@ -55,14 +55,14 @@ class RunHandle(QObject):
         self.stepped = False
         """Whether Step brought this replay on stage."""
         self.tempo = 1.0
-        """A stage may set it, to play its replay slower than the speed says."""
+        """A stage may lower this, to play its replay more slowly than the chosen speed."""
         self.playing = False
         self.pace: Pace = "live"
         self.first_notes: Mapping[str, Any] = {}
         """The `notes` of the preset or scene that opened this run."""
         self._view_states: dict[type, Any] = {}
         self.page_state: dict[type, Any] = {}
-        """By class: what outlasts the run. Each lab, scene and challenge has its own."""
+        """State that outlasts the run, by its class. Each lab, scene and challenge has its own."""
 
     def view_state(self, kind: type[V]) -> V:
         """The one object of this dataclass that the run's stage, views and tools share.
@@ -100,7 +100,7 @@ class RunHandle(QObject):
         raise NotImplementedError
 
     def step(self) -> None:
-        """As the Step button: pause, and play one round, or one step at the pace `hand`."""
+        """Pause, and play one round, or one step at the pace `hand`."""
         raise NotImplementedError
 
     def play(self, playing: bool = True) -> None:
@@ -118,10 +118,10 @@ class RunHandle(QObject):
     def spotlight(
         self, genomes: Array | None, label: str = "", world: Mapping[str, Any] | None = None
     ) -> None:
-        """Put these genomes on stage, in a loop, until the next call or Esc; None ends it.
+        """Put these genomes on stage, and repeat their replay until Esc or a call with None.
 
         They are scored apart from the run, with any `world` settings changed, and arrive as
-        `shown.request`: a generation of visitors. Quick calls replace each other.
+        `shown.request`. A newer call replaces one that is still waiting.
         """
         raise NotImplementedError
 

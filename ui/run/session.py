@@ -1,14 +1,11 @@
-"""One run in the window: paces its search, and carries out what its stage asks."""
+"""One open run. It carries out what the stage and the controls ask, in the workers."""
 
-import math
-import operator
 from collections.abc import Callable, Mapping
-from dataclasses import astuple, replace
 from typing import Any, Literal
 
 from PySide6.QtCore import Signal
 
-from algorithms.api import Array, InputError, declarations
+from algorithms.api import Array, InputError
 from app.catalog.labs import Pace
 from app.run import Budget, Run, frames
 from app.run.frames import Frame
@@ -18,17 +15,15 @@ from app.spec import Section
 from sim.records import Answer, Question
 from ui.run.channel import Channels, Job
 from ui.run.handle import RunHandle
-from ui.run.player import Cut, ReplayPlayer
-from ui.run.search import Request, Search
-
-FRAME_GAP = 0.08
-"""The least time between two requests for more rounds."""
-HAND_GAP = 0.7
-"""Seconds between steps when playing at the pace `hand`, unless the run has its own rate."""
+from ui.run.pacer import Pacer, reached
+from ui.run.player import ReplayPlayer
+from ui.run.race import Race
+from ui.run.remote_run import RemoteRun
+from ui.run.requests import Playback, Request
 
 
 class Session(RunHandle):
-    """The window pulls: nothing is computed that a tick or the user has not asked for."""
+    """Nothing is computed until a tick or the user asks for it, so no backlog can build up."""
 
     state_changed = Signal()
     """`playing` or `pace` has changed."""
@@ -36,52 +31,51 @@ class Session(RunHandle):
     restart_wanted = Signal(object)
     switch_wanted = Signal(str, object)
     forking = Signal()
-    """A change is about to replace the rounds after this one."""
+    """A change is about to replace the rounds after the present one."""
     failed = Signal(object)
 
-    def __init__(self, channels: Channels, lane: int, record: Record) -> None:
+    def __init__(self, channels: Channels, lane: int, record: Record, rate: float | None) -> None:
         super().__init__(record)
-        self.speed = 1.0
-        self.leader: Session | None = None
-        """In a race, the run that this one follows. Playing and stepping go through it."""
-        self.waiting = False
-        """In a race, the leader waits while its rival catches up."""
-        self.chasing: Budget | None = None
-        """In a race, how far the rival is to go, in place of its own pace."""
-        self.limit = Budget()
-        """Where a scene's search stops. The stage then plays the result again and again."""
-        self.rate: float | None = None
-        """Rounds a second at the live pace, if not the lab's."""
-        self.by_hand = "move" in loop_type(record.spec.algorithm).COMMANDS
-        self._channels = channels
+        self.race: Race | None = None
+        self.leader = self
+        """The session through which this one plays and steps: itself, unless it is a rival."""
+        self.can_step_by_hand = "move" in loop_type(record.spec.algorithm).COMMANDS
         self.tuning = record.current.tuning()
-        self._credit, self._since_request = 1.0, math.inf
-        self._goal: tuple[Budget, Cut | None] | None = None
-        self._questions: dict[type, Job] = {}
+        self.pacer = Pacer(rate)
         self.player = ReplayPlayer(self, channels.replay, self._fail)
-        self.search = Search(channels, lane, record, self._arrived, self._fail)
+        self.remote = RemoteRun(channels, lane, record, self._arrived, self._fail)
+        self._channels = channels
+        self._goal: tuple[Budget, Playback | None] | None = None
+        self._questions: dict[type, Job] = {}
 
     @property
-    def settled(self) -> bool:
-        """Whether everything asked for has arrived."""
-        return self.search.idle and self.player.idle
+    def computing(self) -> bool:
+        return not self.remote.idle
+
+    @property
+    def making_replay(self) -> bool:
+        return not self.player.idle
+
+    @property
+    def interrupted(self) -> bool:
+        return self.player.interrupted
 
     @property
     def at_limit(self) -> bool:
-        """Whether the search has gone as far as it may or can."""
-        return self.latest is not None and _reaches(self.latest, self.limit)
+        """Whether the run has reached its limit, or has nothing left to do."""
+        return self.latest is not None and reached(self.latest, self.pacer.limit)
 
-    def take_look(self, look: frames.FirstLook) -> None:
+    def show_first_look(self, look: frames.FirstLook) -> None:
         """Show a first picture that was made in advance."""
         self.latest = look.frame
-        self.player.show(look.frame, look.replay, Cut.STILL)
+        self.player.show(look.frame, look.replay, Playback.STILL)
         self.advanced.emit()
 
     def close(self) -> None:
-        """Drop all work under way, and any that a stage on its way out may still ask for."""
+        """Cancel all work, and ignore whatever the old stage still asks for."""
         self.playing = False
         self.blockSignals(True)
-        self.search.close()
+        self.remote.close()
         self.player.close()
         for job in self._questions.values():
             self._channels.replay.cancel(job)
@@ -89,33 +83,33 @@ class Session(RunHandle):
     def play(self, playing: bool = True) -> None:
         if not playing:
             self._goal = None
-        (self.leader or self).set_playing(playing)
+        self.leader.set_playing(playing)
 
     def set_playing(self, playing: bool) -> None:
-        """Play or pause this run alone."""
+        """Play or pause this run alone, even in a race."""
         self.playing = playing
         self.player.freeze()
         if playing and self.label:
             self.spotlight(None)
         self.state_changed.emit()
 
+    def paces(self) -> list[Pace]:
+        """The paces that this run can go at."""
+        if self.can_step_by_hand and not self.race:
+            return ["full", "live", "flat", "hand"]
+        return ["full", "live", "flat"]
+
     def set_pace(self, pace: Pace) -> None:
-        """Change the pace, to `hand` only where the loop has single steps."""
-        self.pace = "live" if pace == "hand" and not self.by_hand else pace
+        self.pace = pace if pace in self.paces() else "live"
         self.state_changed.emit()
 
     def set(self, section: Section, values: Mapping[str, Any]) -> None:
         self.settings_wanted.emit(section, dict(values))
 
-    def can_change(self, section: Section, values: Mapping[str, Any]) -> bool:
-        """Whether these settings can change mid-run."""
-        known = declarations(self.record.spec.model(section))
-        return all(known[name].live for name in values)
-
-    def change(self, section: Section, values: Mapping[str, Any]) -> None:
-        """Change live settings."""
-        mark = section, tuple(values)
-        self._edit(Request([(Run.change, section, dict(values))], edit=True, replaces=mark))
+    def change(self, section: Section, values: dict[str, Any]) -> None:
+        """Change live settings mid-run."""
+        key = section, tuple(values)
+        self._edit(Request([(Run.change, section, values)], edit=True, key=key))
 
     def command(
         self, target: Literal["world", "algorithm", "loop"], name: str, value: Any = None
@@ -123,48 +117,51 @@ class Session(RunHandle):
         self._edit(Request([(Run.command, target, name, value)], edit=True))
 
     def move(self, action: int) -> None:
-        if self.player.twin:
+        if self.race:
             self.said.emit("End the race to move by hand.")
             return
         self.set_pace("hand")
         self.play(False)
-        self._edit(Request([(Run.command, "loop", "move", action), (Run.step,)], Cut.END))
+        self._edit(Request([(Run.command, "loop", "move", action), (Run.step,)], Playback.AT_END))
 
     def _edit(self, request: Request) -> None:
-        if self.record.moment.round < len(self.record.history) and not self.search.editing:
+        if self.record.moment.round < len(self.record.history) and not self.remote.editing:
             self.forking.emit()
-        self.search.request(request)
+        self.remote.request(request)
 
     def step(self) -> None:
-        if self.leader:
-            self.leader.step()
-            return
-        if self.playing:
-            self.play(False)
-        if self.pace == "hand":
-            self.search.request(Request([(Run.step,)], Cut.END))
-        elif not self.player.to_next_stop():
-            self.search.request(Request([(Run.next_round,)], Cut.STEP))
+        leader = self.leader
+        if leader.playing:
+            leader.play(False)
+        if leader.pace == "hand":
+            leader.remote.request(Request([(Run.step,)], Playback.AT_END))
+        elif not leader.player.play_to_next_stop():
+            leader.remote.request(Request([(Run.next_round,)], Playback.TO_FIRST_STOP))
 
     def step_back(self) -> None:
         self.play(False)
+        moment = self.record.moment
         if self.pace == "hand":
-            self.search.request(Request([(Run.step_back,)], Cut.END))
+            self.remote.request(Request([(Run.step_back,)], Playback.AT_END))
         else:
-            self.seek(self.record.moment.round - (not self.record.moment.step))
+            self.seek(moment.round if moment.step else moment.round - 1)
+
+    @property
+    def first_round(self) -> int:
+        """The earliest round that the user can rewind to."""
+        return max(min(1, len(self.record.history)), self.record.earliest)
 
     def seek(self, round_number: int) -> None:
         """Pause, and go to a round that the run has been through."""
         self._goal = None
         self.set_playing(False)
-        first = max(min(1, len(self.record.history)), self.record.earliest)
-        moment = Moment(max(first, round_number))
-        self.search.request(Request([(Run.seek, moment)], Cut.PLAY, replaces="seek"))
+        moment = Moment(max(self.first_round, round_number))
+        self.remote.request(Request([(Run.seek, moment)], Playback.WHOLE, key="seek"))
 
-    def run_to(self, budget: Budget, cut: Cut | None = Cut.PLAY) -> None:
-        """Go flat out to a budget, and cut to the result. The curves grow on the way."""
-        self._goal = budget, cut
-        self.search.request(Request([(Run.advance, budget, 0.25)], replaces="rush"))
+    def run_to(self, budget: Budget, playback: Playback | None = Playback.WHOLE) -> None:
+        """Go flat out to a budget, and then show the result. The curves grow on the way."""
+        self._goal = budget, playback
+        self.remote.request(Request([(Run.advance, budget, 0.25)], key="run to"))
 
     def restart(self, world: Mapping[str, Any] | None = None) -> None:
         self.restart_wanted.emit(dict(world or {}))
@@ -179,7 +176,7 @@ class Session(RunHandle):
         self.player.spotlight(genomes, label, settings)
 
     def ask_world(self, question: Question[Answer], then: Callable[[Answer], None]) -> None:
-        if self.search.closed:
+        if self.remote.closed:
             return
         if earlier := self._questions.get(type(question)):
             earlier.cancelled = True
@@ -189,84 +186,64 @@ class Session(RunHandle):
         self._questions[type(question)] = self._channels.replay.submit(job)
 
     def tick(self, seconds: float) -> None:
-        """Move the clocks on."""
-        over = (self.leader or self).at_limit and self.pace != "hand"
-        self.player.tick(
-            seconds, self.speed, again=over and (self.leader or self).limit != Budget()
-        )
-        self._since_request += seconds
-        if self.playing:
-            rate = (self.rate or self.tuning.rate) * self.speed
-            self._credit = min(self._credit + rate * seconds, max(1.0, rate / 2))
-            if self.latest and self.search.idle:
-                self._ask_search(self.latest)
-
-    def _ask_search(self, latest: Frame) -> None:
-        played = self.player.played_out
-        if latest.finished:
-            if played and not (self.waiting or self.chasing):
-                self.play(False)
+        """Advance the replay, and ask for more rounds if they are due."""
+        race, pacer = self.race, self.pacer
+        if not race or race.replay_may_play(self):
+            at_result = self.leader.at_limit and self.leader.pacer.limit != Budget()
+            repeat = at_result and self.pace != "hand"
+            may_start_next = not race or race.next_replay_may_start(self)
+            self.player.tick(seconds, pacer.speed, repeat, may_start_next)
+        pacer.tick(seconds, self.playing, self.tuning.rate)
+        if not (self.playing and self.latest) or self.computing:
             return
-        if self.waiting or self.at_limit:
-            return
-        if self.chasing:
-            if not _reaches(latest, self.chasing):
-                self._send(Request([(Run.advance, self.chasing, 0.15)]))
-        elif self.pace == "hand":
-            if self._since_request >= (1 / self.rate if self.rate else HAND_GAP) / self.speed:
-                self._send(Request([(Run.step,)], Cut.END))
-        elif self.pace == "full":
-            if (played or not latest.moment.round) and self._since_request >= 0.3 / self.speed:
-                self._send(Request([(Run.next_round,)]))
-        elif self.pace == "flat":
-            self._send(Request([(Run.advance, self.limit, 0.15)]))
-        elif self._credit >= 1 and self._since_request >= FRAME_GAP:
-            rounds, self._credit = divmod(self._credit, 1)
-            budget = replace(self.limit, rounds=latest.moment.round + rounds)
-            self._send(Request([(Run.advance, budget, 0.15)]))
-
-    def _send(self, request: Request) -> None:
-        self._since_request = 0.0
-        self.search.request(request)
+        if request := pacer.next_request(self.latest, self.pace, self.player.ended):
+            self.remote.request(request)
+        elif self.latest.finished and self.player.ended and not (pacer.waiting or pacer.target):
+            self.play(False)
 
     def _arrived(self, frame: Frame, request: Request | None) -> None:
-        if request is None:  # the run has just been taken up
-            if self.latest:  # and its first look is already on stage
+        """Take a new frame. There is no request if the run has only just been loaded."""
+        if request is None:
+            if self.latest:  # its first look is already on stage
                 return
-            if frame.request is None and not self.playing and self.search.idle:
-                self.search.request(Request([(frames.ensure_something_to_show,)], Cut.STILL))
+            if frame.request is None and not (self.playing or self.computing):
+                self.remote.request(Request([(frames.ensure_something_to_show,)], Playback.STILL))
         if self.latest and self.latest.spec != frame.spec:
             self.tuning = frame.spec.tuning()
-        was_at_limit, self.latest = self.at_limit, frame
-        cut = request.cut if request else Cut.PLAY
-        if request and request.edit and not cut:  # at once, unless that interrupts a replay
-            cut = Cut.END if self.pace == "hand" else None if self.playing else Cut.STILL
-        if self._goal and _reaches(frame, self._goal[0]):
-            cut, self._goal = self._goal[1], None
+        was_at_limit = self.at_limit
+        self.latest = frame
+        playback = self._playback_for(request)
+        if self._goal and reached(frame, self._goal[0]):
+            playback = self._goal[1]
+            self._goal = None
         elif self._goal:
             self.run_to(*self._goal)
-        elif not cut and self._outdates_stage(frame, was_at_limit):
-            cut = Cut.PLAY
-        self.player.cut(cut)
+        elif not playback and self._outdates_stage(frame, was_at_limit):
+            playback = Playback.WHOLE
+        self.player.show_latest(playback)
         self.advanced.emit()
 
+    def _playback_for(self, request: Request | None) -> Playback | None:
+        if request is None:
+            return Playback.WHOLE
+        if not request.edit:
+            return request.playback
+        if self.pace == "hand":
+            return Playback.AT_END
+        return None if self.playing else Playback.STILL  # an edit never interrupts a replay
+
     def _outdates_stage(self, frame: Frame, was_at_limit: bool) -> bool:
-        """Whether what is playing should not be left to finish."""
+        """Whether a new frame should interrupt the replay on stage, though no request says so."""
         shown = self.shown
         if self.label or frame.request is None:
             return False
         if shown is None or shown.request is None or shown.moment == Moment():
             return True
-        result = self.at_limit and not was_at_limit and self.pace != "full"
-        return result or shown.request.settings != frame.request.settings
+        is_result = self.at_limit and not was_at_limit and self.pace != "full"
+        return is_result or shown.request.settings != frame.request.settings
 
     def _fail(self, error: BaseException) -> None:
         self._goal = None
         if self.playing or not isinstance(error, InputError):
             self.play(False)
         self.failed.emit(error)
-
-
-def _reaches(frame: Frame, budget: Budget) -> bool:
-    spent = frame.evaluations, frame.steps, frame.moment.round
-    return frame.finished or any(map(operator.ge, spent, astuple(budget)))

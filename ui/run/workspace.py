@@ -1,28 +1,29 @@
-"""What is open in the lab: one run or a race of two, and what the user can do with them."""
+"""The open run, or the two runs of a race, and the commands that replace or steer them."""
 
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from algorithms.api import Floats, InputError, declarations
-from app.catalog.labs import Pace, Preset, lab
+from algorithms.api import Floats, InputError
+from app.catalog.labs import Pace, lab
 from app.lessons.scenes import Scene
-from app.opening import Opening, fresh, race_axis, scripted
+from app.opening import Opening, fresh, from_preset, race_axis, scripted
 from app.run import Budget
 from app.run.frames import FirstLook
 from app.run.record import Record
-from app.spec import SECTIONS, Section, Spec, make_spec, rival_spec
+from app.spec import Section, Spec, make_spec, rival_spec
 from ui.kit.curves import CHART_ROWS
+from ui.run.changes import live_changes, without_scripted_changes
 from ui.run.channel import Channels
-from ui.run.player import Cut
-from ui.run.put_aside import PutAside, with_file
+from ui.run.inactive import InactiveRuns, with_file
+from ui.run.race import Race
 from ui.run.session import Session
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -30,10 +31,10 @@ TICK = 15  # milliseconds
 
 
 class Workspace(QObject):
-    """Every control and key acts through here. The first session leads; a rival keeps level."""
+    """Pages connect to these signals, which outlive the sessions that come and go."""
 
     leaving = Signal()
-    """The runs are about to be put aside, or to lose their later rounds."""
+    """The runs are about to be closed, or to lose their later rounds."""
     opened = Signal()
     """`sessions` are new."""
     advanced = Signal()
@@ -49,9 +50,7 @@ class Workspace(QObject):
         self.ghost: dict[str, Floats] = {}
         """The history of the run before the last restart."""
         self.speed = 1.0
-        self.axis = "evaluations"
-        """What a race's lanes are kept level in."""
-        self.aside = PutAside()
+        self.inactive = InactiveRuns()
         self._page_state: dict[str, dict[type, Any]] = {}
         self._last_tick = time.perf_counter()
         self.timer = QTimer(self, interval=TICK, timerType=Qt.TimerType.PreciseTimer)
@@ -60,103 +59,117 @@ class Workspace(QObject):
 
     @property
     def leader(self) -> Session:
-        """The run, or the first of a race."""
+        """The only run, or the first of a race."""
         return self.sessions[0]
 
     @property
+    def racing(self) -> bool:
+        return len(self.sessions) > 1
+
+    @property
     def records(self) -> list[Record]:
-        """Each run so far."""
         return [session.record for session in self.sessions]
 
     @property
     def specs(self) -> list[Spec]:
-        """Each run's settings now, counting changes that have yet to arrive."""
-        return [session.search.wanted for session in self.sessions]
+        """Each run's settings, counting the changes that are still on their way."""
+        return [session.remote.spec for session in self.sessions]
 
     @property
     def in_lab(self) -> bool:
-        """Whether the open run is its lab's own, and not a scene's or a challenge's."""
+        """Whether the open run belongs to its lab, and not to a scene or a challenge."""
         return not isinstance(self.opening.plan, Scene)
 
     @property
+    def computing(self) -> bool:
+        return any(session.computing for session in self.sessions)
+
+    @property
     def settled(self) -> bool:
-        """Whether everything asked for has arrived."""
-        return all(session.settled for session in self.sessions)
+        """Whether every frame and replay asked for has arrived."""
+        return not any(session.computing or session.making_replay for session in self.sessions)
+
+    @property
+    def at_limit(self) -> bool:
+        """Whether every run has reached the limit that `stop_at` set."""
+        return not self.computing and self.leader.at_limit and not self.leader.pacer.waiting
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """An `InputError` ends the block, and is shown to the user."""
+        try:
+            yield
+        except InputError as error:
+            self.failed.emit(error)
 
     def open(
         self,
         opening: Opening,
         playing: bool = True,
         keep_ghost: bool = False,
-        first_looks: Sequence[FirstLook] | None = None,
+        first_looks: Sequence[FirstLook] = (),
     ) -> None:
-        """Put the present runs aside and take up these."""
-        self.ghost = self._curve() if keep_ghost else {}
+        """Close the open runs, and open these in their place."""
+        self.ghost = self._new_ghost() if keep_ghost else {}
         self.close()
         if first_looks:
             opening = replace(opening, records=[look.record for look in first_looks])
         self.opening = opening
-        self.sessions = [Session(self.channels, n, r) for n, r in enumerate(opening.records)]
+        self.sessions = [self._new_session(*lane) for lane in enumerate(opening.records)]
         page = self.specs[0].world if self.in_lab else repr(opening.plan)
         self.leader.page_state = self._page_state.setdefault(page, {})
-        self.axis, racing = race_axis(self.specs), len(self.sessions) > 1
-        for lane, session in enumerate(self.sessions):
-            session.speed, session.rate = self.speed, opening.plan.rate
-            session.leader = self.leader if lane else None
-            session.player.twin = self.sessions[1 - lane].player if racing else None
-            session.settings_wanted.connect(partial(self.set, lane))
-            session.restart_wanted.connect(self.restart)
-            session.switch_wanted.connect(self.switch_algorithm)
-            session.first_notes = opening.plan.notes
-            session.forking.connect(self._forking)
-            session.advanced.connect(self._advanced)
-            session.said.connect(self.said)
-            session.failed.connect(self.failed)
-        self.leader.state_changed.connect(self._state_changed)
+        if self.racing:
+            leader, rival = self.sessions
+            rival.leader = leader
+            leader.race = rival.race = Race(leader, rival, race_axis(self.specs))
+            leader.state_changed.connect(leader.race.follow_leader)
+        self.leader.state_changed.connect(self.state_changed)
         self.opened.emit()
         self.set_pace(opening.pace or self.leader.tuning.pace)
         self.play(playing and self.leader.pace != "hand")
-        for session, look in zip(self.sessions, first_looks or (), strict=False):
-            session.take_look(look)
+        for session, look in zip(self.sessions, first_looks, strict=False):
+            session.show_first_look(look)
+
+    def open_preset(self, name: str) -> None:
+        self.open(from_preset(name))
 
     def close(self) -> None:
-        """Put the present runs aside."""
         if self.sessions:
             self.leaving.emit()
-            if self.in_lab:  # a scene or a challenge is kept by its own page
-                self.aside.put(replace(self.opening, pace=self.leader.pace))
+            if self.in_lab:  # a scene or a challenge keeps its own run
+                self.inactive.add(replace(self.opening, pace=self.leader.pace))
         for session in reversed(self.sessions):
             session.close()
             session.deleteLater()
         self.sessions = []
 
-    def give_file(self, records: list[Record], path: Path) -> None:
-        """Make a file that of these runs, whether they are open or have been put aside."""
+    def set_file(self, records: list[Record], path: Path) -> None:
+        """Note that these runs, whether open or inactive, are saved in this file."""
         self.opening = with_file(self.opening, records, path)
-        self.aside.give_file(records, path)
+        self.inactive.set_file(records, path)
 
     def switch_lab(self, world: str) -> None:
-        """Go to a lab's own run, as it was left if the lab has been open."""
+        """Go to a lab's run as it was left, or else to a new run of its first algorithm."""
         if not (self.sessions and self.in_lab and world == self.specs[0].world):
-            self.open(self.aside.lab(world) or fresh([make_spec(world, lab(world).offered()[0])]))
+            left = self.inactive.of_lab(world)
+            self.open(left or fresh([make_spec(world, lab(world).offered()[0])]))
 
     def switch_algorithm(self, algorithm: str, world: Mapping[str, Any] | None = None) -> None:
-        """Try another algorithm in this world; it goes on from where it was left, if it can."""
+        """Try another algorithm. Its last run is resumed if that had the same seed and world."""
         first, *rivals = self.specs
         if algorithm == first.algorithm:
             return
-        spec = self._in_this_world(algorithm).changed("world", world or {})
-        rivals = [rival.changed("world", world or {}) for rival in rivals]
-        left = self.aside.run(spec.world, algorithm)
-        was = left.records[0].current if left and not rivals else None
-        if (
-            left
-            and was
-            and (was.seed, was.settings["world"]) == (spec.seed, spec.settings["world"])
-        ):
+        try:
+            spec = rival_spec(first, algorithm)
+        except InputError as error:
+            self.said.emit(f"{error} The world is back at its defaults.")
+            spec = make_spec(first.world, algorithm, first.seed)
+        specs = [each.changed("world", world or {}) for each in (spec, *rivals)]
+        left = self.inactive.of_pairing(spec.world, algorithm)
+        if left and not rivals and _same_problem(left.records[0].current, specs[0]):
             self.open(left)
         else:
-            self.open(fresh([spec, *rivals]))
+            self.open(fresh(specs))
 
     def race(self, algorithm: str | None) -> None:
         """Start again beside a rival. None ends the race and carries on with the first run."""
@@ -164,181 +177,111 @@ class Workspace(QObject):
         if algorithm is None:
             self.open(Opening(self.records[:1]), self.leader.playing)
             return
-        try:
-            twin = first if algorithm == first.algorithm else rival_spec(first, algorithm)
-        except InputError as error:
-            self.failed.emit(error)
-        else:
-            self.open(fresh([first, twin]))
+        with self.reporting():
+            rival = first if algorithm == first.algorithm else rival_spec(first, algorithm)
+            self.open(fresh([first, rival]))
 
     def set(
-        self, lane: int, section: Section, values: Mapping[str, Any], again: bool = False
+        self, lane: int, section: Section, values: Mapping[str, Any], restart: bool = False
     ) -> None:
-        """Change settings: mid-run if all that changes is live, else by starting `again`."""
-        before = self.specs
-        try:
-            after = [
-                spec.retuned(section, values) if section == "world" or n == lane else spec
-                for n, spec in enumerate(before)
-            ]
-        except InputError as error:
-            self.failed.emit(error)
-            return
-        known = declarations(before[lane].model(section))
-        new_map = any(known[k].from_file and v in known[k].choices for k, v in values.items())
-        changes = [
-            (session, part, differing)
-            for n, (session, old, new) in enumerate(zip(self.sessions, before, after, strict=True))
-            for part in SECTIONS
-            if (
-                differing := {
-                    key: value
-                    for key, value in new.settings[part].items()
-                    if value != old.settings[part][key]
-                    or (part == section and key in values and new is not old and known[key].live)
-                }
-            )
-        ]
-        if (
-            again
-            or new_map
-            or not all(session.can_change(part, new) for session, part, new in changes)
-        ):
-            self._start_again(after)
-        else:
-            for session, part, differing in changes:
-                session.change(part, differing)
+        """Change one lane's algorithm or every lane's world: mid-run, or else by starting again."""
+        specs, changes = self.specs, {}
+        with self.reporting():
+            for each in range(len(specs)) if section == "world" else [lane]:
+                old = specs[each]
+                specs[each] = old.retuned(section, values)
+                changes[each] = live_changes(old, specs[each], section, values)
+            if restart or None in changes.values():
+                self._start_again(specs)
+                return
+            for each, sections in changes.items():
+                for part, changed in (sections or {}).items():
+                    self.sessions[each].change(part, changed)
 
     def restart(self, world: Mapping[str, Any] | None = None) -> None:
         """Start again with the present settings, and any of the world's changed."""
-        try:
-            specs = [spec.changed("world", world or {}) for spec in self.specs]
-        except InputError as error:
-            self.failed.emit(error)
-        else:
-            self._start_again(specs)
+        with self.reporting():
+            self._start_again([spec.changed("world", world or {}) for spec in self.specs])
 
     def reset_settings(self) -> None:
-        """Start again with every default."""
         self._start_again([make_spec(spec.world, spec.algorithm) for spec in self.specs])
 
     def reseed(self, seed: int | None = None) -> None:
-        """Start again with another seed; a random one if none is given."""
+        """Start again with another seed, which is random unless given."""
         seed = secrets.randbelow(9999) + 1 if seed is None else seed
         self._start_again([spec.model_copy(update={"seed": seed}) for spec in self.specs])
 
     def play(self, playing: bool = True) -> None:
-        """Play or pause."""
         self.leader.play(playing)
 
+    def toggle_play(self) -> None:
+        self.play(not self.leader.playing)
+
     def step(self) -> None:
-        """Pause, and play one round."""
         self.leader.step()
 
-    def step_back(self) -> None:
-        """Pause, and go back one round."""
-        self.leader.step_back()
-
-    def seek(self, round_number: int) -> None:
-        """Pause, and go to an earlier or later round."""
-        self.leader.seek(round_number)
-
-    def stop_at(self, limit: Budget | None) -> None:
-        """Let the search go only so far, or without end."""
-        self.leader.limit = limit or Budget()
+    def stop_at(self, limit: Budget) -> None:
+        self.leader.pacer.limit = limit
         self._advanced()
 
-    @property
-    def at_limit(self) -> bool:
-        """Whether the result has been reached, by a rival too."""
-        idle = all(session.search.idle for session in self.sessions)
-        return idle and self.leader.at_limit and not self.leader.waiting
-
-    def skip(self) -> None:
-        """Go flat out to the limit."""
-        for session in self.sessions if self.axis == "evaluations" else self.sessions[:1]:
+    def skip_to_limit(self) -> None:
+        """Go flat out to the limit. In a race on steps, the rival follows the leader there."""
+        race = self.leader.race
+        for session in [self.leader] if race and race.axis == "steps" else self.sessions:
             if not session.at_limit:
-                session.run_to(self.leader.limit)
+                session.run_to(self.leader.pacer.limit)
 
     def set_pace(self, pace: Pace) -> None:
-        """Change how the search keeps up with the stage. A race has no pace `hand`."""
         for session in self.sessions:
-            session.set_pace("live" if pace == "hand" and len(self.sessions) > 1 else pace)
+            session.set_pace(pace)
 
     def set_speed(self, speed: float) -> None:
-        """Change the speed of playback, and with it the live pace."""
         self.speed = speed
         for session in self.sessions:
-            session.speed = speed
+            session.pacer.speed = speed
         self.state_changed.emit()
+
+    def _new_session(self, lane: int, record: Record) -> Session:
+        session = Session(self.channels, lane, record, self.opening.plan.rate)
+        session.pacer.speed = self.speed
+        session.first_notes = self.opening.plan.notes
+        session.settings_wanted.connect(partial(self.set, lane))
+        session.restart_wanted.connect(self.restart)
+        session.switch_wanted.connect(self.switch_algorithm)
+        session.forking.connect(self._forking)
+        session.advanced.connect(self._advanced)
+        session.said.connect(self.said)
+        session.failed.connect(self.failed)
+        return session
 
     def _start_again(self, specs: Sequence[Spec]) -> None:
         leader, plan = self.leader, self.opening.plan
-        specs = [_unscripted(plan, *pair) for pair in zip(specs, self.records, strict=True)]
+        pairs = zip(specs, self.records, strict=True)
+        specs = [without_scripted_changes(spec, record.spec, plan) for spec, record in pairs]
         playing = leader.playing or bool(leader.latest and leader.latest.finished)
-        again = replace(self.opening, records=scripted(specs, self.opening.plan), path=None)
-        self.open(replace(again, pace=self.leader.pace), playing, keep_ghost=True)
+        self.open(Opening(scripted(specs, plan), plan, leader.pace), playing, keep_ghost=True)
 
-    def _in_this_world(self, algorithm: str) -> Spec:
-        first = self.specs[0]
-        try:
-            return rival_spec(first, algorithm)
-        except InputError as error:
-            self.said.emit(f"{error} The world is back at its defaults.")
-            return make_spec(first.world, algorithm, first.seed)
-
-    def _curve(self) -> dict[str, Floats]:
-        """The leader's history as a ghost; of a run that has hardly begun, the earlier ghost."""
+    def _new_ghost(self) -> dict[str, Floats]:
+        """The leader's history, or the present ghost if the run has hardly begun."""
         history = self.leader.record.history
         return history.sample(CHART_ROWS) if len(history) > 2 else self.ghost
 
     def _forking(self) -> None:
-        self.ghost = self._curve()
+        self.ghost = self._new_ghost()
         self.leaving.emit()
 
-    def _state_changed(self) -> None:
-        for rival in self.sessions[1:]:
-            rival.set_playing(self.leader.playing)
-            self._keep_level(self.leader, rival)
-        self.state_changed.emit()
-
     def _advanced(self) -> None:
-        if len(self.sessions) > 1:
-            self._keep_level(*self.sessions)
+        if self.leader.race:
+            self.leader.race.keep_level()
         self.advanced.emit()
-
-    def _keep_level(self, leader: Session, rival: Session) -> None:
-        if not (leader.latest and rival.latest):
-            leader.waiting = rival.waiting = True
-            return
-        goal = getattr(leader.latest, self.axis)
-        behind = getattr(rival.latest, self.axis) < goal and not rival.latest.finished
-        alone = leader.latest.finished and not behind
-        rival.limit = leader.limit if alone else Budget()
-        leader.waiting, rival.waiting = behind or (alone and not rival.at_limit), False
-        rival.chasing = None if alone else Budget(**{self.axis: goal})
-        if not leader.playing and rival.search.idle and leader.search.idle:
-            spent = rival.record.history.column(self.axis)
-            level = int(np.searchsorted(spent, goal)) + 1
-            if goal and level <= len(spent) and level != rival.latest.moment.round and not alone:
-                rival.seek(level)
-            elif behind and rival.chasing:
-                rival.run_to(rival.chasing, Cut.PLAY if leader.player.following else None)
 
     def _tick(self) -> None:
         now = time.perf_counter()
-        seconds, self._last_tick = min(now - self._last_tick, 0.1), now
+        seconds = min(now - self._last_tick, 0.1)
+        self._last_tick = now
         for session in self.sessions:
             session.tick(seconds)
 
 
-def _unscripted(plan: Preset, spec: Spec, record: Record) -> Spec:
-    """Settings that a plan changed by itself go back to how the run began."""
-    made = {(cue.target, cue.name): cue.value for cue in plan.changes if not cue.command}
-    for name, value in plan.reveal.items() if isinstance(plan, Scene) else ():
-        section, _, key = name.partition(".")
-        made["world" if section == "world" else "algorithm", key] = value
-    for (target, key), value in made.items():
-        if target != "loop" and spec.settings[target].get(key) == value:
-            spec = spec.changed(target, {key: record.spec.settings[target][key]})
-    return spec
+def _same_problem(first: Spec, second: Spec) -> bool:
+    return first.seed == second.seed and first.settings["world"] == second.settings["world"]

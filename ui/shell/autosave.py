@@ -1,4 +1,4 @@
-"""Keeps the open run on the shelf, and finds it again after a crash."""
+"""Saves the open runs every few seconds, and finds them again after a crash."""
 
 import os
 import re
@@ -25,23 +25,23 @@ RUN_FILES = f"Two Clocks runs (*{storage.SUFFIX})"
 
 
 @dataclass
-class Backlog:
-    """Runs that the shelf would not take. They stay in memory until it does."""
+class FailedSave:
+    """Runs that could not be autosaved. They stay in memory until a later try works."""
 
     records: list[Record]
     title: str
     cause: str
     rescued: Path | None
-    """Where they are kept meanwhile, if anywhere."""
+    """A temporary file that holds them meanwhile, if one could be written."""
     up_to_date: bool
-    """Whether that file holds them as they are."""
+    """Whether the temporary file has their latest state."""
 
 
 class Autosave(QObject):
-    """A window holds a lock and notes its newest file. A note whose lock is free marks a crash."""
+    """Each window locks a marker file naming its newest autosave. An unlocked one means a crash."""
 
     changed = Signal()
-    """`unsaved` may have another answer."""
+    """What `unsaved` returns may have changed."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -51,10 +51,10 @@ class Autosave(QObject):
         self._path: Path | None = None
         self._saved: object = None
         self._writing: Future[None] | None = None
-        self._backlog: dict[Path, Backlog] = {}
-        """By their place on the shelf. Only the writer's thread changes it."""
-        self._note = home("sessions", f"{os.getpid()}-{id(self):x}.txt")
-        self._lock = locks.hold(self._note)
+        self._failed_saves: dict[Path, FailedSave] = {}
+        """By the autosave's path. Only the writer's thread changes this."""
+        self._marker = home("sessions", f"{os.getpid()}-{id(self):x}.txt")
+        self._lock = locks.hold(self._marker)
         self.timer = QTimer(self, interval=INTERVAL)
         self.timer.timeout.connect(self._due)
         self.timer.start()
@@ -64,25 +64,25 @@ class Autosave(QObject):
     def crashed_run(self) -> Path | None:
         """The last autosave of a window that never closed, if there is one. It is offered once."""
         found = []
-        for note in self._note.parent.glob("*.txt"):
-            if note != self._note and not locks.is_held(note):
+        for marker in self._marker.parent.glob("*.txt"):
+            if marker != self._marker and not locks.is_held(marker):
                 with suppress(OSError):
-                    path = Path(note.read_text(encoding="utf-8"))
-                    note.unlink()
-                    found += [(path.stat().st_mtime, path)] if path.is_file() else []
+                    path = Path(marker.read_text(encoding="utf-8"))
+                    marker.unlink()
+                    if path.is_file():
+                        found.append((path.stat().st_mtime, path))
         return max(found)[1] if found else None
 
     def save(self) -> None:
         """Write the open runs, if they have changed."""
         records = self.workspace.records
-        if records and _state(records) != self._saved:
-            self._saved = _state(records)
+        if records and _fingerprint(records) != self._saved:
+            self._saved = _fingerprint(records)
             specs = [record.spec for record in records]
             self._path = self._path or autosaves.new_path(specs)
             copies = [record.copy() for record in records]
-            self._writing = self.writer.submit(
-                self._write, self._path, copies, autosaves.title(specs)
-            )
+            title = autosaves.title(specs)
+            self._writing = self.writer.submit(self._write, self._path, copies, title)
 
     def flush(self) -> None:
         """Write all that is still to be written, and wait for it."""
@@ -90,25 +90,25 @@ class Autosave(QObject):
         self.writer.submit(self._retry).result()
 
     def unsaved(self) -> list[Unsaved]:
-        """The runs that are not on the shelf, the newest first."""
+        """The runs that could not be autosaved, the newest first."""
         found = []
-        for late in reversed(list(self._backlog.values())):
-            if late.up_to_date:
-                fate = f"For now it is in {late.rescued}, a temporary file."
-            else:
-                fate = "It will be lost when the window closes."
-            words = f"Autosave is failing for “{late.title}”: {late.cause}. {fate}"
-            name = file_name(late.records, storage.SUFFIX)
-            what = f"The run “{late.title}”" + ", in a temporary file" * late.up_to_date
-            write = partial(self._save_as, late.records)
+        for failed in reversed(list(self._failed_saves.values())):
+            what = f"The run “{failed.title}”"
+            fate = "It will be lost when the window closes."
+            if failed.up_to_date:
+                what += ", in a temporary file"
+                fate = f"For now it is in {failed.rescued}, a temporary file."
+            words = f"Autosave is failing for “{failed.title}”: {failed.cause}. {fate}"
+            name = file_name(failed.records, storage.SUFFIX)
+            write = partial(self._save_as, failed.records)
             found.append(Unsaved(what, words, name, RUN_FILES, write))
         return found
 
     def saved_by_user(self, records: list[Record]) -> None:
-        """These runs have a file of the user's, so they are safe. For the writer's thread."""
-        for path, late in list(self._backlog.items()):
-            if _state(late.records) == _state(records):
-                del self._backlog[path]
+        """Stop retrying runs that the user has saved to a file. Call it in the writer's thread."""
+        for path, failed in list(self._failed_saves.items()):
+            if _fingerprint(failed.records) == _fingerprint(records):
+                del self._failed_saves[path]
         self.changed.emit()
 
     def close(self) -> None:
@@ -116,17 +116,15 @@ class Autosave(QObject):
         self.timer.stop()
         self.writer.shutdown()
         with suppress(OSError):
-            self._note.unlink()
+            self._marker.unlink()
         self._lock.unlock()
 
     def _opened(self) -> None:
-        records = self.workspace.records
-        drawn = (
-            self.workspace.in_lab
-            and not self.workspace.opening.path
-            and _only_a_drawing(records[0])
-        )
-        self._path, self._saved = None, None if drawn else _state(records)
+        workspace = self.workspace
+        self._path = None
+        self._saved = _fingerprint(workspace.records)
+        if workspace.in_lab and not workspace.opening.path and _only_a_map(workspace.leader.record):
+            self._saved = None
 
     def _leaving(self) -> None:
         self.save()
@@ -134,7 +132,7 @@ class Autosave(QObject):
 
     def _due(self) -> None:
         if self._writing is None or self._writing.done():
-            if self._backlog:
+            if self._failed_saves:
                 self._writing = self.writer.submit(self._retry)
             self.save()
 
@@ -144,27 +142,27 @@ class Autosave(QObject):
         self.writer.submit(self.saved_by_user, records).result()
 
     def _retry(self) -> None:
-        for path, late in list(self._backlog.items()):
-            self._write(path, late.records, late.title)
+        for path, failed in list(self._failed_saves.items()):
+            self._write(path, failed.records, failed.title)
 
     def _write(self, path: Path, records: list[Record], title: str) -> None:
         try:
             autosaves.put(path, records)
         except Exception as error:  # whatever the cause, the user must hear of it
             cause = str(error).removeprefix(f"Cannot write {path}: ").rstrip(".")
-            self._backlog[path] = late = self._rescue(path, records, title, cause)
-            newest = late.rescued
+            self._failed_saves[path] = failed = self._rescue(path, records, title, cause)
+            newest = failed.rescued
         else:
-            self._backlog.pop(path, None)
+            self._failed_saves.pop(path, None)
             newest = path
         if newest:
             with suppress(OSError):
-                self._note.write_text(str(newest), encoding="utf-8")
+                self._marker.write_text(str(newest), encoding="utf-8")
         self.changed.emit()
 
-    def _rescue(self, path: Path, records: list[Record], title: str, cause: str) -> Backlog:
-        """Keep runs wherever there is room: in one file, however often the shelf refuses them."""
-        before = self._backlog.get(path)
+    def _rescue(self, path: Path, records: list[Record], title: str, cause: str) -> FailedSave:
+        """Write runs to a temporary file, reusing the same file at each failed autosave."""
+        before = self._failed_saves.get(path)
         if before and before.records is records and before.up_to_date:
             return before
         rescued = before.rescued if before else None
@@ -173,9 +171,9 @@ class Autosave(QObject):
                 storage.save(rescued, records)
             else:
                 rescued = autosaves.rescue(records)
-        except Exception:  # the shelf's own refusal is the one to report
-            return Backlog(records, title, cause, rescued, up_to_date=False)
-        return Backlog(records, title, cause, rescued, up_to_date=True)
+        except Exception:  # the first failure is the one to report
+            return FailedSave(records, title, cause, rescued, up_to_date=False)
+        return FailedSave(records, title, cause, rescued, up_to_date=True)
 
 
 def file_name(records: list[Record], ending: str) -> str:
@@ -184,13 +182,13 @@ def file_name(records: list[Record], ending: str) -> str:
     return re.sub(r"[^\w.-]", "-", f"{spec.world}-{spec.algorithm}-{spec.seed}{ending}")
 
 
-def _state(records: list[Record]) -> object:
-    """Differs whenever a file of the runs would."""
+def _fingerprint(records: list[Record]) -> object:
+    """A value that changes whenever a saved file of the runs would."""
     return [(r.spec, len(r.history), r.moment, list(r.changes)) for r in records]
 
 
-def _only_a_drawing(record: Record) -> bool:
-    """Whether a run has yet to begin, but is in a map of the user's own, which is worth keeping."""
+def _only_a_map(record: Record) -> bool:
+    """Whether a run has not begun but has a map that the user drew, which is worth saving."""
     values, known = record.spec.settings["world"], declarations(record.spec.model("world"))
     own = (each.from_file and values[key] not in each.choices for key, each in known.items())
     return not len(record.history) and any(own)

@@ -1,4 +1,4 @@
-"""An unexpected error goes to a log and a short dialog, and the window lives on."""
+"""Writes an unexpected error to a log and shows it in a dialog. The window keeps running."""
 
 import traceback
 from contextlib import suppress
@@ -14,7 +14,7 @@ MAX_LOG = 1_000_000  # bytes
 
 
 class ErrorReporter(QObject):
-    """Tells of each error once: a fault in painting would otherwise come at every frame."""
+    """Reports each error once, as a fault in painting would otherwise come at every frame."""
 
     _raised = Signal(str)
 

@@ -1,4 +1,4 @@
-"""The Export menu's work: history, pictures, the clipboard and GIFs."""
+"""Exports the history, pictures and GIFs, and copies pictures to the clipboard."""
 
 from contextlib import closing
 from functools import partial
@@ -13,6 +13,7 @@ from app.storage.atomic import write_whole
 from ui.kit.dialogs import ask_where
 from ui.page import pictures
 from ui.page.lab_page import LabPage
+from ui.shell.autosave import file_name
 from ui.shell.files import Files
 
 ZOOM = 2.0
@@ -29,10 +30,11 @@ class Export:
     """Each method asks for a file unless it is given one."""
 
     def __init__(self, page: LabPage, files: Files) -> None:
-        self.page, self.files, self.workspace = page, files, page.workspace
+        self.page, self.files = page, files
+        self.workspace = page.workspace
 
     def history(self, path: Path | None = None) -> None:
-        """Every row as CSV. A race asks once for each run."""
+        """Export the history as CSV. A race asks for a file for each run."""
         for record in self.workspace.records:
             title = f"Export the history of {algorithm_entry(record.spec.algorithm).title}"
             name = f"{record.spec.world}-{record.spec.algorithm}.csv".replace(":", "-")
@@ -41,19 +43,19 @@ class Export:
             path = None
 
     def picture(self, part: str, suffix: str, path: Path | None = None) -> None:
-        """A part as PNG or SVG, as it looked when the user asked."""
+        """Export a part of the page as PNG or SVG, as it looked when the user asked."""
         contents = pictures.encode(part_of(self.page, part), suffix, ZOOM)
         kinds = f"{suffix[1:].upper()} (*{suffix})"
-        if path := path or self._ask(f"Export the {part}", f"-{part}{suffix}", kinds):
+        path = path or self._ask(f"Export the {part}", f"-{part}{suffix}", kinds)
+        if path:
             self.files.write(path, partial(write_whole, contents=contents))
 
     def copy(self, part: str) -> None:
-        """A part to the clipboard."""
         QApplication.clipboard().setImage(pictures.image_of(part_of(self.page, part), ZOOM))
         self.workspace.said.emit(f"Copied the {part}.")
 
     def gif(self, path: Path | None = None) -> None:
-        """The episode on stage, from start to end."""
+        """Export the replay on stage, from start to end."""
         self.workspace.play(False)
         path = path or self._ask("Export the episode", ".gif", "GIF (*.gif)")
         if not path:
@@ -78,4 +80,4 @@ class Export:
         self.files.write(path, partial(pictures.write_gif, frames=frames))
 
     def _ask(self, title: str, ending: str, kinds: str) -> Path | None:
-        return ask_where(self.page, title, self.files.suggested_name(ending), kinds)
+        return ask_where(self.page, title, file_name(self.workspace.records, ending), kinds)

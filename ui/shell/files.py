@@ -31,23 +31,23 @@ Version = tuple[int, int] | None
 """A file's time of change and its size; None if there is no file."""
 
 
-class Writing(NamedTuple):
-    """Something to be written, wherever that turns out to be."""
+class WriteTask(NamedTuple):
+    """A Save or an export, which can be tried again with another path."""
 
-    job: Callable[[Path], object]
+    write: Callable[[Path], object]
     records: list[Record] | None = None
-    """The open runs, if this is their Save and not an export."""
+    """The runs being saved, or None for an export."""
 
 
 class ChangedOutsideError(Exception):
-    """A file is not as this window last saw it."""
+    """A file has changed since this window last opened or wrote it."""
 
 
 class Files(QObject):
     """Reads in a worker and writes in a thread. The open run is untouched by any failure."""
 
     changed = Signal()
-    """`unsaved` may have another answer."""
+    """What `unsaved` returns may have changed."""
     _written = Signal(object, object, object)
 
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
@@ -57,19 +57,14 @@ class Files(QObject):
         self.autosave.changed.connect(self.changed)
         self._seen: dict[Path, Version] = {}
         """Each file as it was when this window last opened or wrote it."""
-        self._own: dict[Path, Version] = {}
-        """The saved runs that this window wrote itself."""
+        self._own_saves: dict[Path, Version] = {}
+        """Each run file as this window saved it. Saving over that needs no backup."""
         self._failed: dict[str, Unsaved] = {}
         """The last Save or export of each kind of file, if it failed."""
         self._written.connect(self._report)
         workspace.opened.connect(self._opened)
 
-    def suggested_name(self, suffix: str) -> str:
-        """A file name that says what the run is."""
-        return file_name(self.workspace.records, suffix)
-
     def choose_and_open(self, folder: str = "") -> None:
-        """Ask for a file and open it."""
         if path := ask_which(self.window, "Open a run", RUN_FILES, folder):
             self.open(path)
 
@@ -82,23 +77,22 @@ class Files(QObject):
     def save(self) -> None:
         """Save to the run's own file, or ask for one."""
         if path := self.workspace.opening.path:
-            self._submit(path, self._saving(), only_if_unchanged=True)
+            self._submit(path, self._save_task(), only_if_unchanged=True)
         else:
             self.save_as()
 
     def save_as(self) -> None:
-        """Ask for a file and save to it."""
-        name = self.suggested_name(storage.SUFFIX)
+        name = file_name(self.workspace.records, storage.SUFFIX)
         if path := ask_where(self.window, "Save the run", name, RUN_FILES):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
         """Save the run, or both of a race. The file is the run's own once that has worked."""
-        self._submit(path, self._saving())
+        self._submit(path, self._save_task())
 
     def write(self, path: Path, job: Callable[[Path], object]) -> None:
         """Export to a file in the background, and say how that went."""
-        self._submit(path, Writing(job))
+        self._submit(path, WriteTask(job))
 
     def flush(self) -> None:
         """Wait until every write, and a last autosave, has worked or failed."""
@@ -128,11 +122,13 @@ class Files(QObject):
             menu.addAction("None yet").setEnabled(False)
 
     def _loaded(self, version: Version, opening: Opening) -> None:
-        path = opening.path if opening.path and opening.path.parent != home("runs") else None
-        self.workspace.open(replace(opening, path=path), playing=False)  # never save onto the shelf
+        path = opening.path
+        if path and path.parent == home("runs"):  # Save must never overwrite an autosave
+            path = None
+        self.workspace.open(replace(opening, path=path), playing=False)
         if path:
             self._seen[path] = version
-            self._adopt(path, opening.records)
+            self._note_saved(path, opening.records)
 
     def _opened(self) -> None:
         if path := self.workspace.opening.path:
@@ -142,60 +138,60 @@ class Files(QObject):
             if words := edited_plugins.notice(record):
                 self.workspace.said.emit(words)
             if record.origin:
-                session.search.verify(partial(self._verified, record.origin))
+                session.remote.verify(partial(self._verified, record.origin))
 
     def _verified(self, origin: str, same: bool) -> None:
         if not same:
             self.workspace.said.emit(f"Made with {origin}. Its champion scores differently here.")
 
-    def _adopt(self, path: Path, records: list[Record]) -> None:
-        """Make a file these runs' own, and list it among the recent ones."""
-        self.workspace.give_file(records, path)
+    def _note_saved(self, path: Path, records: list[Record]) -> None:
+        """Make Save go to this file from now on, and list it among the recent files."""
+        self.workspace.set_file(records, path)
         names = dict.fromkeys([str(path.resolve()), *remembered("recent")])
         preferences().setValue("recent", list(names)[:RECENT])
 
-    def _saving(self) -> Writing:
+    def _save_task(self) -> WriteTask:
         self.autosave.save()
         copies = [record.copy() for record in self.workspace.records]
 
         def job(path: Path) -> None:
             storage.save(path, copies)
-            self._own[path] = _version(path)
+            self._own_saves[path] = _version(path)
             self.autosave.saved_by_user(copies)
 
-        return Writing(job, self.workspace.records)
+        return WriteTask(job, self.workspace.records)
 
-    def _submit(self, path: Path, writing: Writing, only_if_unchanged: bool = False) -> None:
+    def _submit(self, path: Path, task: WriteTask, only_if_unchanged: bool = False) -> None:
         def write() -> None:
             try:
-                outcome: object = self._write(path, writing, only_if_unchanged)
+                outcome: object = self._write(path, task, only_if_unchanged)
             except Exception as error:  # the window's thread reports it
                 outcome = error
-            self._written.emit(path, writing, outcome)
+            self._written.emit(path, task, outcome)
 
         self.autosave.writer.submit(write)
 
-    def _write(self, path: Path, writing: Writing, only_if_unchanged: bool = False) -> Path | None:
-        """In the writer's thread. Gives the copy of what was there, if one is needed."""
+    def _write(self, path: Path, task: WriteTask, only_if_unchanged: bool = False) -> Path | None:
+        """Runs in the writer's thread. Returns the backup of the replaced file, if one was made."""
         found = _version(path)
         if only_if_unchanged and found and found != self._seen.get(path):
             raise ChangedOutsideError
-        own_earlier_save = only_if_unchanged and found == self._own.get(path)
+        own_earlier_save = only_if_unchanged and found == self._own_saves.get(path)
         copy = keep_copy(path) if found and not own_earlier_save else None
-        writing.job(path)
+        task.write(path)
         self._seen[path] = _version(path)
         return copy
 
-    def _write_and_wait(self, failed: Path, writing: Writing, path: Path) -> None:
-        copy = self.autosave.writer.submit(self._write, path, writing).result()
+    def _write_and_wait(self, failed: Path, task: WriteTask, path: Path) -> None:
+        copy = self.autosave.writer.submit(self._write, path, task).result()
         self._failed.pop(failed.suffix, None)
-        self._report(path, writing, copy)
+        self._report(path, task, copy)
 
-    def _report(self, path: Path, writing: Writing, outcome: Exception | Path | None) -> None:
+    def _report(self, path: Path, task: WriteTask, outcome: Exception | Path | None) -> None:
         if isinstance(outcome, ChangedOutsideError):
-            self._ask_about_change(path, writing)
+            self._ask_about_change(path, task)
         elif isinstance(outcome, InputError):
-            again = partial(self._write_and_wait, path, writing)
+            again = partial(self._write_and_wait, path, task)
             kinds = f"{path.suffix[1:].upper()} (*{path.suffix})"
             self._failed[path.suffix] = Unsaved(path.name, str(outcome), path.name, kinds, again)
             self.workspace.failed.emit(outcome)
@@ -203,21 +199,21 @@ class Files(QObject):
             self.workspace.failed.emit(outcome)
         else:
             self._failed.pop(path.suffix, None)
-            if writing.records:
-                self._adopt(path, writing.records)
+            if task.records:
+                self._note_saved(path, task.records)
             self.workspace.said.emit(saved_words(path, outcome))
         self.changed.emit()
 
-    def _ask_about_change(self, path: Path, writing: Writing) -> None:
+    def _ask_about_change(self, path: Path, task: WriteTask) -> None:
         words = (
             f"{path.name} has changed since this window opened or saved it.\n\n"
             f"If you replace it, a copy is kept in {home('replaced')}."
         )
         answer = ask_what(self.window, words, SAVE, REPLACE)
         if answer == REPLACE:
-            self._submit(path, writing)
+            self._submit(path, task)
         elif answer and (other := ask_where(self.window, "Save the run", path.name, RUN_FILES)):
-            self._submit(other, writing)
+            self._submit(other, task)
 
 
 def _version(path: Path) -> Version:

@@ -1,8 +1,8 @@
 """Makes keys work whichever control has focus, and lists them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QKeyCombination, QLocale, QObject, Qt
+from PySide6.QtCore import QEvent, QKeyCombination, QLocale, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -23,12 +23,14 @@ from ui.kit.theme import look
 from ui.kit.widgets import Scroller, button, heading, label
 from ui.labs.stage import Key
 
+KeyLines = list[tuple[str, str]]
+"""Lines of the key sheet: the keys, and what they do."""
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _EVENTS = (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
 
 
 class KeyRouter(QObject):
-    """Watches the focused control. It keeps what it needs for typing; the rest go past it."""
+    """The focused control gets only the keys for typing. The stage and the menus get the rest."""
 
     def __init__(self, window: QWidget, stage_keys: Callable[[], Mapping[str, Key]]) -> None:
         super().__init__(window)
@@ -36,9 +38,9 @@ class KeyRouter(QObject):
         window.installEventFilter(self)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._follow)
+        application.focusChanged.connect(self._focus_changed)
 
-    def _follow(self, _: QWidget | None, focused: QWidget | None) -> None:
+    def _focus_changed(self, _: QWidget | None, focused: QWidget | None) -> None:
         if focused is not None and focused.window() is self.window:
             focused.installEventFilter(self)
 
@@ -49,8 +51,11 @@ class KeyRouter(QObject):
         if _typing(self.window.focusWidget(), event):
             return False
         if event.key() in _ENTER and isinstance(watched, QAbstractButton | QComboBox):
-            if pressed:  # Space is play and pause, so Enter works the focused control
-                watched.showPopup() if isinstance(watched, QComboBox) else watched.click()
+            # Space plays and pauses, so Enter operates the focused control.
+            if pressed and isinstance(watched, QComboBox):
+                watched.showPopup()
+            elif pressed and isinstance(watched, QAbstractButton):
+                watched.click()
             return True
         modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         typed = QKeySequence(QKeyCombination(modifiers, event.keyCombination().key()))
@@ -60,7 +65,7 @@ class KeyRouter(QObject):
                 if pressed:
                     key.action()
                 return True
-        if not pressed:  # the control gets no say, so the window's shortcuts come first
+        if not pressed:  # stop the control from overriding the window's shortcuts
             event.ignore()
         return not pressed
 
@@ -78,17 +83,21 @@ def _typing(focused: QWidget | None, event: QKeyEvent) -> bool:
 
 
 class KeySheet(QDialog):
-    """Every key, in columns."""
+    """A dialog that lists every key, in two columns."""
 
-    def __init__(self, parent: QWidget, groups: Mapping[str, Sequence[tuple[str, str]]]) -> None:
+    def __init__(
+        self, parent: QWidget, stage_keys: Mapping[str, Key], menu_keys: dict[str, KeyLines]
+    ) -> None:
         super().__init__(parent)
+        groups = {"This lab": _key_lines(stage_keys)} | menu_keys if stage_keys else menu_keys
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         total = sum(len(keys) + 2 for keys in groups.values())
         grids, row = [QGridLayout()], 0
         for title, keys in groups.items():
             if row and row + len(keys) / 2 > total / 2 and len(grids) == 1:
-                grids, row = [*grids, QGridLayout()], 0
+                grids.append(QGridLayout())
+                row = 0
             grids[-1].addWidget(heading(title), row, 0, 1, 2)
             for number, (key, words) in enumerate(keys, row + 1):
                 grids[-1].addWidget(label(key, "strong"), number, 0)
@@ -97,16 +106,22 @@ class KeySheet(QDialog):
         for grid in grids:
             grid.setHorizontalSpacing(look.px(12))
             grid.setVerticalSpacing(look.px(2))
-        columns = Row(*(Column(grid, None) for grid in grids), gap=24)
-        content = holding(columns)
-        self.setLayout(
-            Column(Scroller(content), Row(None, button("Close", self.accept)), margin=12)
-        )
+        content = holding(Row(*(Column(grid, None) for grid in grids), gap=24))
+        close = button("Close", self.accept)
+        self.setLayout(Column(Scroller(content), Row(None, close), margin=12))
         for part in content.findChildren(QWidget):
             part.ensurePolished()
             part.show()
-        wanted = content.sizeHint()
-        self.resize(
-            min(wanted.width() + look.px(44), parent.width()),
-            min(wanted.height() + look.px(76), parent.height()),
-        )
+        wanted = content.sizeHint() + QSize(look.px(44), look.px(76))
+        self.resize(wanted.boundedTo(parent.size()))
+
+
+def _key_lines(keys: Mapping[str, Key]) -> KeyLines:
+    """Keys with the same help share a line."""
+    by_help: dict[str, list[str]] = {}
+    for name, key in keys.items():
+        by_help.setdefault(key.help, []).append(name)
+    return [
+        (f"{names[0]} to {names[-1]}" if len(names) > 4 else ", ".join(names), words)
+        for words, names in by_help.items()
+    ]

@@ -1,4 +1,4 @@
-"""The Your code menu's work: writing, loading, reloading and stopping students' files."""
+"""Carries out the Your code menu: writing, loading, reloading and stopping students' files."""
 
 import time
 from contextlib import suppress
@@ -15,7 +15,7 @@ from app.opening import fresh
 from app.plugins import loading
 from app.pool.worker import WorkerDied
 from app.spec import SECTIONS, Spec, make_spec
-from app.student_code import Plugin, PluginError
+from app.student_code import Plugin
 from ui.kit.dialogs import ask_where, ask_which
 from ui.kit.notice import Notice
 from ui.run.channel import Channel, Job
@@ -27,7 +27,7 @@ _PYTHON = "Python files (*.py)"
 
 
 class Plugins(QObject):
-    """A file is read by a worker of its own, which is ended whatever the file does."""
+    """Each file is read in a new worker, which is ended afterwards even if the file hangs."""
 
     loaded = Signal()
 
@@ -37,28 +37,24 @@ class Plugins(QObject):
         self.path: Path | None = None
         """The file last tried, whether or not it loaded."""
         self.reader: Channel | None = None
-        self._heard = time.monotonic()
-        self._offer = ""
-        self._patience = QTimer(self, singleShot=True)
-        self._patience.timeout.connect(self._give_up)
-        self._watch = QTimer(self, interval=500)
-        self._watch.timeout.connect(self._look_for_silence)
-        self._watch.start()
+        self._last_answer = time.monotonic()
+        self._silence_notice = ""
+        self._load_timeout = QTimer(self, singleShot=True)
+        self._load_timeout.timeout.connect(self._give_up)
+        self._silence_timer = QTimer(self, interval=500)
+        self._silence_timer.timeout.connect(self._look_for_silence)
+        self._silence_timer.start()
         workspace.advanced.connect(self._answered)
         workspace.opened.connect(self._opened)
 
     def new(self, kind: str) -> None:
         """Write a template where the user says, and load it."""
         if path := ask_where(self.window, "Save the new file", f"my_{kind}.py", _PYTHON):
-            try:
+            with self.workspace.reporting():
                 loading.write_template(kind, path, replace=True)  # the dialog has asked
-            except InputError as error:
-                self.workspace.failed.emit(error)
-            else:
                 self.load(path)
 
     def choose(self) -> None:
-        """Ask for a file and load it."""
         title = "Load a plug-in (it is a program: load only what you trust)"
         if path := ask_which(self.window, title, _PYTHON):
             self.load(path)
@@ -74,31 +70,28 @@ class Plugins(QObject):
         """Load a file, and show it running."""
         self.close()
         self.path = path = path.expanduser().absolute()
-        try:
+        with self.workspace.reporting():
             arguments = loading.source_of(path)
-        except InputError as error:
-            self.workspace.failed.emit(error)
-            return
-        self.notice.say(f"Loading {path.name}…")
-        self.reader = Channel()
-        self.reader.submit(Job(loading.read, arguments, self._take, partial(self._fail, path)))
-        self._patience.start(round(1000 * loading.PATIENCE))
+            self.notice.say(f"Loading {path.name}…")
+            self.reader = Channel()
+            self.reader.submit(Job(loading.read, arguments, self._take, partial(self._fail, path)))
+            self._load_timeout.start(round(1000 * loading.PATIENCE))
 
     def stop(self) -> None:
         """End whatever a student's code is doing. The run stays at its last finished round."""
         self.close()
         self.workspace.play(False)
         for session in self.workspace.sessions:
-            session.search.stop()
+            session.remote.stop()
         self.notice.say("Stopped.")
 
-    def show_error(self, error: PluginError) -> None:
-        """Keep a student's error up while they mend it."""
-        self.notice.offer(str(error), "Reload", self.reload)
+    def offer_reload(self, words: str) -> None:
+        """Show a message that stays up while the student edits their file."""
+        self.notice.offer(words, "Reload", self.reload)
 
     def close(self) -> None:
-        """End any reading."""
-        self._patience.stop()
+        """End the worker that is reading a file, if there is one."""
+        self._load_timeout.stop()
         if self.reader:
             self.reader.close()
             self.reader.deleteLater()
@@ -107,25 +100,25 @@ class Plugins(QObject):
     def _take(self, plugin: Plugin) -> None:
         self.close()
         workspace, before = self.workspace, catalog.PLUGINS.get(plugin.name)
-        changed = [(spec, spec.overrides()) for spec in workspace.specs]
-        alike = before is not None and (before.kind, before.world) == (plugin.kind, plugin.world)
-        showing = any(plugin.name in spec.plugins for spec, _ in changed)
-        if showing and not alike:
+        old_specs = workspace.specs
+        overrides = [spec.overrides() for spec in old_specs]  # while the old code is still loaded
+        same_kind = before and (before.kind, before.world) == (plugin.kind, plugin.world)
+        showing = any(plugin.name in spec.plugins for spec in old_specs)
+        if showing and not same_kind:
             workspace.close()
         catalog.add_plugin(plugin)
         resets = []
-        if showing and alike:
-            specs = [_carried_over(*pair) for pair in changed]
-            for spec, (_, wanted) in zip(specs, changed, strict=True):
+        if showing and same_kind:
+            specs = list(map(_carried_over, old_specs, overrides))
+            for spec, wanted in zip(specs, overrides, strict=True):
                 resets += _resets(spec, wanted)
             workspace.open(fresh(specs), keep_ghost=True)
         else:
-            current = changed[0][0] if changed and not showing else None
+            current = old_specs[0] if old_specs and not showing else None
             workspace.open(fresh([loading.first_spec(plugin, current)]))
-        workspace.aside.forget(plugin.name)
+        workspace.inactive.forget(plugin.name)
         self.loaded.emit()
-        words = " ".join([*resets, f"Running {plugin.path}. Edit and save it, then:"])
-        self.notice.offer(words, "Reload", self.reload)
+        self.offer_reload(" ".join([*resets, f"Running {plugin.path}. Edit and save it, then:"]))
 
     def _fail(self, path: Path, error: BaseException) -> None:
         self.close()
@@ -145,34 +138,34 @@ class Plugins(QObject):
         self._answered()
 
     def _answered(self) -> None:
-        self._heard = time.monotonic()
-        if self._offer and self.notice.words.text() == self._offer:
+        self._last_answer = time.monotonic()
+        if self._silence_notice and self.notice.words.text() == self._silence_notice:
             self.notice.hide()
-        self._offer = ""
+        self._silence_notice = ""
 
     def _look_for_silence(self) -> None:
-        if not self._files() or all(session.search.idle for session in self.workspace.sessions):
+        if not self._files() or not self.workspace.computing:
             self._answered()
-        elif time.monotonic() - self._heard > SILENCE and not self._offer:
-            self._offer = f"{self._files()[0].name} is not answering. It may be in an endless loop."
-            self.notice.offer(self._offer, "Stop it", self.stop)
+        elif time.monotonic() - self._last_answer > SILENCE and not self._silence_notice:
+            name = self._files()[0].name
+            self._silence_notice = f"{name} is not answering. It may be in an endless loop."
+            self.notice.offer(self._silence_notice, "Stop it", self.stop)
 
 
 def _resets(spec: Spec, wanted: dict[str, Any]) -> list[str]:
-    """A sentence for each of the user's values that a run does not have."""
+    """A sentence for each of the user's `wanted` values that the new spec could not keep."""
     sentences = []
     for section in SECTIONS:
         for key, declared in declarations(spec.model(section)).items():
             value = spec.settings[section][key]
-            if (before := wanted.get(f"{section}.{key}", value)) != value:
-                sentences.append(
-                    f"“{declared.title}” cannot be {before}, so it is reset to {value}."
-                )
+            old = wanted.get(f"{section}.{key}", value)
+            if old != value:
+                sentences.append(f"“{declared.title}” cannot be {old}, so it is reset to {value}.")
     return sentences
 
 
 def _carried_over(spec: Spec, changed: dict[str, Any]) -> Spec:
-    """A run's start under an edited plug-in, with each changed setting that it still allows."""
+    """The spec for an edited plug-in, with each of the user's changes that it still allows."""
     with suppress(InputError):
         return make_spec(spec.world, spec.algorithm, spec.seed, changed)
     kept: dict[str, Any] = {}

@@ -15,7 +15,7 @@ from ui.page.code_tab import colours
 
 
 def preload() -> threading.Thread:
-    """The stages between frames, as they need Qt's thread; the rest in a thread of its own."""
+    """Import the stages between frames, as they need Qt's thread, and typeset in another thread."""
     for turn, lab in enumerate(labs().values()):
         QTimer.singleShot(300 * turn, partial(stage_type, lab.stage))
     thread = threading.Thread(target=_load_text, args=(list(ALGORITHMS),))
@@ -28,5 +28,5 @@ def _load_text(algorithms: list[str]) -> None:
     for line in (line for name in algorithms for line in explanation(name).rule):
         if threading.main_thread().is_alive():
             typeset(line)
-            time.sleep(0.05)  # the stage keeps most of the time
-    gc.freeze()  # all this lasts, so collections mid-frame need not look at it
+            time.sleep(0.05)  # leave most of the time to the stage
+    gc.freeze()  # these objects last, so the garbage collector need not scan them mid-frame

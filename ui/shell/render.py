@@ -27,7 +27,7 @@ def render(
     part: str,
     progress: Callable[[float], object],
 ) -> None:
-    """Draw a part of the window, on runs that stand where they should be seen."""
+    """Write a picture of a part of the window. The runs are already at the moment to be shown."""
     if sys.platform == "linux":  # elsewhere the native platform needs no screen, and has the fonts
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application()
@@ -36,11 +36,13 @@ def render(
         failures: list[BaseException] = []
         window.workspace.failed.connect(failures.append)
         window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        window.theme, window.zoom, window.presenting = theme, 0, present
+        window.appearance.theme = theme
+        window.appearance.zoom = 0
+        window.appearance.presenting = present
         window.resize(*size)
-        window.refit()
+        window.appearance.apply()
         if isinstance(opening.plan, Scene):
-            window.guide.start(lesson or tour(), opening)
+            window.lessons.player.start(lesson or tour(), opening)
         else:
             window.workspace.open(opening, playing=False)
         if part in ("chart", "insight"):
@@ -49,8 +51,8 @@ def render(
         try:
             _settle(window, failures)
             _take_last_step_again(window, failures)
-            if window.page.guidance:
-                window.guide.reveal(skip=False)
+            if window.page.lesson:
+                window.lessons.player.reveal(skip=False)
                 _settle(window, failures)
             hold_still(window)
             _write(window, path, part, progress)
@@ -66,21 +68,21 @@ def _settle(window: Window, failures: list[BaseException]) -> None:
 
 
 def _take_last_step_again(window: Window, failures: list[BaseException]) -> None:
-    """At the pace by hand a stage shows the last step's sums, which a record does not keep."""
+    """At the pace `hand` a stage shows the last step's arithmetic, which a record does not keep."""
     leader = window.workspace.leader
     if leader.pace == "hand" and leader.latest and leader.latest.steps:
         for act in (leader.step_back, leader.step):
             act()
             _settle(window, failures)
-        if reveal := window.page.stages[0].shortcuts().get("Return"):
-            reveal.action()
+        window.page.reveal()
 
 
 def hold_still(window: Window) -> None:
     """Stop the clock where each stage looks its best, with everything else up to date."""
     window.workspace.timer.stop()
     for session, stage in zip(window.workspace.sessions, window.page.stages, strict=True):
-        session.time, session.age = stage.still_time(), 2.0
+        session.time = stage.still_time()
+        session.age = 2.0
     for _ in range(2):  # a caption needs the layout that the first pass brings
         window.page.chart.refresh()
         window.page.insight.refresh()

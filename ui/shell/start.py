@@ -22,11 +22,11 @@ from ui.shell.window import Window
 MAX_WORKERS = 3
 """More would take the window past half a gigabyte."""
 SWITCH_INTERVAL = 0.0002
-"""Seconds that a thread, such as the one that saves, may keep the window waiting at each call."""
+"""The longest, in seconds, that another Python thread can hold up the window's thread."""
 
 
 def application() -> QApplication:
-    """Qt's application, started if need be."""
+    """The `QApplication`, which is made if there is none yet."""
     found = QApplication.instance()
     app = found if isinstance(found, QApplication) else QApplication(["twoclocks"])
     app.setApplicationName("Two Clocks")
@@ -59,18 +59,18 @@ def show_window(opening: Opening | None, lesson: Lesson | None = None) -> int:
             _open_files_from_finder(app, window)
         room = window.screen().availableGeometry()
         window.resize(min(room.width(), 1920), min(room.height(), 1080))
-        window.refit()
+        window.appearance.apply()
         window.showMaximized()
         _let_it_paint(window)
         window.begin(opening, lesson)
         QTimer.singleShot(100, channels.replay.warm)  # not before: it would slow the first paint
         QTimer.singleShot(2000, preload)
-        gc.freeze()  # what start-up made lasts, so collections mid-frame need not look at it
+        gc.freeze()  # these objects last, so the garbage collector need not scan them mid-frame
         return app.exec()
 
 
 def _let_it_paint(window: Window) -> None:
-    """Answer a double-click with a window before building the lab in it. Input waits meanwhile."""
+    """Show the empty window before building the lab in it. The user's input waits meanwhile."""
     deadline, painted = time.monotonic() + 0.3, False
     while not painted and time.monotonic() < deadline:
         painted = window.windowHandle().isExposed()

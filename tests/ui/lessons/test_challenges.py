@@ -9,7 +9,7 @@ from app.lessons.challenges import Attempt, challenges, handed_in, mark, pose
 from app.lessons.scenes import check_scene
 from app.run import Run
 from benchmarks.claims.challenges import SOLUTIONS, room_with
-from ui.lessons.homework import Homework
+from ui.lessons.challenges import ChallengePlayer
 
 SUM = challenges()["update-by-hand"]
 
@@ -78,40 +78,42 @@ def test_a_sum_is_the_runs_next_update_and_can_be_done_from_its_words(seed):
 
 def begin(lab, name):
     lab.open("landscape", "ga")
-    homework = lab.window.homework
-    homework.start(name)
-    lab.until(lambda: not homework.busy)
+    player = lab.window.lessons.challenges
+    player.start(name)
+    lab.until(lambda: not player.busy)
     lab.settle()
-    return homework
+    return player
 
 
 def checked(lab):
-    homework = lab.window.homework
-    lab.click(homework.bar.check)
-    lab.until(lambda: not homework.busy)
-    return homework.result
+    player = lab.window.lessons.challenges
+    lab.click(player.bar.check)
+    lab.until(lambda: not player.busy)
+    return player.result
 
 
 def test_a_sum_is_passed_by_typing_and_the_pass_is_remembered(lab):
     lab.open("landscape", "ga")
     lab.click(lab.window.sidebar.buttons["challenges"])
-    homework = lab.window.homework
-    lab.until(lambda: homework.showing)
+    player = lab.window.lessons.challenges
+    lab.until(lambda: player.showing)
     lab.settle()
     assert lab.stage.scene.secret is None
     assert "as a number" in checked(lab).words
-    answer, _ = worked_out(homework.header.words)
-    homework.bar.answer.setFocus()
-    lab.qtbot.keyClicks(homework.bar.answer, f"{answer:.2f}")
+    answer, _ = worked_out(player.header.words)
+    player.bar.answer.setFocus()
+    lab.qtbot.keyClicks(player.bar.answer, f"{answer:.2f}")
     lab.press("Return")
-    lab.until(lambda: homework.result and homework.result.passed)
-    assert homework.sheet.entries[SUM.name].text().startswith("✓")
-    assert Homework(lab.window).challenge.name == list(challenges())[1]
+    lab.until(lambda: player.result and player.result.passed)
+    assert player.task.entries[SUM.name].text().startswith("✓")
+    assert (
+        ChallengePlayer(lab.window.pages, lab.window.notice).challenge.name == list(challenges())[1]
+    )
 
 
 def test_numbers_that_have_been_stepped_past_no_longer_count(lab):
-    homework = begin(lab, SUM.name)
-    homework.bar.answer.setText(str(worked_out(homework.header.words)[0]))
+    player = begin(lab, SUM.name)
+    player.bar.answer.setText(str(worked_out(player.header.words)[0]))
     for key in "SB":
         lab.press(key)
         lab.settle()
@@ -119,12 +121,12 @@ def test_numbers_that_have_been_stepped_past_no_longer_count(lab):
 
 
 def test_settings_are_marked_and_leaving_gives_the_lab_back(lab):
-    homework = begin(lab, "safe-route")
+    player = begin(lab, "safe-route")
     assert not lab.page.panel.settings.isVisible()
-    lab.click(homework.bar.hint)
-    assert homework.challenge.hint in homework.bar.words
+    lab.click(player.bar.hint)
+    assert player.challenge.hint in player.bar.words
     assert not checked(lab).passed
-    for field, value in zip(homework.sheet.controls.fields.values(), (1.0, 0.04), strict=True):
+    for field, value in zip(player.task.controls.fields.values(), (1.0, 0.04), strict=True):
         assert field.isVisible()
         field.slider.setValue(field.stops.index(value))
     lab.until(lambda: lab.workspace.specs[0].settings["world"]["slip"] == 0.04)
@@ -135,20 +137,20 @@ def test_settings_are_marked_and_leaving_gives_the_lab_back(lab):
     assert "not yours" in checked(lab).words
     lab.window.go("grid")
     assert lab.page.panel.settings.isVisible()
-    assert not homework.header.isVisible()
+    assert not player.header.isVisible()
 
 
 def test_the_tour_and_a_challenge_make_way_for_each_other(lab):
-    guide = lab.window.guide
-    homework = begin(lab, "giving-up")
+    tour = lab.window.lessons.player
+    challenge = begin(lab, "giving-up")
     lab.window.go("tour")
-    assert guide.header.isVisible()
-    assert not homework.bar.isVisible()
+    assert tour.header.isVisible()
+    assert not challenge.bar.isVisible()
     lab.window.go("challenges")
-    assert homework.bar.isVisible()
-    assert not guide.header.isVisible()
+    assert challenge.bar.isVisible()
+    assert not tour.header.isVisible()
     lab.open("landscape", "ga")
-    assert lab.page.guidance is None
+    assert lab.page.lesson is None
 
 
 def test_the_walker_on_the_sliders_is_the_one_that_is_marked(lab):
@@ -167,15 +169,15 @@ def test_the_walker_on_the_sliders_is_the_one_that_is_marked(lab):
 
 def test_every_challenge_leaves_its_stage_room_on_the_smallest_projector(lab):
     lab.open("landscape", "ga")
-    lab.window.presenting = True
+    lab.window.appearance.presenting = True
     lab.window.resize(1024, 768)
-    homework = lab.window.homework
+    player = lab.window.lessons.challenges
     for name, challenge in challenges().items():
-        homework.start(name)
-        lab.until(lambda: not homework.busy)
-        lab.click(homework.bar.hint)
+        player.start(name)
+        lab.until(lambda: not player.busy)
+        lab.click(player.bar.hint)
         lab.qtbot.wait(1)
         assert lab.page.panel.isVisible() == (challenge.kind != "sum"), name
         assert lab.page.stage_area.width() > 550 and lab.stage.height() > 330, name
     lab.press("Esc")
-    assert lab.window.presenting and not lab.page.panel.isVisible()
+    assert lab.window.appearance.presenting and not lab.page.panel.isVisible()

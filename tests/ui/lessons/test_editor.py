@@ -14,7 +14,7 @@ def editor(lab):
     lab.workspace.set(0, "algorithm", {"sigma": 0.2})
     lab.handle.run_to(Budget(100))
     lab.settle().press("Ctrl+K")
-    return lab.window.editor
+    return lab.window.lessons.editor
 
 
 def type_in(lab, name, words):
@@ -25,7 +25,7 @@ def type_in(lab, name, words):
 def test_the_open_lab_becomes_a_file_that_opens_to_the_same_run(lab, editor, tmp_path, monkeypatch):
     path, history = tmp_path / "mine.toml", lab.handle.record.history.as_lists()
     monkeypatch.setattr("ui.lessons.editor.ask_where", lambda *_: path)
-    monkeypatch.setattr("ui.shell.menus.ask_for_lesson", lambda _: path)
+    monkeypatch.setattr("ui.lessons.player.ask_which", lambda *_: path)
     lab.qtbot.keyClicks(lab.window.focusWidget(), "Steps, r and t")
     type_in(lab, "Question for the room", "Will it climb?")
     lab.click(editor.form.ticks["algorithm.sigma"], 8, 8)
@@ -34,11 +34,11 @@ def test_the_open_lab_becomes_a_file_that_opens_to_the_same_run(lab, editor, tmp
     (scene,) = read_lesson(path).scenes
     assert run_out(scene.opening())[0].record.history.as_lists() == history
     lab.press("Ctrl+Shift+O")
-    guide = lab.window.guide
-    assert (guide.header.title.text(), guide.header.words) == ("Steps, r and t", "Will it climb?")
-    assert list(guide.controls.fields) == [(0, "algorithm", "sigma")]
+    player = lab.window.lessons.player
+    assert (player.header.title.text(), player.header.words) == ("Steps, r and t", "Will it climb?")
+    assert list(player.controls.fields) == [(0, "algorithm", "sigma")]
     lab.window.menus.actions["The lecture tour"].trigger()
-    assert guide.lesson is tour()
+    assert player.lesson is tour()
 
 
 def test_scenes_are_ordered_removed_brought_back_and_tried(lab, editor):

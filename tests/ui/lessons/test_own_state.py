@@ -7,7 +7,7 @@ from app.lessons.answers import Answer, Answers
 from app.lessons.challenges import Attempt, challenges
 from app.lessons.scenes import tour
 from ui.kit.preferences import preferences, remembered
-from ui.lessons.guide import Beat
+from ui.lessons.player import Beat
 from ui.shell.window import Window
 
 
@@ -24,8 +24,8 @@ def next_launch(lab, channels):
         lab.__init__(window, lab.qtbot)
         window.go("landscape")
         window.go("challenges")
-        lab.until(lambda: not window.homework.busy)
-        return window.homework
+        lab.until(lambda: not window.lessons.challenges.busy)
+        return window.lessons.challenges
 
     yield launch
     for window in made:
@@ -34,15 +34,15 @@ def next_launch(lab, channels):
 
 
 def begin(lab, name):
-    lab.window.homework.start(name)
-    lab.until(lambda: not lab.window.homework.busy)
-    return lab.window.homework
+    lab.window.lessons.challenges.start(name)
+    lab.until(lambda: not lab.window.lessons.challenges.busy)
+    return lab.window.lessons.challenges
 
 
 def passes(lab):
-    lab.click(lab.window.homework.bar.check)
-    lab.until(lambda: not lab.window.homework.busy)
-    return lab.window.homework.result.passed
+    lab.click(lab.window.lessons.challenges.bar.check)
+    lab.until(lambda: not lab.window.lessons.challenges.busy)
+    return lab.window.lessons.challenges.result.passed
 
 
 @pytest.mark.parametrize("page", ["challenge", "scene"])
@@ -52,22 +52,22 @@ def test_a_labs_race_is_there_after_a_challenge_or_scene_in_its_world(lab, page)
     if page == "challenge":
         begin(lab, "safe-route")
     else:
-        lab.window.guide.start(tour(), tour().place("bellman"))
+        lab.window.lessons.player.start(tour(), tour().place("bellman"))
     lab.click(lab.window.sidebar.buttons["grid"])
     assert list(map(id, lab.workspace.records)) == list(map(id, records))
-    assert lab.page.guidance is None
+    assert lab.page.lesson is None
 
 
 def test_a_scene_is_as_it_was_left_after_a_visit_to_its_lab(lab):
-    guide = lab.window.guide
-    guide.start(tour(), tour().place("bellman"))
+    player = lab.window.lessons.player
+    player.start(tour(), tour().place("bellman"))
     lab.workspace.set(0, "algorithm", {"gamma": 0.5})
-    guide.reveal()
+    player.reveal()
     record = lab.settle().handle.record
     lab.window.go("grid")
     assert lab.handle.record is not record
     lab.window.go("tour")
-    assert lab.handle.record is record and guide.beat is Beat.TAKEAWAY
+    assert lab.handle.record is record and player.beat is Beat.TAKEAWAY
     assert lab.settle().handle.latest.spec.settings["algorithm"]["gamma"] == 0.5
 
 
@@ -87,9 +87,9 @@ def test_a_drawing_outlasts_leaving_and_quitting_but_not_starting_again(lab, nex
     assert maps() == {"hook"}
     lab.window.go("challenges")
     assert maps() == drawn
-    homework = next_launch()
+    player = next_launch()
     assert maps() == drawn
-    lab.click(homework.bar.again)
+    lab.click(player.bar.again)
     assert maps() == {"open"}
 
 
@@ -98,10 +98,10 @@ def test_a_pass_remembers_its_answer(lab, next_launch):
     lab.workspace.restart({"step_reward": -1.9})
     assert passes(lab)
     next_launch()
-    homework = begin(lab, "giving-up")
+    player = begin(lab, "giving-up")
     assert lab.workspace.specs[0].settings["world"]["step_reward"] == -1.9
-    assert homework.bar.words.startswith("**Passed.**")
-    lab.click(homework.bar.again)
+    assert player.bar.words.startswith("**Passed.**")
+    lab.click(player.bar.again)
     assert lab.workspace.specs[0].settings["world"]["step_reward"] != -1.9
     lab.click(lab.named("My answer"))
     assert lab.workspace.specs[0].settings["world"]["step_reward"] == -1.9
@@ -114,17 +114,17 @@ def test_either_record_of_a_pass_gives_its_tick(lab, lost):
     else:
         passed = Answer(attempt=Attempt({"world.step_reward": -1.9}))
         Answers().put(challenges()["giving-up"], "pass", passed)
-    sheet = begin(lab, "safe-route").sheet
+    sheet = begin(lab, "safe-route").task
     assert sheet.progress.text() == "1 OF 10 PASSED" and "✓" in sheet.entries["giving-up"].text()
 
 
 def test_a_refused_number_is_shown_whole_and_nothing_is_marked(lab):
-    homework = begin(lab, "giving-up")
-    (field,) = homework.sheet.controls.fields.values()
+    player = begin(lab, "giving-up")
+    (field,) = player.task.controls.fields.values()
     field.control.selectAll()
     lab.qtbot.keyClicks(field.control, "-1,9,")
-    lab.settle().click(homework.bar.check)
-    assert not homework.busy and homework.bar.words.startswith("**Not checked.**")
+    lab.settle().click(player.bar.check)
+    assert not player.busy and player.bar.words.startswith("**Not checked.**")
     lab.settle()
     error = field.error
     assert error.visibleRegion().boundingRect().height() >= error.heightForWidth(error.width())
@@ -135,17 +135,17 @@ def test_a_refused_number_is_shown_whole_and_nothing_is_marked(lab):
 
 
 def test_a_sum_keeps_its_numbers_until_the_run_has_moved_on(lab):
-    homework = begin(lab, "update-by-hand")
+    player = begin(lab, "update-by-hand")
     seed = lab.handle.record.spec.seed
-    lab.qtbot.keyClicks(homework.bar.answer, "1,5")
-    assert not passes(lab) and "comma" in homework.result.words
-    homework.bar.answer.setText("1.5")
+    lab.qtbot.keyClicks(player.bar.answer, "1,5")
+    assert not passes(lab) and "comma" in player.result.words
+    player.bar.answer.setText("1.5")
     lab.window.go("grid")
     begin(lab, "update-by-hand")
-    assert (lab.handle.record.spec.seed, homework.bar.answer.text()) == (seed, "1.5")
+    assert (lab.handle.record.spec.seed, player.bar.answer.text()) == (seed, "1.5")
     lab.settle().workspace.step()
     lab.settle().window.go("grid")
-    assert Answers().get(homework.challenge, "work").attempt is None
+    assert Answers().get(player.challenge, "work").attempt is None
 
 
 def test_a_design_is_put_back_on_the_stage(lab):

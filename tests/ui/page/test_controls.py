@@ -170,7 +170,7 @@ def test_a_race_starts_level_stays_level_and_rewinds_together(lab):
     lab.settle()
     assert first.latest.evaluations == second.latest.evaluations
     assert [line.label for line in lab.page.chart.view.plot.lines] == ["Genetic", "Novelty"]
-    lab.workspace.seek(1)
+    lab.handle.seek(1)
     lab.settle()
     assert (first.shown.request.genomes == second.shown.request.genomes).all()
     lab.click(lab.page.race)

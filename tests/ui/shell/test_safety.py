@@ -44,7 +44,7 @@ def test_a_race_is_saved_listed_as_recent_and_opened_by_a_drop(lab, tmp_path):
     drop(lab, tmp_path / "R&D.twoclocks")
     lab.until(lambda: lab.workspace.opening.path)
     assert [record.history.as_lists() for record in lab.settle().workspace.records] == histories
-    recent = lab.window.menus.menus["Open recent"]
+    recent = lab.window.menus.recent
     recent.aboutToShow.emit()
     assert [item.text() for item in recent.actions()] == ["R&&D.twoclocks"]
 
@@ -70,9 +70,9 @@ def test_a_champion_that_scores_differently_here_is_announced(lab, tmp_path):
     assert len(lab.handle.record.history) == 1
 
 
-def test_whatever_is_put_aside_or_forked_away_is_on_the_shelf(lab):
+def test_whatever_is_left_or_forked_away_is_autosaved(lab):
     lab.open("landscape", "ga", {"algorithm.population": 10}, evaluations=70)
-    lab.workspace.seek(2)
+    lab.handle.seek(2)
     lab.settle().handle.step()  # the change comes while this is in flight
     lab.handle.set("algorithm", {"sigma": 0.3})
     lab.settle().workspace.restart()
@@ -98,13 +98,13 @@ def test_dead_workers_are_replaced_and_the_result_is_the_same(lab):
 
 def test_a_huge_generation_can_be_left_at_once(lab):
     lab.workspace.open(fresh([make_spec("walker", "ga", 0, {"algorithm.population": 10_000})]))
-    lab.until(lambda: lab.handle.latest and not lab.handle.search.idle)
+    lab.until(lambda: lab.handle.latest and lab.handle.computing)
     lab.qtbot.wait(200)
     assert not lab.workspace.settled
-    lives = lab.workspace.channels.search.lives
+    worker_number = lab.workspace.channels.search.worker_number
     lab.open("landscape", "ga")
     assert lab.handle.shown.moment.round == 1
-    assert lab.workspace.channels.search.lives <= lives + 1
+    assert lab.workspace.channels.search.worker_number <= worker_number + 1
 
 
 def test_an_unexpected_error_is_logged_and_shown_once(lab, home):

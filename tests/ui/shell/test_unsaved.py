@@ -28,7 +28,7 @@ def files(lab, home):
 
 
 @pytest.fixture
-def no_shelf(files, home, tmp_path, monkeypatch):
+def no_autosaves(files, home, tmp_path, monkeypatch):
     """A file is in the way of the autosaves' folder. Gives the temporary folder."""
     (home / "runs").write_text("in the way")
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
@@ -61,10 +61,10 @@ def test_a_file_belongs_to_the_run_that_was_last_saved_in_it(lab, files, home, t
     lab.window.go("xor")  # before the write has ended
     files.flush()
     assert lab.workspace.opening.path is None
-    assert lab.workspace.aside.lab("landscape").path == path
+    assert lab.workspace.inactive.of_lab("landscape").path == path
     files.save_to(path)
     files.flush()
-    assert lab.workspace.aside.lab("landscape").path is None
+    assert lab.workspace.inactive.of_lab("landscape").path is None
     assert [rounds_in(copy) for copy in home.glob("replaced/*/*")] == [3]
 
 
@@ -91,13 +91,13 @@ def test_a_failed_export_can_be_written_elsewhere(lab, files, questions, tmp_pat
     assert len((tmp_path / "b.csv").read_text().splitlines()) == 1 + 3
 
 
-def test_a_run_that_the_shelf_refuses_goes_to_one_temporary_file(lab, files, no_shelf, home):
-    no_shelf.mkdir()
+def test_a_run_that_cannot_be_autosaved_goes_to_one_temporary_file(lab, files, no_autosaves, home):
+    no_autosaves.mkdir()
     for rounds in (4, 5):
         lab.handle.run_to(Budget(rounds=rounds))
         lab.settle()
         files.flush()
-        (rescued,) = no_shelf.rglob("*.twoclocks")
+        (rescued,) = no_autosaves.rglob("*.twoclocks")
         assert rounds_in(rescued) == rounds
         assert str(rescued) in lab.window.unsaved_line.words.text()
     (home / "runs").unlink()
@@ -107,7 +107,7 @@ def test_a_run_that_the_shelf_refuses_goes_to_one_temporary_file(lab, files, no_
 
 
 def test_a_run_that_fits_nowhere_outlasts_leaving_it_and_quitting_asks(
-    lab, files, no_shelf, questions, tmp_path, monkeypatch
+    lab, files, no_autosaves, questions, tmp_path, monkeypatch
 ):
     lab.begin(fresh([make_spec("grid", "q-learning")], "hand"))
     assert not lab.window.close()
@@ -119,7 +119,7 @@ def test_a_run_that_fits_nowhere_outlasts_leaving_it_and_quitting_asks(
     assert rounds_in(tmp_path / "a.twoclocks") == 3
 
 
-def test_quitting_lists_everything_with_the_lesson_first(lab, files, no_shelf, home, questions):
+def test_quitting_lists_everything_with_the_lesson_first(lab, files, no_autosaves, home, questions):
     (home / "drafts").write_text("in the way")
     lab.press("Ctrl+K")
     assert not lab.window.close()
@@ -127,17 +127,17 @@ def test_quitting_lists_everything_with_the_lesson_first(lab, files, no_shelf, h
     assert lesson == "• The lesson “My lesson”" and run.startswith("• The run “")
 
 
-def test_in_present_mode_the_line_is_one_row(lab, files, no_shelf):
-    no_shelf.mkdir()
+def test_in_present_mode_the_line_is_one_row(lab, files, no_autosaves):
+    no_autosaves.mkdir()
     files.flush()
-    lab.window.toggle_present()
+    lab.window.appearance.toggle_present()
     line = lab.settle().window.unsaved_line
     assert line.isVisible() and line.words.height() < 2 * line.words.fontMetrics().height()
-    lab.window.toggle_present()
-    assert str(no_shelf) in line.words.text() and line.save.isVisible()
+    lab.window.appearance.toggle_present()
+    assert str(no_autosaves) in line.words.text() and line.save.isVisible()
 
 
-def test_quitting_anyway_quits(lab, files, no_shelf, questions):
+def test_quitting_anyway_quits(lab, files, no_autosaves, questions):
     questions.answers.append("Quit anyway")
     assert lab.window.close()
 

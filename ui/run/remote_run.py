@@ -1,32 +1,23 @@
-"""The window's end of a run in a worker: one request in flight, and a copy of the record."""
+"""A run that is computed in the search worker, as the window sees it."""
 
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
 
 from algorithms.api import InputError
 from app.pool.worker import WorkerDied
 from app.run import Run, frames
-from app.run.frames import Call, Frame
+from app.run.frames import Frame
 from app.run.record import Delta, Record
 from app.spec import Spec
 from ui.run.channel import Channels, Job
-from ui.run.player import Cut
+from ui.run.requests import Request
 
 
-class Request(NamedTuple):
-    """Calls of the run, and how the stage should greet the frame that results."""
+class RemoteRun:
+    """Sends one request at a time, and keeps a copy of the record up to date with the answers.
 
-    calls: list[Call]
-    cut: Cut | None = None
-    edit: bool = False
-    """Whether it is a change by the user."""
-    replaces: object = None
-    """A waiting request with the same mark is dropped: only a slider's last value matters."""
-
-
-class Search:
-    """After any failure the worker gets the record again, so nothing is lost or done twice."""
+    After any failure the worker gets the record again, so nothing is lost or done twice.
+    """
 
     def __init__(
         self,
@@ -41,15 +32,15 @@ class Search:
         self._waiting: deque[Request] = deque()
         self._job: Job | None = None
         self._sent: Request | None = None
-        self._held_in: int | None = None
+        self._loaded_in: int | None = None
+        """The `worker_number` of the worker that has the run, if any has."""
         self._retried = False
-        self._fresh = True
+        self._needs_first_frame = True
         self.closed = False
         self._send_next()
 
     @property
     def idle(self) -> bool:
-        """Whether every request has been answered."""
         return self._job is None
 
     @property
@@ -58,7 +49,7 @@ class Search:
         return any(request and request.edit for request in (self._sent, *self._waiting))
 
     @property
-    def wanted(self) -> Spec:
+    def spec(self) -> Spec:
         """The settings, with the changes that are still on their way."""
         spec = self.record.current
         for request in filter(None, (self._sent, *self._waiting)):
@@ -68,68 +59,63 @@ class Search:
         return spec
 
     def request(self, request: Request) -> None:
-        """Queue a request behind any others."""
-        if self._waiting and request.replaces and self._waiting[-1].replaces == request.replaces:
+        if self._waiting and request.key and self._waiting[-1].key == request.key:
             self._waiting.pop()
         self._waiting.append(request)
         self._send_next()
 
     def verify(self, then: Callable[[bool], None]) -> None:
         """Ask whether the champion scores here as the record says."""
-        self._channels.search.submit(Job(frames.reproduces, (self._lane,), then, lambda _: None))
+        self._channels.search.submit(Job(frames.reproduces, (self._lane,), then))
 
     def stop(self) -> None:
-        """Give up whatever is under way. The record stays as last reported."""
+        """Cancel every request. The record stays as the worker last reported it."""
         self._channels.search.cancel(self._job)
         self._waiting.clear()
-        self._job = self._held_in = None
+        self._job = self._loaded_in = None
 
     def close(self) -> None:
-        """Stop for good: the lane in the worker now belongs to another run."""
+        """Stop for good, because another run is about to take this lane in the worker."""
         self.closed = True
         self.stop()
 
     def _send_next(self) -> None:
         channel = self._channels.search
-        if self.closed or self._job or not (self._waiting or self._fresh):
+        if self.closed or self._job or not (self._waiting or self._needs_first_frame):
             return
         request = None
-        if self._held_in != channel.lives:
-            self._held_in = channel.lives
-            call: Call = frames.load, self._lane, self.record.copy(), self._channels.workers
+        if self._loaded_in != channel.worker_number:
+            self._loaded_in = channel.worker_number
+            job = Job(frames.load, (self._lane, self.record.copy(), self._channels.workers))
         else:
             request = self._waiting.popleft()
-            call = frames.work, self._lane, request.calls
+            job = Job(frames.work, (self._lane, request.calls))
+        job.done = lambda answer: self._done(request, *answer)
+        job.failed = lambda error: self._fail(request, error)
         self._sent = request
-        self._job = channel.submit(
-            Job(
-                call[0],
-                call[1:],
-                lambda answer: self._done(request, *answer),
-                lambda error: self._fail(request, error),
-            )
-        )
+        self._job = channel.submit(job)
 
     def _done(self, request: Request | None, frame: Frame, delta: Delta) -> None:
         self._job = self._sent = None
         self.record.absorb(delta)
-        fresh, self._fresh = self._fresh, False
+        first = self._needs_first_frame
+        self._needs_first_frame = False
         if request:
             self._retried = False
         self._send_next()
-        if request or fresh:
+        if request or first:
             self._arrived(frame, request)
 
     def _fail(self, request: Request | None, error: BaseException) -> None:
         self._job = self._sent = None
-        lost = isinstance(error, WorkerDied) or self._held_in != self._channels.search.lives
-        self._held_in = None
-        if lost and not self._retried:
+        replaced = self._loaded_in != self._channels.search.worker_number
+        self._loaded_in = None
+        if (replaced or isinstance(error, WorkerDied)) and not self._retried:
             self._retried = True
             if request:
                 self._waiting.appendleft(request)
         else:
-            self._retried = self._fresh = False
+            self._retried = self._needs_first_frame = False
             if not (request and isinstance(error, InputError)):
                 self._waiting.clear()
             self._failed(error)

@@ -1,4 +1,4 @@
-"""What a challenge adds to the lab page: the bar that checks it, and its sheet at the side."""
+"""The bar and the side panel's tab that a challenge adds to the lab page."""
 
 from collections.abc import Callable, Collection
 from functools import partial
@@ -12,14 +12,14 @@ from ui.kit.prose import prose
 from ui.kit.theme import look
 from ui.kit.typed_numbers import box_text
 from ui.kit.widgets import Scroller, button, heading, styled
-from ui.lessons.bars import Controls
+from ui.lessons.scene_widgets import Controls
 from ui.run.workspace import Workspace
 
 Action = Callable[[], None]
 
 
 class CheckBar(QFrame):
-    """A few words, and the buttons."""
+    """Shows the rules, a hint or a mark, beside the buttons."""
 
     def __init__(
         self, check: Action, hint: Action, again: Action, recall: Action, onward: Action
@@ -50,15 +50,11 @@ class CheckBar(QFrame):
         self.answer.setText("" if answer is None else box_text(answer))
         self.answer.setVisible(wants_number)
 
-    def say(self, markdown: str) -> None:
-        """Show the rules, a hint or a mark."""
+    def say(self, markdown: str, passed: bool = False) -> None:
+        """A pass is set apart in the colour of suggestions, and offers the next challenge."""
         self.words = markdown
         clear(self._body)
         self._body.addWidget(prose(markdown, brief=True))
-        self.show_passed(False)
-
-    def show_passed(self, passed: bool) -> None:
-        """A pass is set apart in the colour of suggestions, and offers the next challenge."""
         self.onward.setVisible(passed)
         self.hint.setVisible(not passed)
         self.recall.setVisible(self.passed_before and not passed)
@@ -69,8 +65,8 @@ class CheckBar(QFrame):
         self.answer.setFixedWidth(look.px(80))
 
 
-class Sheet(Scroller):
-    """The settings that are left to the student, over the list of challenges."""
+class TaskTab(Scroller):
+    """The settings that the student may change, above the list of challenges."""
 
     def __init__(self, workspace: Workspace, start: Callable[[str], None]) -> None:
         self.controls = styled(Controls(workspace, scrolls=False), "")
@@ -87,8 +83,8 @@ class Sheet(Scroller):
 
     @property
     def dragging(self) -> bool:
-        """Whether a slider is being held."""
-        return any(f.slider and f.slider.isSliderDown() for f in self.controls.fields.values())
+        sliders = (field.slider for field in self.controls.fields.values())
+        return any(slider and slider.isSliderDown() for slider in sliders)
 
     def offer(self, names: tuple[str, ...]) -> None:
         """Show these settings of the open run."""

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from app.lessons.scenes import read_lesson, tour
-from ui.lessons.guide import Beat
+from ui.lessons.player import Beat
 
 LESSON = """
 title = "Mine"
@@ -35,44 +35,44 @@ odds = { held = 3, of = 10 }
 
 
 @pytest.fixture
-def guide(lab, tmp_path):
+def player(lab, tmp_path):
     (tmp_path / "mine.toml").write_text(LESSON)
-    lab.window.guide.start(read_lesson(tmp_path / "mine.toml"))
+    lab.window.lessons.player.start(read_lesson(tmp_path / "mine.toml"))
     lab.settle()
-    return lab.window.guide
+    return lab.window.lessons.player
 
 
-def test_page_down_goes_through_start_reveal_and_next_scene(lab, guide):
-    assert (guide.header.title.text(), guide.header.words) == ("<b>One</b>", "Will it climb?")
+def test_page_down_goes_through_start_reveal_and_next_scene(lab, player):
+    assert (player.header.title.text(), player.header.words) == ("<b>One</b>", "Will it climb?")
     assert not lab.handle.playing
     assert not lab.page.panel.isVisible()
     lab.press("PgDown")
     assert lab.handle.playing
     lab.press("PgDown")
-    lab.until(lambda: guide.held is not None)
-    assert (guide.header.words, lab.handle.latest.evaluations) == ("It climbs.", 200)
+    lab.until(lambda: player.held is not None)
+    assert (player.header.words, lab.handle.latest.evaluations) == ("It climbs.", 200)
     lab.press("PgUp")
-    assert guide.header.words == "Will it climb?"
+    assert player.header.words == "Will it climb?"
     lab.press("PgDown")
-    lab.until(lambda: guide._ready)
+    lab.until(lambda: player._ready)
     lab.press("PgDown")
-    assert (guide.place, guide.beat) == (1, Beat.QUESTION)
+    assert (player.place, player.beat) == (1, Beat.QUESTION)
     assert all(session.replay for session in lab.workspace.sessions)
     lab.press("PgUp")
-    assert guide.place == 0
+    assert player.place == 0
 
 
-def test_a_takeaway_that_this_run_contradicts_says_so(lab, guide):
-    guide.start(guide.lesson, 1)
+def test_a_takeaway_that_this_run_contradicts_says_so(lab, player):
+    player.start(player.lesson, 1)
     for _ in range(2):
         lab.press("PgDown")
-    lab.until(lambda: guide.held is not None)
-    assert "held for 3 of 10 seeds" in guide.header.words
-    assert "turned out otherwise" in guide.header.words
+    lab.until(lambda: player.held is not None)
+    assert "held for 3 of 10 seeds" in player.header.words
+    assert "turned out otherwise" in player.header.words
 
 
-def test_the_search_stops_at_the_result_but_not_in_the_full_lab(lab, guide):
-    (field,) = guide.controls.fields.values()
+def test_the_search_stops_at_the_result_but_not_in_the_full_lab(lab, player):
+    (field,) = player.controls.fields.values()
     field.slider.setValue(field.slider.value() + 3)
     lab.press("End")
     assert lab.settle().handle.latest.evaluations == 200
@@ -84,39 +84,39 @@ def test_the_search_stops_at_the_result_but_not_in_the_full_lab(lab, guide):
     lab.press("Space")
     lab.until(lambda: lab.handle.latest.evaluations > 200)
     lab.press("F")
-    assert guide.header.isVisible()
+    assert player.header.isVisible()
     assert lab.handle.record is record
 
 
-def test_the_blank_key_holds_the_run(lab, guide):
+def test_the_blank_key_holds_the_run(lab, player):
     lab.press("PgDown")
     lab.press(".")
     assert lab.window.grab().toImage().pixelColor(300, 300).name() == "#000000"
     assert not lab.handle.playing
     lab.press("B")
     assert lab.handle.playing
-    assert guide.blank.isHidden()
+    assert player.blank.isHidden()
 
 
 def test_only_the_first_launch_offers_the_tour(lab):
     lab.window.begin(None)
     assert lab.handle.playing
     lab.click(lab.window.notice.accept)
-    assert lab.window.guide.header.title.text() == tour().scenes[0].title
+    assert lab.window.lessons.player.header.title.text() == tour().scenes[0].title
     lab.window.go("walker")
-    assert not lab.window.guide.header.isVisible()
+    assert not lab.window.lessons.player.header.isVisible()
     lab.window.begin(None)
     assert not lab.window.notice.isVisible()
 
 
-def test_the_clicker_works_from_a_number_box(lab, guide):
-    next(iter(guide.controls.fields.values())).control.setFocus()
+def test_the_clicker_works_from_a_number_box(lab, player):
+    next(iter(player.controls.fields.values())).control.setFocus()
     lab.press("PgDown")
-    assert guide.beat is Beat.RUNNING
+    assert player.beat is Beat.RUNNING
 
 
-def test_restarting_a_scene_undoes_what_its_script_changed(lab, guide):
-    guide.start(tour(), tour().place("shifting-data"))
+def test_restarting_a_scene_undoes_what_its_script_changed(lab, player):
+    player.start(tour(), tour().place("shifting-data"))
     start = lab.handle.record.spec
     lab.press("End")
     assert lab.settle().handle.record.current != start
@@ -125,36 +125,36 @@ def test_restarting_a_scene_undoes_what_its_script_changed(lab, guide):
 
 
 def test_every_scene_leaves_its_stage_room_on_the_smallest_projector(lab):
-    lab.window.presenting = True
+    lab.window.appearance.presenting = True
     lab.window.resize(1024, 768)
     for place, scene in enumerate(tour().scenes):
-        lab.window.guide.start(tour(), place)
+        lab.window.lessons.player.start(tour(), place)
         lab.qtbot.wait(1)
         assert min(lab.stage.size().toTuple()) > 250, scene.name
 
 
-def test_the_heading_says_when_the_result_is_still_on_its_way(lab, guide):
+def test_the_heading_says_when_the_result_is_still_on_its_way(lab, player):
     lab.press("End")
-    assert guide.header.place.text() == "Skipping ahead…  1 / 2"
+    assert player.header.place.text() == "Skipping ahead…  1 / 2"
     lab.settle()
-    assert guide.header.place.text() == "1 / 2"
+    assert player.header.place.text() == "1 / 2"
 
 
-def test_the_contents_open_at_the_scene_that_is_showing(lab, guide):
-    guide.start(tour(), tour().place("es"))
+def test_the_contents_open_at_the_scene_that_is_showing(lab, player):
+    player.start(tour(), tour().place("es"))
     lab.press("Home")
     lab.until(lambda: (menu := QApplication.activePopupWidget()) and menu.title() == "Evolution")
-    assert QApplication.activePopupWidget().activeAction().text().endswith(guide.scene.title)
+    assert QApplication.activePopupWidget().activeAction().text().endswith(player.scene.title)
     while menu := QApplication.activePopupWidget():
         menu.close()
 
 
-def test_on_a_small_projector_the_explanation_takes_the_cards_place(lab, guide):
-    lab.window.presenting = True
+def test_on_a_small_projector_the_explanation_takes_the_cards_place(lab, player):
+    lab.window.appearance.presenting = True
     lab.window.resize(1024, 768)
     for explaining in (True, False):
         lab.click(lab.named("Explain"))
         lab.settle()
         assert lab.page.panel.isVisible() == explaining
-        assert lab.page.chart.isVisible() == guide.controls.isVisible() == (not explaining)
-        assert guide.bar.width() > 950
+        assert lab.page.chart.isVisible() == player.controls.isVisible() == (not explaining)
+        assert player.bar.width() > 950

@@ -1,82 +1,72 @@
-"""Leads through a lesson. Each scene has three beats: its question, its run, its takeaway."""
+"""Plays a lesson. Each scene has three beats: its question, its run and its takeaway."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from enum import IntEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from algorithms.api import InputError
 from app.lessons.conditions import holds_in_worker
 from app.lessons.scenes import Lesson, Scene, locate, read_lesson, tour
 from app.opening import Opening
-from app.run import frames
+from app.run import Budget, frames
 from app.run.frames import FirstLook
+from ui.kit.dialogs import ask_which
 from ui.kit.layouts import Row, holding
+from ui.kit.notice import Notice
 from ui.kit.widgets import button, card, menu_text
 from ui.labs.stage import Key
-from ui.lessons.bars import Controls, Header
-from ui.page.lab_page import Guidance
+from ui.lessons.scene_widgets import Controls, Header
+from ui.page.lab_page import LessonLayout
+from ui.page.side_panel import EXPLAIN_TAB
+from ui.page.stack import PageStack
 from ui.run.channel import Job
 
-if TYPE_CHECKING:
-    from ui.shell.window import Window
+LESSON_FILES = "Lessons (*.toml)"
 
 
 class Beat(IntEnum):
-    """How far a scene has come."""
-
     QUESTION = 0
     RUNNING = 1
     TAKEAWAY = 2
 
 
-class Guide(QObject):
-    """It is showing while the open run is its scene's and the user has not gone to the full lab."""
-
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self.window, self.workspace, self.page = window, window.workspace, window.page
+class LessonPlayer(QObject):
+    def __init__(self, pages: PageStack, notice: Notice) -> None:
+        super().__init__(pages)
+        self.pages, self.notice = pages, notice
+        self.page, self.workspace = pages.lab, pages.lab.workspace
         self.lesson: Lesson = tour()
         self.place, self.beat = 0, Beat.QUESTION
         self.showing = False
+        """False while another run is open, or the user has gone to the scene's full lab."""
         self.held: bool | None = None
-        """Whether the takeaway's condition held in this run, once that is known."""
+        """Whether the scene's check was true of this run. None until that is known."""
         self._checking = self._skipping = False
         self._ready: tuple[Scene, list[FirstLook]] | None = None
         self._preparing: Job | None = None
         self.header, self.controls = Header(), Controls(self.workspace)
         self.onward = button("Start", self.forward, "primary", "Page Down")
-        self.pause = button("Pause", self._toggle_play, tip="Space")
+        self.pause = button("Pause", self.workspace.toggle_play, tip="Space")
         self.skip = button("Skip", self.skip_to_result, tip="Skip to the result (End)")
         self.contents = button("Contents", self.show_contents, "plain", "Home")
-        present = button("Screen", window.toggle_present, "plain", "Present mode on or off (F11)")
+        toggle_present = self.page.transport.present_wanted.emit
+        present = button("Screen", toggle_present, "plain", "Present mode on or off (F11)")
         explain = button("Explain", self._toggle_explanation, "plain", "Ctrl+3")
-        row = Row(
-            button("Back", self.backward, tip="Page Up"),
-            self.onward,
-            self.pause,
-            self.skip,
-            None,
-            self.contents,
-            explain,
-            button("Lab", self.toggle_lab, "plain", "The full lab (F)"),
-            present,
-            margin=7,
-            gap=4,
-        )
-        self.bar = holding(row, card())
+        lab = button("Lab", self.show_full_lab, "plain", "The full lab (F)")
+        left = button("Back", self.backward, tip="Page Up"), self.onward, self.pause, self.skip
+        right = self.contents, explain, lab, present
+        self.bar = holding(Row(*left, None, *right, margin=7, gap=4), card())
         self.bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.blank = QWidget(window, styleSheet="background: black")
+        self.blank = QWidget(pages.window(), styleSheet="background: black")
         self.blank.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         for part in (self.blank, self.header, self.controls, self.bar):
-            part.setParent(window)
+            part.setParent(pages.window())
             part.hide()
-        self._resume = False
+        self._played_before_blank = False
         self._left: tuple[Opening, Beat] | None = None
         """The scene's run and its beat, as they were when another run last took its place."""
         self.workspace.leaving.connect(self._leaving)
@@ -87,12 +77,10 @@ class Guide(QObject):
 
     @property
     def scene(self) -> Scene:
-        """The scene that the lesson has reached."""
         return self.lesson.scenes[self.place]
 
     @property
-    def on_desk(self) -> bool:
-        """Whether the open run is the scene's."""
+    def owns_run(self) -> bool:
         return self.workspace.opening.plan is self.scene
 
     @property
@@ -103,125 +91,145 @@ class Guide(QObject):
     def keys(self) -> Mapping[str, Key]:
         """A clicker sends Page Down, Page Up, and a full stop or B for a blank screen."""
         if not self.showing:
-            return {"F": Key("Back to the lesson", self.resume)} if self.on_desk else {}
+            return {"F": Key("Back to the lesson", self.resume)} if self.owns_run else {}
         blank = Key("Blank the screen", self.toggle_blank)
         return {
             "PgDown": Key("Start, reveal, next scene", self.forward),
             "PgUp": Key("Back", self.backward),
             "End": Key("Skip to the result", self.skip_to_result),
             "Home": Key("Contents", self.show_contents),
-            "F": Key("The full lab", self.toggle_lab),
+            "F": Key("The full lab", self.show_full_lab),
             ".": blank,
             "B": blank,
         }
 
+    def choose_lesson(self) -> None:
+        if path := ask_which(self.page.window(), "Open a lesson", LESSON_FILES):
+            self.open_lesson(path)
+
     def open_lesson(self, path: Path) -> None:
-        """Start a teacher's lesson."""
-        try:
+        with self.workspace.reporting():
             self.start(read_lesson(path))
-        except InputError as error:
-            self.workspace.failed.emit(error)
 
     def start(self, lesson: Lesson, where: int | Opening = 0) -> None:
-        """Go to a scene of a lesson: the one at a place, or the one whose runs are given."""
-        opening = where if isinstance(where, Opening) else None
-        names = [scene is (opening and opening.plan) for scene in lesson.scenes]
-        place = where if isinstance(where, int) else names.index(True)
-        self.lesson, self.place, self.beat, self.showing = lesson, place, Beat.QUESTION, True
-        ready, self._ready = self._ready, None
-        looks = ready[1] if ready and ready[0] is self.scene and not opening else None
+        """Go to a scene of a lesson, given by its place or by runs that were opened from it."""
+        self.lesson = lesson
+        looks = []
+        if isinstance(where, Opening):
+            self.place = [scene is where.plan for scene in lesson.scenes].index(True)
+            opening = where
+        else:
+            self.place = where
+            opening = self.scene.opening()
+            if self._ready and self._ready[0] is self.scene:
+                looks = self._ready[1]
+        self.beat = Beat.QUESTION
+        self.showing = True
         self.workspace.channels.replay.cancel(self._preparing)
-        self._preparing = None
+        self._ready = self._preparing = None
         self.controls.offer(())
-        self.workspace.open(opening or self.scene.opening(), playing=False, first_looks=looks)
+        self.workspace.open(opening, playing=False, first_looks=looks)
         self.controls.offer(self.scene.controls)
         self._show()
-        self.window.setFocus()  # so that Enter goes to the stage, not to a button left focused
+        self.page.window().setFocus()  # so that Enter goes to the stage, and not to a button
         self.workspace.leader.replay_changed.connect(self._prepare_next)
         if looks:
             self._prepare_next()
 
     def resume(self) -> None:
         """Come back to the lesson, and to its run as it was left."""
-        if self.on_desk:
+        if self.owns_run:
             self.showing = True
             self._show()
         elif self._left and self._left[0].plan is self.scene:
             opening, beat = self._left
             self.start(self.lesson, opening)
             self.beat = beat
-            self._say()
+            self._show_beat()
         else:
             self.start(self.lesson, self.place)
 
+    def resume_tour(self) -> None:
+        if self.lesson is tour():
+            self.resume()
+        else:
+            self.start(tour())
+
     def leave(self) -> None:
-        """Put the lesson's parts away. The run stays open."""
+        """Take the lesson's widgets off the page. The run stays open."""
         self.showing = False
         self._show()
 
-    def toggle_lab(self) -> None:
-        """Leave for the full lab with the same run, or come back."""
-        if self.showing:
-            self.leave()
-            words = "This is the scene's lab. F goes back."
-            self.window.notice.offer(words, "Back to the lesson", self.resume, seconds=8)
-        else:
-            self.resume()
+    def show_full_lab(self) -> None:
+        self.leave()
+        words = "This is the scene's lab. F goes back."
+        self.notice.offer(words, "Back to the lesson", self.resume, seconds=8)
 
     def toggle_blank(self) -> None:
-        """Black out the screen, and hold the run meanwhile."""
-        blanking = self.blank.isHidden()
-        if blanking:
-            self._resume = self.workspace.leader.playing
-        self.blank.setGeometry(0, 0, 16_000, 16_000)
-        self.blank.setVisible(blanking)
-        self.blank.raise_()
-        self.workspace.play(self._resume and not blanking)
+        """Black out the screen and pause, or undo that."""
+        if not self.unblank():
+            self._played_before_blank = self.workspace.leader.playing
+            self.blank.setGeometry(0, 0, 16_000, 16_000)
+            self.blank.show()
+            self.blank.raise_()
+            self.workspace.play(False)
+
+    def unblank(self) -> bool:
+        """Bring back a blanked screen. Returns whether it was blanked."""
+        if self.blank.isHidden():
+            return False
+        self.blank.hide()
+        self.workspace.play(self._played_before_blank)
+        return True
 
     def forward(self) -> None:
-        """The clicker's one button: start, reveal, next scene."""
-        if not self.blank.isHidden():
-            self.toggle_blank()
-        elif self.beat is Beat.QUESTION:
+        """Start the run, reveal the takeaway, or go to the next scene."""
+        if self.unblank():
+            return
+        if self.beat is Beat.QUESTION:
             self.beat = Beat.RUNNING
-            self.workspace.play(self.workspace.leader.pace != "hand" or bool(self.scene.changes))
+            self.workspace.play(self._runs_by_itself())
         elif self.beat is Beat.RUNNING:
             self.reveal()
         elif self.place + 1 < len(self.lesson.scenes):
             self.start(self.lesson, self.place + 1)
         else:
             self.show_contents()
-        self._say()
+        self._show_beat()
 
     def backward(self) -> None:
         """Hide the takeaway, start the scene again, or go to the one before."""
-        if not self.blank.isHidden():
-            self.toggle_blank()
-        elif self.beat is Beat.TAKEAWAY:
+        if self.unblank():
+            return
+        if self.beat is Beat.TAKEAWAY:
             self.beat = Beat.RUNNING
-            self._say()
+            self._show_beat()
+        elif self.beat is Beat.RUNNING:
+            self.start(self.lesson, self.place)
         else:
-            self.start(self.lesson, max(0, self.place - (self.beat is Beat.QUESTION)))
+            self.start(self.lesson, max(0, self.place - 1))
 
     def reveal(self, skip: bool = True) -> None:
-        """Show the takeaway, over the result that it speaks of."""
-        self.beat, self.held, self._checking = Beat.TAKEAWAY, None, False
-        if skip and (self.workspace.leader.pace != "hand" or self.scene.changes):
+        """Show the takeaway. With `skip`, also take the run to its result."""
+        self.beat = Beat.TAKEAWAY
+        self.held = None
+        self._checking = False
+        if skip and self._runs_by_itself():
             self.skip_to_result()
         for name, value in self.scene.reveal.items():
             lane, section, key = locate(name, self.workspace.specs)
             self.workspace.set(lane, section, {key: value})
-        self._say()
+        self._show_beat()
         self._advanced()
 
     def skip_to_result(self) -> None:
         """Go flat out to the scene's end. The heading says so, as that can take a while."""
-        self.workspace.skip()
+        self.workspace.skip_to_limit()
         self._show_place(skipping=not self.workspace.at_limit)
 
     def show_contents(self) -> None:
         """List the scenes, a chapter at a time."""
-        menu = QMenu(self.window)
+        menu = QMenu(self.page.window())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chapters: dict[str, QMenu] = {"": menu}
         for place, scene in enumerate(self.lesson.scenes):
@@ -240,43 +248,48 @@ class Guide(QObject):
             menu.setActiveAction(chapter.menuAction())
         chapter.setActiveAction(next(item for item in chapter.actions() if item.isChecked()))
 
-    def _toggle_explanation(self) -> None:
-        self.page.toggle_panel() if self.page.panel_wanted else self.page.show_tab(2)
+    def _runs_by_itself(self) -> bool:
+        """A scene at the pace `hand` waits for the lecturer's moves, unless they are scripted."""
+        return self.workspace.leader.pace != "hand" or bool(self.scene.changes)
 
-    def _toggle_play(self) -> None:
-        self.workspace.play(not self.workspace.leader.playing)
+    def _toggle_explanation(self) -> None:
+        if self.page.panel_wanted:
+            self.page.toggle_panel()
+        else:
+            self.page.show_tab(EXPLAIN_TAB)
 
     def _leaving(self) -> None:
-        if self.on_desk:
+        if self.owns_run:
             self._left = replace(self.workspace.opening, pace=self.workspace.leader.pace), self.beat
 
     def _opened(self) -> None:
-        self.held, self._checking, self._skipping = None, False, False
+        self.held = None
+        self._checking = self._skipping = False
         self.beat = min(self.beat, Beat.RUNNING)
-        self.showing = self.showing and self.on_desk
+        self.showing = self.showing and self.owns_run
         self._show()
 
     def _show(self) -> None:
         scene = self.scene
         if self.showing:
             controls = self.controls if scene.controls else None
-            self.page.guide(Guidance(self.header, self.bar, controls, cards=scene.cards))
-            self.window.show_page(self.page, "tour", self.lesson.title)
-            self.window.notice.hide()
-            self._say()
-        elif self.page.guidance and self.page.guidance.header is self.header:
+            self.page.set_lesson(LessonLayout(self.header, self.bar, controls, cards=scene.cards))
+            self.pages.show_page(self.page, "tour", self.lesson.title)
+            self.notice.hide()
+            self._show_beat()
+        elif self.page.lesson and self.page.lesson.header is self.header:
             self.blank.hide()
-            self.page.guide(None)
-            self.window.show_lab()
-        self.workspace.stop_at(self.workspace.opening.budget() if self.showing else None)
+            self.page.set_lesson(None)
+            self.pages.show_lab()
+        self.workspace.stop_at(self.workspace.opening.budget() if self.showing else Budget())
 
     def _state_changed(self) -> None:
         if self.showing and self.workspace.leader.playing and self.beat is Beat.QUESTION:
             self.beat = Beat.RUNNING
-            self._say()
+            self._show_beat()
         self.pause.setText("Pause" if self.workspace.leader.playing else "Play")
 
-    def _say(self) -> None:
+    def _show_beat(self) -> None:
         scene, answering = self.scene, self.beat is Beat.TAKEAWAY
         words = scene.takeaway if answering else scene.question
         if answering and scene.odds:
@@ -295,31 +308,28 @@ class Guide(QObject):
         count = len(self.lesson.scenes)
         self.header.place.setText(f"{chapter}  {self.place + 1} / {count}".strip())
 
-    def _halted(self) -> bool:
-        sessions = self.workspace.sessions
-        return not any(session.playing or not session.search.idle for session in sessions)
-
     def _advanced(self) -> None:
-        if self._skipping and (self.workspace.at_limit or self._halted()):
+        halted = not (self.workspace.leader.playing or self.workspace.computing)
+        if self._skipping and (self.workspace.at_limit or halted):
             self._show_place(skipping=False)
         due = self.showing and self.beat is Beat.TAKEAWAY and self.scene.check
         if due and not self._checking and self.workspace.at_limit:
             self._checking = True
             call = len(self.workspace.sessions), self.scene.check
             done = partial(self._checked, self.workspace.leader)
-            self.workspace.channels.search.submit(Job(holds_in_worker, call, done, lambda _: None))
+            self.workspace.channels.search.submit(Job(holds_in_worker, call, done))
 
     def _checked(self, session: object, held: bool) -> None:
         if self.workspace.sessions and session is self.workspace.leader:
             self.held = held
-            self._say()
+            self._show_beat()
 
     def _prepare_next(self) -> None:
         """Have the next scene's first picture ready, so that going there is immediate."""
         if self._preparing is None and self.place + 1 < len(self.lesson.scenes):
             scene = self.lesson.scenes[self.place + 1]
             done = partial(self._prepared, scene)
-            job = Job(frames.first_looks, (scene.opening().records,), done, lambda _: None)
+            job = Job(frames.first_looks, (scene.opening().records,), done)
             self._preparing = self.workspace.channels.replay.submit(job)
 
     def _prepared(self, scene: Scene, looks: list[FirstLook]) -> None:

@@ -1,4 +1,4 @@
-"""What a scene adds to the lab page: its words above, a few controls, and the way on below."""
+"""The header and the controls that a scene or a challenge adds to the lab page."""
 
 from dataclasses import replace
 from functools import partial
@@ -18,7 +18,7 @@ from ui.run.workspace import Workspace
 
 
 class Header(QFrame):
-    """A title, where it comes, and a few sentences."""
+    """A title, its place in the lesson, and a few sentences."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class Header(QFrame):
         clear(self._body)
         if markdown:
             self._body.addWidget(prose(markdown, brief=True))
-        self.setProperty("kind", "answer" if answer else "card")
+        styled(self, "answer" if answer else "card")
         self.style().polish(self)
 
 
@@ -55,7 +55,7 @@ class Controls(QFrame):
         policy = QSizePolicy.Policy
         self.setLayout(Column(Scroller(holding(self._body)) if scrolls else self._body, margin=3))
         self.setSizePolicy(policy.Ignored, policy.Ignored if scrolls else policy.Preferred)
-        workspace.advanced.connect(self._follow)
+        workspace.advanced.connect(self._show_values)
 
     def offer(self, names: tuple[str, ...]) -> None:
         """Show these settings of the open runs."""
@@ -70,8 +70,8 @@ class Controls(QFrame):
         clear(self._body)
         self._body.addLayout(Column(None, *self.fields.values(), None, gap=4))
 
-    def refused(self) -> str:
-        """Take in whatever is being typed. The title of a setting that has refused it, if any."""
+    def commit_typing(self) -> str:
+        """Apply whatever is being typed. Returns the title of a setting that refuses it, if any."""
         for field in self.fields.values():
             field.take_typed()
             if not field.error.isHidden():
@@ -79,16 +79,15 @@ class Controls(QFrame):
         return ""
 
     def _edited(self, lane: int, section: Section, key: str, value: Any) -> None:
-        """Once the result is in, a change is a new question: the run goes on, or starts again."""
-        latest, over = self.workspace.leader.latest, self.workspace.at_limit
-        self.workspace.set(
-            lane, section, {key: value}, again=over and not (latest and latest.finished)
-        )
-        if over:
+        """A change made after the result is in sets the run going again."""
+        latest, at_result = self.workspace.leader.latest, self.workspace.at_limit
+        finished = latest is not None and latest.finished
+        self.workspace.set(lane, section, {key: value}, restart=at_result and not finished)
+        if at_result:
             self.workspace.play()
         self.edited.emit()
 
-    def _follow(self) -> None:
+    def _show_values(self) -> None:
         if self.isVisible():
             specs = self.workspace.specs
             for (lane, section, key), field in self.fields.items():

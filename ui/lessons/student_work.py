@@ -1,0 +1,106 @@
+"""Reads a student's attempt at a challenge from the open run and its stage."""
+
+from contextlib import suppress
+
+import numpy as np
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QLineEdit
+
+from algorithms.api import InputError
+from app.lessons.challenges import Attempt, Challenge, handed_in, own_settings
+from app.run.record import Record
+from ui.kit.typed_numbers import read_number
+from ui.page.lab_page import LabPage
+
+
+class StudentWork(QObject):
+    """The work is some settings, a number typed for a sum, or a genome designed on the stage."""
+
+    def __init__(self, page: LabPage, answer: QLineEdit) -> None:
+        super().__init__(page)
+        self._page, self._answer = page, answer
+        self.workspace = page.workspace
+        self.genome: tuple[float, ...] = ()
+        self._restoring_genome = False
+        self._posed: Record | None = None
+        """A sum's run as it was when asked. None once the answer may have been on screen."""
+        self.workspace.advanced.connect(self._advanced)
+        self.workspace.leaving.connect(self._leaving)
+        self.workspace.opened.connect(self._opened)
+
+    def so_far(self, challenge: Challenge) -> Attempt | None:
+        """The work, whether or not it is fit to mark. None for a sum that no longer counts."""
+        if challenge.kind != "sum":
+            return Attempt(own_settings(challenge, self.workspace.specs[0]), genome=self.genome)
+        if self._posed is None:
+            return None
+        with suppress(InputError):
+            return Attempt(seed=self._posed.spec.seed, answer=self._number())
+        return Attempt(seed=self._posed.spec.seed)
+
+    def hand_in(self, challenge: Challenge) -> Attempt:
+        """The work to be marked. An `InputError` says why it cannot be marked yet."""
+        record = self.workspace.leader.record
+        if challenge.kind == "sum" and self._posed is None:
+            raise InputError("The run has moved on. Press Start again for new numbers.")
+        if any(session.remote.editing for session in self.workspace.sessions):
+            raise InputError("Your last change is still on its way. Check again in a moment.")
+        settings = handed_in(challenge, self.workspace.specs)
+        if challenge.kind == "sum":
+            return Attempt(seed=record.spec.seed, answer=self._number())
+        if challenge.kind == "design":
+            spent = record.history.column("evaluations")
+            helped = any(change.at.round < len(spent) for change in record.changes)
+            if helped or spent.max(initial=0) > self.workspace.opening.budget().evaluations:
+                raise InputError("Evolution has had another turn, so press Start again.")
+            if not self.genome:
+                raise InputError("There is no design yet. Move a slider to make one.")
+        return Attempt(settings, genome=self.genome)
+
+    def begin_sum(self) -> None:
+        """Note that the open run stands where a sum's question was asked."""
+        self._posed = self.workspace.leader.record.copy()
+        self.workspace.leader.replay_changed.connect(self._show_example)
+
+    def begin_design(self) -> None:
+        """Open the stage's designer, put any earlier genome back in it, and follow its changes."""
+        self._page.stages[0].open_designer()
+        self._restoring_genome = bool(self.genome)
+        self.workspace.leader.replay_changed.connect(self._read_genome)
+
+    def _number(self) -> float:
+        try:
+            return read_number(self._answer.text())
+        except InputError as error:
+            cause = f" {error}" if self._answer.text() else ""
+            raise InputError(f"Type your answer as a number.{cause}") from None
+
+    def _show_example(self) -> None:
+        """The stage hides the previous step's result, which the student needs as an example."""
+        if self._posed:
+            self._page.reveal()
+
+    def _read_genome(self) -> None:
+        genome = self._page.stages[0].design()
+        if genome is not None:
+            self.genome = tuple(genome.tolist())
+            self._restoring_genome = False
+        self._restore_genome()
+
+    def _restore_genome(self) -> None:
+        """Waits for evolution's result, which would otherwise replace the design on stage."""
+        if self._restoring_genome and self.workspace.leader.replay and self.workspace.at_limit:
+            self._restoring_genome = False
+            self._page.stages[0].set_design(np.array(self.genome))
+
+    def _advanced(self) -> None:
+        record = self.workspace.leader.record
+        if self._posed and (record.moment != self._posed.moment or record.changes):
+            self._posed = None
+        self._restore_genome()
+
+    def _leaving(self) -> None:
+        self._restoring_genome = False
+
+    def _opened(self) -> None:
+        self._posed = None
