@@ -50,7 +50,7 @@ class Paints(QObject):
 
     def eventFilter(self, watched, event):
         if event.type() == QEvent.Type.Paint:
-            handle = watched.handle
+            handle = watched.run
             self.times.append(time.perf_counter())
             self.replays.append(
                 id(handle.replay) if handle.time < handle.replay.duration else np.nan
