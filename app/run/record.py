@@ -173,7 +173,7 @@ class Record:
         )
 
     def absorb(self, delta: Delta) -> None:
-        """Catch up with the record that gave the delta."""
+        """Catch up with the record that this came from."""
         self.history.replace_from(delta.first_row, delta.columns, delta.rows)
         self.checkpoints = {r: s or self.checkpoints[r] for r, s in delta.checkpoints.items()}
         self.changes, self.moment = list(delta.changes), delta.moment

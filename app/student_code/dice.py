@@ -30,7 +30,7 @@ class Dice:
 
 
 class Imports:
-    """Replaces `import` within one file, so that the file's random functions draw from `dice`.
+    """Replaces `import` within one file, so that its random functions draw from `dice`.
 
     A seed that is written in `source`, as in `seed(42)`, would make all runs of an experiment
     identical. So such a seed is mixed with the run's own.
