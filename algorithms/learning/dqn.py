@@ -94,8 +94,8 @@ class DqnSettings(Settings):
     rest: bool = setting(
         False,
         "Rest when at its best",
-        "Once α has finished decaying, pause learning while the "
-        "latest greedy test is the best so far.",
+        "Once α has finished decaying, pause learning while the latest greedy test is the best "
+        "so far.",
         live=True,
     )
     gamma: float = fraction_setting(

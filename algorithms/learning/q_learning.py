@@ -150,7 +150,8 @@ class QLearning(Learner[QSettings, int]):
         self.trail.begin()
 
     # With γ = 1, taking the highest values can lead round in circles for ever. The textbook leaves
-    # that case out. The next four methods deal with it, and trail.py explains how.
+    # that case out. The next four methods deal with it, and trail.py explains how. The loop calls
+    # `learn`, which for any other γ is just `learn_from_step`.
 
     def learn(
         self, state: int, action: int, reward: float, next_state: int, terminated: bool

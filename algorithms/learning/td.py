@@ -43,7 +43,7 @@ class Td(Learner[TdSettings, Floats]):
         super().__init__(settings, spaces, rng)
         self.weights = np.zeros(spaces.features)
         self.eligibility = np.zeros(spaces.features)
-        # The rest is kept for the window.
+        # These are kept only for the window.
         self.errors: list[list[float]] = []  # for each finished episode, the error at each step
         self.current_errors: list[float] = []
         self.episodes = self.cue_step = self.reward_step = 0

@@ -112,7 +112,7 @@ class LearningLoop(Loop):
             if row := self.step():
                 return row
 
-        # This is the hot loop, so it uses local variables only.
+        # A run spends most of its time here, and local variables are faster than attributes.
         environment, act, learn = self.environment, self.algorithm.act, self.algorithm.learn
         state, episode_return = self.state, self.episode_return
         ticks = decisions = 0

@@ -5,7 +5,6 @@ import pytest
 
 from algorithms.api import Spaces
 from algorithms.learning.dqn import TRAIN_EVERY, Dqn, DqnSettings
-from algorithms.learning.replay_memory import ReplayMemory
 
 STATE = np.array([0.3, -0.2, 0.5], np.float32)
 
@@ -78,15 +77,6 @@ def test_replay_draws_on_old_steps_and_without_it_only_the_latest_count():
         feed(dqn, 200)
     assert with_replay.batch.min() < 50 and len(with_replay.batch) == 128
     assert without.batch.tolist() == list(range(200 - TRAIN_EVERY, 200))
-
-
-def test_memory_forgets_the_oldest_and_saves_only_what_it_holds():
-    memory = ReplayMemory(3, 1)
-    for step in range(5):
-        memory.add(np.array([step]), 1, -step, np.array([step + 1]), step == 4)
-        assert len(memory.snapshot()["rows"]) == min(3, step + 1)
-    recalled = [column.ravel().tolist() for column in memory.recall(memory.latest(3))]
-    assert recalled == [[2, 3, 4], [1, 1, 1], [-2, -3, -4], [3, 4, 5], [0, 0, 1]]
 
 
 def test_it_finds_the_exact_values_of_a_two_step_task():

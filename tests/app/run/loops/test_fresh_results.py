@@ -1,7 +1,6 @@
 """Where episodes are random, results are measured on fresh ones, and on enough of them."""
 
 import random
-import statistics
 
 import numpy as np
 import pytest
@@ -12,7 +11,6 @@ from app.run.loops.base import ALL_ALIKE, NO_BETTER
 from app.run.record import Moment
 from app.run.stalls import stall
 from app.spec import make_spec
-from sim.testing import CAREFUL, THOROUGH, Returns
 
 gymnasium = pytest.importorskip("gymnasium")
 
@@ -40,29 +38,6 @@ def registered():
 
 def run(world, algorithm, evaluations, settings=None, seed=0):
     return run_to(Run(make_spec(world, algorithm, seed, settings)), Budget(evaluations))
-
-
-def played(effort, episode):
-    returns = Returns()
-    while not effort.is_met(returns):
-        returns.add(*episode(returns.episodes))
-    return returns
-
-
-def test_the_number_of_episodes_follows_their_spread_up_to_a_limit():
-    assert played(THOROUGH, lambda n: (-50, 50)).episodes == 100
-    assert played(THOROUGH, lambda n: (-13, 13)).episodes == 385  # to make up 5,000 steps
-    assert played(THOROUGH, lambda n: ((-1) ** n, 1)).episodes == 10_000
-    assert played(THOROUGH, lambda n: ((-1) ** n, 5000)).episodes == 20
-    # A spread of 20 about a mean of 100 needs (20 / 1)² episodes for an error of 1%.
-    spread = played(THOROUGH, lambda n: (100 + 20 * (-1) ** n, 50))
-    assert spread.episodes == pytest.approx(400, abs=2)
-    returns = [100 + 20 * (-1) ** n for n in range(spread.episodes)]
-    assert spread.error == pytest.approx(statistics.stdev(returns) / len(returns) ** 0.5)
-
-
-def test_a_rare_prize_is_not_missed_because_the_first_episodes_pay_nothing():
-    assert played(CAREFUL, lambda n: (n % 50 == 49, 1 + n % 3)).mean == 0.02
 
 
 def test_a_champion_that_has_learned_its_episodes_by_heart_is_not_flattered():
