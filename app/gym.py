@@ -1,4 +1,4 @@
-"""The walker, the maze and the grid as Gymnasium environments. Importing this registers them."""
+"""Our worlds as Gymnasium environments. Importing this registers each lab's `gymnasium_id`."""
 
 import random
 from typing import Any
@@ -7,10 +7,9 @@ import gymnasium
 from gymnasium.spaces import Discrete
 
 from app import catalog
+from app.catalog.labs import labs
 from app.catalog.setting_files import parse_assignments
 from app.spec import make_spec
-
-WORLDS = {"TwoClocks/Walker-v0": "walker", "TwoClocks/Maze-v0": "maze", "TwoClocks/Grid-v0": "grid"}
 
 
 class WorldEnv(gymnasium.Env[Any, Any]):
@@ -41,5 +40,6 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         return state, reward, terminated, truncated, info
 
 
-for _name, _world in WORLDS.items():
-    gymnasium.register(_name, f"{__name__}:WorldEnv", kwargs={"world": _world})
+for _world, _lab in labs().items():
+    if _lab.gymnasium_id and _world not in catalog.PLUGINS:
+        gymnasium.register(_lab.gymnasium_id, f"{__name__}:WorldEnv", kwargs={"world": _world})

@@ -1,13 +1,25 @@
-"""What every world offers. Its physics is written once and serves each loop that it suits."""
+"""What every world offers to the loops and to the stage."""
 
 import random
 from abc import ABC, abstractmethod
+from copy import copy
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from algorithms.api import Array, Environment, InputError, Insight, Policy, Problem, Settings, State
-from sim.records import Replay, ReplayRequest
+from algorithms.api import (
+    Array,
+    Environment,
+    Floats,
+    InputError,
+    Insight,
+    Policy,
+    Problem,
+    Settings,
+    State,
+)
+from sim.records import Generation, Replay, ReplayRequest
+from sim.stalls import Progress
 from sim.testing import CAREFUL, QUICK, Effort, Returns, exactly
 
 S = TypeVar("S", bound=Settings)
@@ -15,19 +27,19 @@ S = TypeVar("S", bound=Settings)
 
 @dataclass(frozen=True)
 class PolicyResult:
-    """How a fixed policy did."""
+    """How a fixed policy did in a test."""
 
     metrics: dict[str, Any]
-    """`greedy_return`, the episodes' mean readings and what the world adds. `solved` is success."""
+    """`greedy_return`, the mean of each of the episodes' readings, and `solved` if it succeeded."""
     tape: State
-    """One of its episodes."""
+    """The recording of one of its episodes."""
     steps: int
-    """The decisions that it took to find out."""
+    """How many decisions the test took."""
     returns: Returns = field(default_factory=Returns)
 
 
 def play(environment: Environment[Any], policy: Policy, effort: Effort) -> PolicyResult:
-    """Play episodes of a fixed policy until there are enough."""
+    """Play episodes with a fixed policy, until `effort` says that there are enough."""
     returns, readings = Returns(), []
     while not effort.is_met(returns):
         state, terminated, truncated = environment.reset(), False, False
@@ -45,56 +57,84 @@ def play(environment: Environment[Any], policy: Policy, effort: Effort) -> Polic
     return PolicyResult(metrics, environment.tape(), returns.steps, returns)
 
 
+class StudentFitness(Protocol):
+    """A student's fitness function. It can be the key of a cache."""
+
+    @property
+    def title(self) -> str: ...
+
+    def __call__(self, genomes: Array) -> Floats: ...
+
+    def __hash__(self) -> int: ...
+
+
 class World(ABC, Generic[S]):
-    """A world is its settings and nothing more: whatever changes lives in what it hands out."""
+    """A world holds only its settings. Whatever changes lives in its problem or environment.
+
+    A world needs `settings_type` and `replay`, and `problem`, `environment` or both.
+    Everything after those is optional.
+    """
 
     settings_type: ClassVar[type[Settings]]
     random_episodes: ClassVar[bool] = False
-    """Whether one policy's episodes differ by chance, so that results need `test_policy`."""
+    """Whether one policy's episodes differ by chance, so that a test needs many of them."""
     keeps_best_policy: ClassVar[bool] = False
     """Whether a learner's result is the best policy that it has had, rather than its latest."""
+    is_only_its_fitness: ClassVar[bool] = False
+    """Whether it simulates nothing, so that a student's fitness function replaces all of it."""
+
+    graphs = False
+    """Whether the genomes are NEAT's graphs, rather than rows of numbers."""
+    features = False
+    """Whether the learner sees an array of features, rather than the number of a state."""
 
     def __init__(self, settings: S) -> None:
         self.settings = settings
 
     def problem(self) -> Problem:
-        """The world for an optimiser."""
+        """The world as an optimiser meets it."""
         raise InputError("This world has no population to evolve.")
 
     def environment(self, rng: random.Random) -> Environment[Any]:
-        """The world for a learner, with all its chance drawn from `rng`."""
+        """The world as a learner meets it. It draws all its random numbers from `rng`."""
         raise InputError("This world has no episodes to learn from.")
-
-    def for_learner(self, features: bool) -> "World[S]":
-        """The world for a learner that takes features, or else numbered states. Most offer one."""
-        return self
 
     @abstractmethod
     def replay(self, request: ReplayRequest) -> Replay:
-        """Simulate the cast again, this time keeping what the stage needs."""
+        """Simulate a generation or an episode again, and record what the stage needs to draw it."""
 
-    def answer(self, question: Any) -> Any:
-        """Answer one of the `Question`s that this world's records define for its stage."""
-        raise NotImplementedError
+    def for_optimiser(self, graphs: bool) -> Self:
+        """A copy of the world with `graphs` set."""
+        world = copy(self)
+        world.graphs = graphs
+        return world
+
+    def for_learner(self, features: bool) -> Self:
+        """A copy of the world with `features` set."""
+        world = copy(self)
+        world.features = features
+        return world
+
+    # Tests of a result. None of them counts as experience.
 
     def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
-        """Try a policy briefly, without learning."""
+        """Test a policy briefly, for the learning curve."""
         if self.random_episodes:
             return self.test_policy(policy, rng, QUICK)
         return play(self.environment(rng), policy, exactly(1))
 
     def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
-        """Try a policy on as many new episodes as the effort calls for."""
+        """Test a policy on as many new episodes as the effort calls for."""
         if not self.random_episodes:
             return self.quick_test(policy, rng)
         return play(self.environment(rng), policy, effort)
 
     def test_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
-        """With `random_episodes`: a genome's metrics on episodes that no fitness is from."""
+        """A genome's metrics on new episodes. Only a world with `random_episodes` needs this."""
         raise NotImplementedError
 
     def test_random_actions(self, rng: random.Random) -> PolicyResult:
-        """How acting at random does."""
+        """Test a policy that acts at random."""
         actions = self.environment(rng).spaces.actions
         return self.test_policy(lambda _: rng.randrange(actions), rng, CAREFUL)
 
@@ -102,10 +142,29 @@ class World(ABC, Generic[S]):
         """The tape of one episode of a fixed policy."""
         return self.test_policy(policy, rng, exactly(1)).tape
 
+    def insight_metrics(self, insight: Insight) -> dict[str, Any]:
+        """Further metrics that come from the learner's values, such as their error."""
+        return {}
+
+    # Hooks through which the rest of the program asks about this world in particular.
+
+    def answer(self, question: Any) -> Any:
+        """Answer one of the `Question`s that this world's records define for its stage."""
+        raise NotImplementedError
+
+    def replay_with_fitness(self, request: Generation, fitness: StudentFitness) -> Replay:
+        """The replay under a student's fitness. Override it if the stage shows fitness."""
+        return self.replay(request)
+
     def why_hopeless(self) -> str:
         """A sentence on why nothing can succeed with these settings, if that is certain."""
         return ""
 
-    def insight_metrics(self, insight: Insight) -> dict[str, Any]:
-        """Further metrics that come from looking at what a learner holds."""
-        return {}
+    @classmethod
+    def why_stalled(cls, progress: Progress) -> str | None:
+        """A sentence on why a run has stalled, or "" if it has not. None means no opinion."""
+        return None
+
+    @classmethod
+    def upgrade_format_1(cls, run: dict[str, Any]) -> None:
+        """Change a run that was saved in format 1, so that it means here what it meant then."""

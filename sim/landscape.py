@@ -5,18 +5,21 @@ The classic ones are minimised in the literature. Here they are negated: higher 
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.api import Array, Floats, Problem, Scores, SearchSpace, Settings, setting
-from sim.api import World
+from sim.api import StudentFitness, World
 from sim.records import Generation, ReplayRequest
 from sim.records.landscape import Patch, Terrain
 
 GRID = 200
-"""Cells a side in the stage's pictures."""
+"""How many cells wide the stage's pictures are."""
+OWN_GRID = 120
+"""The same for a student's own function, which is slower to compute."""
 CLOSEST = 2.0**-20
 """The side of the smallest close-up, as a share of an axis."""
 SHIFT = 0.12
@@ -185,6 +188,7 @@ class Landscape(World[LandscapeSettings]):
     """A function to maximise."""
 
     settings_type = LandscapeSettings
+    is_only_its_fitness = True
 
     def problem(self) -> Climb:
         return _climb(self.settings)
@@ -195,6 +199,11 @@ class Landscape(World[LandscapeSettings]):
             windows = (0.0, 0.0, 1.0), close_up(request.genomes, request.genomes[request.champion])
             patches = [_patch(self.settings, *window) for window in windows]
         return Terrain(0.4, climb.function.title, climb.function.reach, climb.summit, patches)
+
+    def replay_with_fitness(self, request: Generation, fitness: StudentFitness) -> Terrain:
+        terrain = self.replay(request)
+        patches = [_own_patch(fitness, old.left, old.bottom, old.side) for old in terrain.patches]
+        return replace(terrain, title=fitness.title, patches=patches, summit=None)
 
 
 def close_up(genomes: Floats, best: Floats) -> tuple[float, float, float]:
@@ -212,7 +221,7 @@ def close_up(genomes: Floats, best: Floats) -> tuple[float, float, float]:
 
 
 def cell_centres(left: float, bottom: float, side: float, cells: int) -> Floats:
-    """Where a patch of so many cells a side is measured: a position a row."""
+    """The middle of each cell of a square patch, with a position in each row."""
     axis = (np.arange(cells) + 0.5) / cells * side
     return np.stack(np.meshgrid(left + axis, bottom + axis)).reshape(2, -1).T
 
@@ -224,3 +233,11 @@ _climb = lru_cache(maxsize=2)(Climb)
 def _patch(settings: LandscapeSettings, left: float, bottom: float, side: float) -> Patch:
     heights = _climb(settings).height(cell_centres(left, bottom, side, GRID))
     return Patch(left, bottom, side, heights.reshape(GRID, GRID))
+
+
+@lru_cache(maxsize=8)
+def _own_patch(fitness: StudentFitness, left: float, bottom: float, side: float) -> Patch:
+    heights = fitness(cell_centres(left, bottom, side, OWN_GRID))
+    known = np.isfinite(heights)
+    heights[~known] = heights[known].min() if known.any() else 0.0
+    return Patch(left, bottom, side, heights.reshape(OWN_GRID, OWN_GRID))

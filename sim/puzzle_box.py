@@ -21,6 +21,7 @@ from sim.records.puzzle_box import (
     Act,
     Attempt,
 )
+from sim.stalls import Progress
 
 MAX_ACTIONS = 150  # after five minutes the cat is taken out, unfed
 SHOWN_SECONDS = 0.5  # how long an action takes on the stage
@@ -110,6 +111,10 @@ class PuzzleBox(World[PuzzleBoxSettings]):
 
     def environment(self, rng: random.Random) -> Box:
         return Box(self.settings, rng)
+
+    @classmethod
+    def why_stalled(cls, progress: Progress) -> str:
+        return progress.goal_unseen()
 
     def replay(self, request: ReplayRequest) -> Attempt:
         assert isinstance(request, Episodes) and isinstance(request.insight, QTable)

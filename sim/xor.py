@@ -1,9 +1,12 @@
 """Exclusive or: the smallest problem that a network cannot solve without a hidden node."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from algorithms.api import Array, Floats, Problem, Scores, SearchSpace, Settings, setting
-from algorithms.networks.controllers import Brain, graph_sizes
+from algorithms.api import Array, Floats, Problem, Scores, Settings, setting
+from algorithms.networks.controllers import brain_type
+from algorithms.networks.graphs import graph_sizes
 from sim.api import World
 from sim.records import Generation, ReplayRequest
 from sim.records.xor import CASES, MARGIN, LogicReplay
@@ -39,19 +42,19 @@ class LogicSettings(Settings):
 
 
 class Logic(Problem):
-    """Fitness is 4 less the squared errors. Success is every answer on its side of a half."""
+    """Fitness is 4 minus the squared errors. It is solved when every answer rounds to the truth."""
 
     chunk = 1000
 
-    def __init__(self, settings: LogicSettings) -> None:
+    def __init__(self, settings: LogicSettings, graphs: bool = False) -> None:
+        self.graphs = graphs
         self.wanted = np.array(RULES[settings.rule])
         hidden = (settings.hidden,) if settings.hidden else ()
-        self.brain = Brain(("A", "B"), hidden, ("answer",), weight_limit=5.0)
-        self.space = SearchSpace(
-            self.brain.genes,
+        self.brain = brain_type(graphs)(("A", "B"), hidden, ("answer",), weight_limit=5.0)
+        self.space = replace(
+            self.brain.space,
             behaviours=len(CASES),
             behaviour_names=tuple(f"Answer to {a:.0f}, {b:.0f}" for a, b in CASES),
-            network=self.brain.ends,
         )
 
     def answers(self, population: Array, cases: Floats) -> Floats:
@@ -61,7 +64,7 @@ class Logic(Problem):
         return (np.hstack(outputs) + 1) / 2
 
     def right(self, answers: Floats) -> Array:
-        """Which answers are right. Exactly a half never is."""
+        """Which answers are right. An answer of exactly one half counts as wrong."""
         right: Array = np.abs(answers - self.wanted) < 0.5
         return right
 
@@ -70,7 +73,7 @@ class Logic(Problem):
         right = self.right(answers).sum(axis=1)
         details = {"right": right, "solved": right == len(CASES)}
         details["steps"] = np.full(len(population), len(CASES))
-        if population.ndim == 3:
+        if self.graphs:
             details["hidden_nodes"], details["links"] = graph_sizes(population, 2, 1)
         return Scores(len(CASES) - ((answers - self.wanted) ** 2).sum(axis=1), answers, details)
 
@@ -79,7 +82,7 @@ class LogicWorld(World[LogicSettings]):
     settings_type = LogicSettings
 
     def problem(self) -> Logic:
-        return Logic(self.settings)
+        return Logic(self.settings, self.graphs)
 
     def replay(self, request: ReplayRequest) -> LogicReplay:
         assert isinstance(request, Generation)

@@ -1,8 +1,10 @@
 """What algorithms and worlds know of each other."""
 
 from algorithms.api.base import Algorithm, Insight
-from algorithms.api.evolution import Evaluate, Optimiser, Problem, Scores, SearchSpace
+from algorithms.api.encoding import Encoding
+from algorithms.api.evolution import Evaluate, Optimiser, Scores, SearchSpace
 from algorithms.api.learning import Environment, Learner, Policy, Spaces, Update
+from algorithms.api.problem import LongProblem, Problem
 from algorithms.api.settings import Declaration, InputError, Settings, declarations, setting
 from algorithms.api.state import Array, Floats, State, Stateful
 
@@ -10,12 +12,14 @@ __all__ = [
     "Algorithm",
     "Array",
     "Declaration",
+    "Encoding",
     "Environment",
     "Evaluate",
     "Floats",
     "InputError",
     "Insight",
     "Learner",
+    "LongProblem",
     "Optimiser",
     "Policy",
     "Problem",

@@ -14,13 +14,13 @@ class Insight:
     """A look inside an algorithm, for the window. Each kind of state has its own subclass."""
 
     views: ClassVar[tuple[str, ...]] = ()
-    """The modules of `ui.insights` that draw it. The first is shown first."""
+    """The names of the views that draw it. The window opens on the first."""
 
 
 class Algorithm(Stateful, Generic[S]):
     """An optimiser, a learner or a planner.
 
-    A live setting changes by replacing `settings`, so read those from there at each use.
+    When the user changes a live setting, `self.settings` is replaced. So read it at each use.
     """
 
     settings_type: ClassVar[type[Settings]]
@@ -34,5 +34,5 @@ class Algorithm(Stateful, Generic[S]):
         return {}
 
     def insight(self) -> Insight:
-        """What the algorithm now holds. It changes no state and draws no random number."""
+        """A picture of the algorithm's state. It must change nothing, and draw no random number."""
         return Insight()

@@ -1,4 +1,4 @@
-"""Evolution's interface: an `Optimiser` asks and is told, a `Problem` evaluates."""
+"""The interface of evolution: an `Optimiser` proposes genomes, and is told their `Scores`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -8,8 +8,9 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 
 from algorithms.api.base import Algorithm, S
+from algorithms.api.encoding import Encoding
 from algorithms.api.settings import InputError
-from algorithms.api.state import Array, Floats
+from algorithms.api.state import Array, Floats, State
 
 ROUNDING = 1e-6
 """How far outside its range a behaviour may lie through rounding alone."""
@@ -17,31 +18,57 @@ ROUNDING = 1e-6
 
 @dataclass(frozen=True)
 class Scores:
-    """How a population did, a row an individual. Higher fitness is better."""
+    """How a population did, with a row for each individual. Higher fitness is better."""
 
     fitness: Floats
     behaviour: Floats
-    """(n, k), in [0, 1]."""
+    """A few numbers from 0 to 1 that describe what each individual did."""
     details: dict[str, Array] = field(default_factory=dict)
-    """Columns for people, never for optimisers. `steps` counts simulator ticks (1 if absent),
-    `solved` marks success, and the champion's other entries are the run's metrics."""
+    """Further measurements, which people see and optimisers do not. `steps` counts simulator
+    ticks (1 if absent), and `solved` marks success. The champion's are the run's metrics."""
+    seeds: Array | None = None
+    """For a `LongProblem`: the seed of each evaluation, with which it can be repeated."""
+    best_result: State | None = None
+    """For a `LongProblem`: what the fittest individual's evaluation made, such as trained weights.
+    If it is None, the world computes it again from the genome and its seed."""
 
-    def take(self, rows: slice | Array) -> "Scores":
-        """The scores of some individuals."""
+    @property
+    def comparable(self) -> Floats:
+        """Fitness for ranking: a failed score (NaN or infinite) becomes minus infinity."""
+        return np.where(np.isfinite(self.fitness), self.fitness, -np.inf)
+
+    @property
+    def sound(self) -> Array:
+        """True for each individual whose fitness and behaviour are finite."""
+        sound: Array = np.isfinite(self.fitness)
+        known = np.isfinite(self.behaviour)
+        return sound if known.all() else sound & known.all(axis=1)
+
+    def take(self, rows: Array) -> "Scores":
+        """The scores of the individuals in these rows."""
         details = {name: column[rows] for name, column in self.details.items()}
-        return Scores(self.fitness[rows], self.behaviour[rows], details)
+        seeds = None if self.seeds is None else self.seeds[rows]
+        result = None
+        if self.best_result and len(rows):
+            best_taken = rows[self.comparable[rows].argmax()]
+            result = self.best_result if best_taken == self.comparable.argmax() else None
+        return Scores(self.fitness[rows], self.behaviour[rows], details, seeds, result)
 
     @classmethod
     def join(cls, parts: Sequence["Scores"]) -> Self:
-        """The scores of several populations, end to end."""
+        """The scores of several populations, one after another."""
+        seeds = [part.seeds for part in parts if part.seeds is not None]
+        best = max(parts, key=lambda part: part.comparable.max(initial=-np.inf))
         return cls(
             np.concatenate([part.fitness for part in parts]),
             np.concatenate([part.behaviour for part in parts]),
             {name: np.concatenate([p.details[name] for p in parts]) for name in parts[0].details},
+            np.concatenate(seeds) if len(seeds) == len(parts) else None,
+            best.best_result,
         )
 
     def checked(self, count: int) -> "Scores":
-        """A copy as arrays of floats, refused unless it scores exactly `count` individuals."""
+        """A copy of the fitness and behaviour. It is refused unless it has `count` rows."""
         fitness, behaviour = np.array(self.fitness, float), np.array(self.behaviour, float)
         if not count:
             raise InputError("There is nothing to score yet: call ask before each tell.")
@@ -53,7 +80,7 @@ class Scores:
         return Scores(fitness, behaviour)
 
     def require_behaviours(self, earlier: Floats) -> None:
-        """Refuse scores with no behaviours, or not as many as any `earlier` ones had."""
+        """Refuse scores that have no behaviours, or another number of them than `earlier` has."""
         found = self.behaviour.shape[1]
         if not found or (len(earlier) and found != earlier.shape[1]):
             wanted = earlier.shape[1] if len(earlier) else "1 or more"
@@ -71,79 +98,60 @@ class Scores:
                 "the lowest and highest that it can ever be."
             )
 
-    @property
-    def sound(self) -> Array:
-        """Which individuals have a finite fitness and behaviour."""
-        sound: Array = np.isfinite(self.fitness)
-        known = np.isfinite(self.behaviour)
-        return sound if known.all() else sound & known.all(axis=1)
-
-    @property
-    def comparable(self) -> Floats:
-        """Fitness with every failed score (NaN or infinite) at minus infinity, to rank last."""
-        return np.where(np.isfinite(self.fitness), self.fitness, -np.inf)
-
 
 Evaluate = Callable[[Array], Scores]
 
 
 @dataclass(frozen=True)
 class SearchSpace:
-    """What an optimiser knows of its problem. Genes live in the unit cube."""
+    """What an optimiser is told about its problem."""
 
     genes: int
+    """How many numbers a genome has."""
     start: tuple[float, float] = (0.0, 1.0)
-    """The range that first genes are drawn from."""
+    """The range that the genes of the first generation are drawn from."""
     behaviours: int = 2
     fitness_floor: float = 0.0
-    """A cell adds its fitness above this to the QD score. MAP-Elites lowers it if it must."""
+    """MAP-Elites measures fitness from here when it adds up its QD score."""
     gene_names: tuple[str, ...] = ()
     behaviour_names: tuple[str, ...] = ()
+    encoding: Encoding | None = None
+    """The problem's own encoding. With None, a genome is a vector of genes from 0 to 1."""
     network: tuple[tuple[str, ...], tuple[str, ...]] | None = None
-    """The names of inputs (no bias) and outputs, where the problem also takes graphs."""
+    """If the genomes are NEAT's graphs: the names of the network's inputs and outputs."""
 
     def sample(self, rng: np.random.Generator, count: int) -> Floats:
-        """Random genomes. As the first draw, it gives rival optimisers one first population."""
+        """Random genomes. With one seed, every optimiser gets the same first generation."""
+        if self.encoding:
+            return self.encoding.sample(count, rng)
         return rng.uniform(*self.start, size=(count, self.genes))
 
 
-class Problem(ABC):
-    """A world as an optimiser meets it."""
-
-    space: SearchSpace
-    chunk: int = 4
-    """How many individuals make a worthwhile piece of work for one process."""
-    optimum: float | None = None
-    """The highest fitness there is, if known. The history then has the gaps to it."""
-
-    @abstractmethod
-    def evaluate(self, population: Array) -> Scores:
-        """Score each individual. Its score depends on nothing but itself and the settings."""
-
-
 class Optimiser(Algorithm[S], ABC):
-    """Improves a population: an array with a row an individual, which its loop never looks into."""
+    """Improves a population. The run calls `ask`, scores the answer, and calls `tell`."""
 
     loop = "evolution"
     genome_kind: ClassVar[Literal["vectors", "graphs", "any"]] = "vectors"
-    """What it can evolve. With `any`, it handles genomes only through `space.encoding`."""
+    """What it can evolve. With `any`, it varies genomes only through the problem's encoding."""
     remembers_best: ClassVar[bool] = False
-    """Whether its result is the best ever seen rather than the best of the newest generation."""
+    """Whether its result is the best ever seen, rather than the best of the newest generation."""
     finished: bool = False
-    """Set once there is nothing more to try."""
+    """Set this once there is nothing more to try."""
 
     def __init__(self, settings: S, space: SearchSpace, rng: np.random.Generator) -> None:
+        if self.genome_kind == "vectors" and space.encoding and not space.encoding.is_vector:
+            raise InputError("This algorithm needs genomes that are plain vectors of numbers.")
         self.settings = settings
         self.space = space
         self.rng = rng
 
     @abstractmethod
     def ask(self) -> Array:
-        """The individuals to score next."""
+        """The genomes to score next, one in each row."""
 
     @abstractmethod
     def tell(self, scores: Scores) -> None:
-        """Learn from the scores of what `ask` last returned."""
+        """Learn from the scores of the genomes that `ask` last returned."""
 
     def rescore(self, evaluate: Evaluate) -> None:
-        """The world has changed: score again whatever is kept with a score, before the next ask."""
+        """The world has changed. Use `evaluate` to renew any scores that are being kept."""

@@ -1,4 +1,4 @@
-"""What the optimisers show of themselves. Rows follow the newest generation, unless stated."""
+"""The optimisers' insights. An array has a row for each individual of the newest generation."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -29,14 +29,14 @@ class Lineage(Stateful):
     STATE = ("origin", "parents", "parent_genomes", "parent_fitness", "crossed")
 
     origin: Array
-    """(n,) values of `Origin`."""
+    """Each individual's `Origin`."""
     parents: Array
-    """(n, 2) rows of `parent_genomes`, or -1 for none. An elite's one parent is itself."""
+    """Each individual's two parents, as rows of `parent_genomes`, or -1 for none."""
     parent_genomes: Floats
     """The generation before; under MAP-Elites, the elites that were picked."""
     parent_fitness: Floats
     crossed: Floats
-    """(n, genes): each genome after crossover and before mutation."""
+    """Each genome after crossover and before mutation."""
 
     @classmethod
     def founders(cls, genomes: Floats) -> Self:
@@ -83,7 +83,7 @@ class Family(GenePool):
 
     @property
     def mutations(self) -> Floats:
-        """(n, genes): how far mutation moved each gene; zero where it did not."""
+        """How far mutation moved each gene."""
         return self.genomes - self.lineage.crossed
 
 
@@ -98,7 +98,7 @@ class Breeding(Family):
     odds: dict[str, Floats]
     """Under each kind of selection, each individual's chance of winning one pick."""
     selection: str
-    """The kind in use."""
+    """The kind of selection that is in use."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class NoveltyArchive(Breeding):
 
     behaviour: Floats
     archive: Floats
-    """(m, k) behaviours, oldest first."""
+    """The remembered behaviours, oldest first."""
     admitted: Array
     """The rows of this generation that entered the archive."""
     neighbours: Floats
@@ -124,7 +124,7 @@ class EliteMap(Family):
 
     bins: int
     cells: Array
-    """(m, k) whole numbers below `bins`."""
+    """Each elite's cell: for each behaviour, a whole number below `bins`."""
     elite_genomes: Floats
     elite_fitness: Floats
     elite_behaviour: Floats
@@ -147,7 +147,7 @@ class Distribution(GenePool):
     spread: Floats
     """The next generation's standard deviation in each gene."""
     outline: Floats
-    """(m, 2): the ring one standard deviation out in the first two genes, as it was drawn from."""
+    """Points on the ring that lies one standard deviation from the mean, in the first two genes."""
     next_outline: Floats
     sigma: float
     path: Floats | None = None

@@ -15,7 +15,7 @@ def nearest(points: Floats, among: Any, count: int) -> Floats:
 
 
 def tree_of(points: Floats) -> Any:
-    """A k-d tree, built the quick way."""
+    """A k-d tree of the points. It finds the nearest without measuring the distance to all."""
     from scipy.spatial import cKDTree
 
     return cKDTree(points, balanced_tree=False, compact_nodes=False)
@@ -39,7 +39,7 @@ class BehaviourArchive(Stateful):
         self.replace(np.empty((0, genes)), np.empty((0, behaviours)))
 
     def replace(self, genomes: Floats, behaviour: Floats) -> None:
-        """Hold these and nothing else."""
+        """Forget everything, and remember these instead."""
         self._genomes, self._behaviour, self.size = genomes.copy(), behaviour.copy(), len(genomes)
         self._indexed = 0
         self._tree: Any = None
@@ -53,7 +53,7 @@ class BehaviourArchive(Stateful):
         return self._behaviour[: self.size]
 
     def add(self, genomes: Floats, behaviour: Floats, limit: int) -> None:
-        """Remember more. Past the limit, forget the oldest, down to nine tenths of it."""
+        """Add behaviours. Past the limit, the oldest are forgotten until a tenth of it is free."""
         if not self.size:
             self.replace(genomes, behaviour)
         else:
@@ -68,19 +68,19 @@ class BehaviourArchive(Stateful):
     def novelty(self, scores: Scores, k: int, among_themselves: bool = True) -> Floats:
         """Each individual's mean distance to its k nearest neighbours, or to all that there are."""
         points = scores.behaviour[scores.sound]
-        if among_themselves:  # the nearest of all is itself, which does not count
+        if among_themselves:  # An individual's nearest neighbour is itself, so skip that one.
             distances = self.distances(points, k + 1, others=points)[:, 1:]
             known = self.size + len(points) - 1
         else:
             distances = self.distances(points, k, others=points[:0])
             known = self.size
-        furthest = math.sqrt(points.shape[1])  # with nothing to compare, all is as new as can be
+        furthest = math.sqrt(points.shape[1])  # the novelty when there is nobody to compare with
         novelty = np.full(len(scores.fitness), -np.inf)
         novelty[scores.sound] = distances[:, :known].mean(axis=1) if known > 0 else furthest
         return novelty
 
     def distances(self, points: Floats, count: int, others: Floats) -> Floats:
-        """From each point to its `count` nearest here or in `others`, nearest first."""
+        """The distances from each point to its `count` nearest in the archive or in `others`."""
         if self.size - self._indexed > 4 * math.sqrt(self.size):
             self._tree, self._indexed = tree_of(self.behaviour), self.size
         recent = np.vstack([self.behaviour[self._indexed :], others]) if self.size else others

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import Floats, InputError, SearchSpace, Stateful, setting
+from algorithms.api import Encoding, Floats, SearchSpace, Stateful, setting
 from algorithms.api.populations import Lineage, Origin
+from algorithms.evolution.operators import Vectors
 
 MAX_POPULATION = 10_000
 
@@ -33,15 +34,8 @@ def first_mean(start: str, space: SearchSpace, rng: np.random.Generator) -> Floa
 
 
 def checked_genome(genome: Any, genes: int) -> Floats:
-    """A user's design as an array."""
-    listed = genome.tolist() if isinstance(genome, np.ndarray) else genome
-    if not (
-        isinstance(listed, list | tuple)
-        and len(listed) == genes
-        and all(isinstance(g, int | float) and 0 <= g <= 1 for g in listed)
-    ):
-        raise InputError(f"A design must be a list of {genes} numbers, each from 0 to 1.")
-    return np.array(listed, float)
+    """A user's design as a vector."""
+    return Vectors(SearchSpace(genes)).check(genome)
 
 
 class Designs(Stateful):
@@ -52,17 +46,22 @@ class Designs(Stateful):
     def __init__(self, genes: int) -> None:
         self.waiting = np.empty((0, genes))
 
-    def add(self, genome: Any) -> None:
-        """Join the queue."""
-        self.waiting = np.vstack([self.waiting, checked_genome(genome, self.waiting.shape[1])])
+    def add(self, genome: Any, encoding: Encoding | None = None) -> None:
+        """Check a design, and put it at the end of the queue."""
+        encoding = encoding or Vectors(SearchSpace(self.waiting.shape[1]))
+        self.waiting = np.vstack([self.waiting, encoding.check(genome)])
 
     def place(self, genomes: Floats, lineage: Lineage | None = None, keep: int = 0) -> None:
-        """Write over the last genomes, but not the first `keep`. Any left over wait their turn."""
-        if count := min(len(self.waiting), len(genomes) - keep):
-            genomes[-count:], self.waiting = self.waiting[:count], self.waiting[count:]
-            if lineage:
-                lineage.origin[-count:], lineage.parents[-count:] = Origin.ADOPTED, -1
-                lineage.crossed[-count:] = genomes[-count:]
+        """Write designs over the last genomes, but never over the first `keep`."""
+        count = min(len(self.waiting), len(genomes) - keep)
+        if count == 0:
+            return
+        genomes[-count:] = self.waiting[:count]
+        self.waiting = self.waiting[count:]
+        if lineage:
+            lineage.origin[-count:] = Origin.ADOPTED
+            lineage.parents[-count:] = -1
+            lineage.crossed[-count:] = genomes[-count:]
 
 
 def outline(mean: Floats, covariance: Floats) -> Floats:

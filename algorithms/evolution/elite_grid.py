@@ -6,18 +6,18 @@ from algorithms.api import Array, Floats, Scores, State, Stateful
 from algorithms.evolution.behaviour_archive import with_room
 
 MAX_ELITES = 100_000
-MAX_GENES_HELD = 10_000_000  # 80 MB
+MAX_STORED_GENES = 10_000_000  # 80 MB
 
 
 class EliteGrid(Stateful):
     """Only filled cells take memory, so there may be many behaviours.
 
-    Once it holds `capacity` elites, they can still be bettered, but no new cell opens.
+    Once it holds `capacity` elites, they can still be beaten, but no new cell opens.
     """
 
     def __init__(self, bins: int, genes: int, behaviours: int) -> None:
         self.bins = bins
-        self.capacity = min(MAX_ELITES, MAX_GENES_HELD // genes)
+        self.capacity = min(MAX_ELITES, MAX_STORED_GENES // genes)
         self._genomes, self._behaviour = np.empty((0, genes)), np.empty((0, behaviours))
         self._fitness = np.empty(0)
         self._rows: dict[bytes, int] = {}
@@ -50,37 +50,48 @@ class EliteGrid(Stateful):
 
     def add(self, genomes: Floats, scores: Scores) -> Array:
         """Keep each genome that finds its cell empty or beats its elite. Return the rows won."""
-        fitness, behaviour, sound, rows = scores.fitness, scores.behaviour, scores.sound, self._rows
-        if not sound.all():
+        fitness, behaviour, sound = scores.fitness, scores.behaviour, scores.sound
+        if not sound.all():  # A failed evaluation wins nothing.
             genomes, fitness, behaviour = genomes[sound], fitness[sound], behaviour[sound]
-        if not rows:  # the first scores settle how many behaviours there are
-            self._behaviour = np.zeros((len(self._fitness), behaviour.shape[1]))
-        filled = len(rows)
-        names = self.cells(behaviour).view(f"V{behaviour.shape[1]}").ravel().tolist()
-        if filled + len(names) <= self.capacity:
-            places = np.array([rows.setdefault(name, len(rows)) for name in names], int)
-        else:
-            places = np.array([self._row_if_room(name) for name in names], int)
-        if len(rows) >= len(self._fitness):
-            self._genomes, self._fitness, self._behaviour = (
-                with_room(array, len(rows) + 1)
-                for array in (self._genomes, self._fitness, self._behaviour)
-            )
-        self._fitness[filled : len(rows)] = -np.inf
-        self._fitness[-1] = np.inf  # a spare row that nobody beats, for those with no place
 
-        better = (fitness > self._fitness[places]).nonzero()[0]
+        # 1. Find each child's cell. A new cell starts with a fitness of minus infinity.
+        rows = self._rows_for(behaviour)
+
+        # 2. Find the children that beat the elite of their cell, and sort them from worst to best.
+        better = (fitness > self._fitness[rows]).nonzero()[0]
         better = better[fitness[better].argsort(kind="stable")]
-        winners = dict(zip(places[better].tolist(), better.tolist(), strict=True))  # the best last
-        won, by = np.array(list(winners), int), np.array(list(winners.values()), int)
-        self._genomes[won], self._behaviour[won] = genomes.take(by, 0), behaviour.take(by, 0)
-        self._fitness[won] = fitness[by]
+
+        # 3. If several are in one cell, the dictionary keeps the last of them, which is the best.
+        winner_of = dict(zip(rows[better].tolist(), better.tolist(), strict=True))
+        won = np.array(list(winner_of.keys()), int)
+        winners = np.array(list(winner_of.values()), int)
+
+        # 4. The winners become the elites.
+        self._genomes[won] = genomes.take(winners, axis=0)
+        self._behaviour[won] = behaviour.take(winners, axis=0)
+        self._fitness[won] = fitness[winners]
         return won
 
-    def _row_if_room(self, name: bytes) -> int:
-        if len(self._rows) < self.capacity:
-            return self._rows.setdefault(name, len(self._rows))
-        return self._rows.get(name, -1)
+    def _rows_for(self, behaviour: Floats) -> Array:
+        """The row of each behaviour's cell, which is opened if it is new. -1 means no room."""
+        row_of, filled = self._rows, len(self._rows)
+        if filled == 0:  # The first scores settle how many behaviours there are.
+            self._behaviour = np.zeros((len(self._fitness), behaviour.shape[1]))
+        cells = self.cells(behaviour).view(f"V{behaviour.shape[1]}").ravel().tolist()  # as bytes
+        rows = [
+            row_of.setdefault(cell, len(row_of))
+            if len(row_of) < self.capacity
+            else row_of.get(cell, -1)
+            for cell in cells
+        ]
+        needed = len(row_of) + 1
+        if needed > len(self._fitness):
+            self._genomes = with_room(self._genomes, needed)
+            self._behaviour = with_room(self._behaviour, needed)
+            self._fitness = with_room(self._fitness, needed)
+        self._fitness[filled : len(row_of)] = -np.inf
+        self._fitness[-1] = np.inf  # Row -1 is a spare one, which nobody can win.
+        return np.array(rows, int)
 
     def refill(self, genomes: Floats, scores: Scores) -> None:
         """Empty the grid, then add these."""

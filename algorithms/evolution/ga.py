@@ -1,14 +1,27 @@
 """A genetic algorithm: the fitter become parents, and their children are mixed and mutated.
 
-After Holland (1975) and Goldberg (1989), with real numbers for genes.
-The operators themselves are in operators.py.
+After Holland (1975) and Goldberg (1989), with real numbers for genes. The run calls `ask` for a
+generation, scores it in the world, and passes the scores to `tell`.
+
+A population is an array with a row for each individual and a column for each gene. How two genomes
+are crossed, and how one mutates, depends on what the genes stand for, so the problem's encoding
+does those two steps. For plain numbers, they are `crossover` and `mutate` in operators.py.
 """
 
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from algorithms.api import Evaluate, Floats, Optimiser, Scores, SearchSpace, Settings, setting
+from algorithms.api import (
+    Array,
+    Evaluate,
+    Floats,
+    Optimiser,
+    Scores,
+    SearchSpace,
+    Settings,
+    setting,
+)
 from algorithms.api.populations import Breeding, Lineage, Origin
 from algorithms.evolution import operators
 from algorithms.evolution.common import Designs, population_setting
@@ -84,64 +97,85 @@ G = TypeVar("G", bound=GaSettings)
 
 
 class GeneticAlgorithm(Optimiser[G]):
-    """Select, recombine, mutate; and keep the elites."""
+    """Select, cross, mutate, and keep the elites."""
 
     settings_type: ClassVar[type[Settings]] = GaSettings
+    genome_kind = "any"
 
     def __init__(self, settings: G, space: SearchSpace, rng: np.random.Generator) -> None:
         super().__init__(settings, space, rng)
-        self.population = self.children = np.empty((0, space.genes))  # scored, and not yet scored
-        self.fitness = self.merit = np.empty(0)  # selection goes by merit, which here is fitness
-        self.lineage = Lineage.founders(self.population)
-        self.designs = Designs(space.genes)
+        self.population = np.empty((0, space.genes))  # the newest generation that has been scored
+        self.children = np.empty((0, space.genes))  # the next one, while it waits for its scores
+        self.fitness = np.empty(0)
+        self.merit = np.empty(0)  # what selection goes by: fitness here, and novelty in novelty.py
+        self.lineage = Lineage.founders(self.population)  # the family tree that the window draws
+        self.designs = Designs(space.genes)  # genomes that the user has made by hand
+
+    def breed(self) -> Floats:
+        """Make the next generation from the present one."""
+        settings, rng = self.settings, self.rng
+        encoding = operators.encoding_of(self.space)
+        count = len(self.population)
+
+        # 1. Select a mother and a father for each child. The fitter are picked more often.
+        parents = self.select(2 * count).reshape(count, 2)
+        mothers = self.population[parents[:, 0]]
+        fathers = self.population[parents[:, 1]]
+
+        # 2. Cross each pair, so that the child has some genes of each parent.
+        crossed = encoding.cross(settings.crossover, mothers, fathers, rng)
+
+        # 3. Mutate the children, so that they can have genes that neither parent had.
+        chance = settings.mutation_chance
+        children = encoding.mutate(crossed, settings.mutation, chance, settings.sigma, rng)
+
+        # 4. Copy the best few, the elites, over the first children, so that the best is never lost.
+        best_first = np.argsort(-self.merit, kind="stable")
+        elites = best_first[: min(settings.elites, count - 1)]
+        children[: len(elites)] = self.population[elites]
+
+        self.record_lineage(parents, crossed, elites)
+        return children
+
+    def select(self, count: int) -> Array:
+        """Pick `count` parents, and return their rows. An individual can be picked many times."""
+        population = len(self.population)
+
+        if self.settings.selection == "tournament":
+            # For each pick, a few individuals are drawn at random, and the best of them wins.
+            size = min(self.settings.tournament, population)
+            rivals = operators.draw_groups(population, count, size, self.rng)
+            best_in_each = self.merit[rivals].argmax(axis=1)
+            winners: Array = rivals[np.arange(count), best_in_each]
+            return winners
+
+        if self.settings.selection == "roulette":
+            # A wheel is spun, on which each individual has a slice as wide as its merit.
+            odds = operators.roulette_odds(self.merit)
+        else:
+            # Truncation: only the best share may breed, and they all have the same chance.
+            odds = operators.truncation_odds(self.merit, self.settings.truncation)
+        return self.rng.choice(population, size=count, p=odds)
 
     def ask(self) -> Floats:
-        elites = 0
-        if len(self.population):
-            elites = min(self.settings.elites, self.settings.population - 1)
-            self.children, self.lineage = self.breed(elites)
-        else:
+        """The genomes to score next. The first generation is random."""
+        if len(self.population) == 0:
             self.children = self.space.sample(self.rng, self.settings.population)
             self.lineage = Lineage.founders(self.children)
-        self.designs.place(self.children, self.lineage, keep=elites)
+        else:
+            self.children = self.breed()
+        self.place_designs()
         return self.children.copy()
 
-    def breed(self, elites: int) -> tuple[Floats, Lineage]:
-        """The next generation, and where each of its members came from."""
-        s, rng, count = self.settings, self.rng, len(self.population)
-        parents = rng.choice(count, size=(count, 2), p=self.odds(s.selection))
-        mothers, fathers = self.population[parents.T]
-        crossed = operators.crossover(s.crossover, mothers, fathers, rng)
-        children = operators.mutate(crossed, s.mutation, s.mutation_chance, s.sigma, rng)
-        best = np.argsort(-self.merit, kind="stable")[:elites]
-        children[:elites] = crossed[:elites] = self.population[best]
-
-        parents[:elites, 0] = best
-        parents[: count if s.crossover == "none" else elites, 1] = -1
-        origin = np.where(np.arange(count) < elites, Origin.ELITE, Origin.CHILD)
-        return children, Lineage(origin, parents, self.population, self.fitness, crossed)
-
-    def odds(self, selection: str) -> Floats:
-        """Each individual's chance of being picked as a parent."""
-        if selection == "roulette":
-            return operators.roulette_odds(self.merit)
-        if selection == "tournament":
-            return operators.tournament_odds(self.merit, self.settings.tournament)
-        return operators.truncation_odds(self.merit, self.settings.truncation)
-
     def tell(self, scores: Scores) -> None:
-        self.fitness = self.merit = scores.checked(len(self.children)).comparable
-        self.population, self.children = self.children, self.children[:0]
+        """The children have been scored, so they replace their parents."""
+        scores = scores.checked(len(self.children))
+        self.fitness = self.merit = scores.comparable  # a failed score ranks last
+        self.population = self.children
+        self.children = np.empty((0, self.space.genes))
 
-    def rescore(self, evaluate: Evaluate) -> None:
-        if len(self.population):
-            self.fitness = self.merit = evaluate(self.population).comparable
+    # The rest serves the window.
 
-    def adopt(self, genome: Any) -> None:
-        """Put the user's design into the next generation."""
-        self.designs.add(genome)
-
-    COMMANDS = ("adopt",)
     STATE: ClassVar[tuple[str, ...]] = (
         "rng",
         "population",
@@ -151,15 +185,42 @@ class GeneticAlgorithm(Optimiser[G]):
         "lineage",
         "designs",
     )
+    COMMANDS = ("adopt",)
+
+    def adopt(self, genome: Any) -> None:
+        """Put the user's design into the next generation."""
+        self.designs.add(genome, self.space.encoding)
+
+    def place_designs(self) -> None:
+        """The user's designs take the places of children, but never of elites."""
+        elites = np.count_nonzero(self.lineage.origin == Origin.ELITE)
+        self.designs.place(self.children, self.lineage, keep=int(elites))
+
+    def rescore(self, evaluate: Evaluate) -> None:
+        if len(self.population):
+            self.fitness = self.merit = evaluate(self.population).comparable
+
+    def record_lineage(self, parents: Array, crossed: Floats, elites: Array) -> None:
+        """Note where each child came from. A second parent of -1 means that there is none."""
+        first = slice(len(elites))
+        origin = np.full(len(parents), Origin.CHILD)
+        origin[first] = Origin.ELITE
+        crossed[first] = self.population[elites]
+        parents[first, 0] = elites
+        parents[first, 1] = -1
+        if self.settings.crossover == "none":
+            parents[:, 1] = -1
+        self.lineage = Lineage(origin, parents, self.population, self.fitness, crossed)
+
+    def odds(self) -> dict[str, Floats]:
+        """Under each kind of selection, each individual's chance of winning one pick."""
+        return {
+            "roulette": operators.roulette_odds(self.merit),
+            "tournament": operators.tournament_odds(self.merit, self.settings.tournament),
+            "truncation": operators.truncation_odds(self.merit, self.settings.truncation),
+        }
 
     def insight(self) -> Breeding:
-        odds = {kind: self.odds(kind) for kind in SELECTIONS if len(self.merit)}
-        return Breeding(
-            self.space,
-            self.population,
-            self.fitness,
-            self.lineage,
-            self.merit,
-            odds,
-            self.settings.selection,
-        )
+        odds = self.odds() if len(self.merit) else {}
+        generation = self.space, self.population, self.fitness, self.lineage
+        return Breeding(*generation, self.merit, odds, self.settings.selection)

@@ -24,6 +24,7 @@ from algorithms.api import (
 from algorithms.api.populations import EliteMap, Lineage, Origin
 from algorithms.evolution.common import Designs, population_setting
 from algorithms.evolution.elite_grid import EliteGrid
+from algorithms.evolution.operators import encoding_of
 
 
 class MapElitesSettings(Settings):
@@ -74,16 +75,11 @@ class MapElitesSettings(Settings):
     )
 
 
-def round_number_below(negative: float) -> float:
-    """The nearest of ..., -1, -2, -5, -10, -20, ... that is lower than a negative number."""
-    power = 10.0 ** math.floor(math.log10(max(-negative, 1e-300)))
-    return max(-size * power for size in (1, 2, 5, 10, 20) if -size * power < negative)
-
-
 class MapElites(Optimiser[MapElitesSettings]):
-    """Pick elites, mutate them, and file each child under its behaviour."""
+    """Breeds from the elites, and files each child under its behaviour."""
 
     settings_type = MapElitesSettings
+    genome_kind = "any"
     remembers_best = True
 
     def __init__(
@@ -91,54 +87,78 @@ class MapElites(Optimiser[MapElitesSettings]):
     ) -> None:
         super().__init__(settings, space, rng)
         self.elites = EliteGrid(settings.bins, space.genes, space.behaviours)
-        self.population = self.children = np.empty((0, space.genes))  # scored, and not yet scored
-        self.fitness, self.improved = np.empty(0), np.empty(0, int)
+        self.children = np.empty((0, space.genes))  # the generation that waits for its scores
+        # These are kept only for the window.
+        self.population, self.fitness = self.children, np.empty(0)
+        self.improved = np.empty(0, int)
         self.lineage = Lineage.founders(self.population)
         self.designs = Designs(space.genes)
-        self.floor = space.fitness_floor  # the QD score counts fitness from here
+        self.floor = space.fitness_floor
 
-    def ask(self) -> Floats:
-        if len(self.elites):
-            self.children, self.lineage = self.breed(self.settings.population)
-        else:
-            self.children = self.space.sample(self.rng, self.settings.population)
-            self.lineage = Lineage.founders(self.children)
-        self.designs.place(self.children, self.lineage)
-        return self.children.copy()
+    def breed(self, count: int) -> Floats:
+        """Make children of the elites."""
+        settings, rng = self.settings, self.rng
+        encoding = encoding_of(self.space)
+        along_line = settings.mutation == "line" and encoding.is_vector
 
-    def breed(self, count: int) -> tuple[Floats, Lineage]:
-        """Children of the elites, and where each came from."""
-        s, line = self.settings, self.settings.mutation == "line"
-        picked = self.pick(2 * count if line else count)
+        # 1. Pick an elite as each child's parent. Line mutation needs a second elite too.
+        picked = self.select(2 * count if along_line else count)
         genomes = self.elites.genomes.take(picked, axis=0)
-        crossed = genomes[:count].copy()
-        if line:
-            crossed += self.rng.normal(0, s.line_sigma, (count, 1)) * (genomes[count:] - crossed)
-        children = crossed + s.sigma * self.rng.standard_normal(crossed.shape)
+        parents, others = genomes[:count], genomes[count:]
 
-        parents = np.arange(2 * count).reshape(2, count).T
-        if not line:
-            parents[:, 1] = -1
-        origin = np.full(count, Origin.CHILD.value)
-        lineage = Lineage(origin, parents, genomes, self.elites.fitness[picked], crossed)
-        return children.clip(0, 1), lineage
+        # 2. Take a random step along the line from the parent to that second elite.
+        moved = parents.copy()
+        if along_line:
+            moved += rng.normal(0, settings.line_sigma, (count, 1)) * (others - parents)
 
-    def pick(self, count: int) -> Array:
-        """The rows of some elites to breed from."""
+        # 3. Mutate every gene a little.
+        children = encoding.mutate(moved, "all", 1.0, settings.sigma, rng)
+
+        self.record_lineage(picked, genomes, moved)
+        return children
+
+    def select(self, count: int) -> Array:
+        """Pick `count` elites to breed from, and return their rows."""
         if self.settings.selection == "uniform":
             return self.rng.integers(len(self.elites), size=count)
+        # For each pick, a few elites are drawn at random, and the fittest of them wins.
         rivals = self.rng.integers(len(self.elites), size=(count, self.settings.tournament))
         winners: Array = rivals[np.arange(count), self.elites.fitness[rivals].argmax(axis=1)]
         return winners
 
+    def ask(self) -> Floats:
+        """The genomes to score next. They are random until the grid has an elite."""
+        if len(self.elites) == 0:
+            self.children = self.space.sample(self.rng, self.settings.population)
+            self.lineage = Lineage.founders(self.children)
+        else:
+            self.children = self.breed(self.settings.population)
+        self.designs.place(self.children, self.lineage)
+        return self.children.copy()
+
     def tell(self, scores: Scores) -> None:
+        """A child takes its behaviour's cell if that is empty, or if it beats the elite there."""
         scores = scores.checked(len(self.children))
         scores.require_behaviours(self.elites.behaviour)
         scores.require_unit_behaviours()
         self.improved = self.elites.add(self.children, scores)
+        self.record_generation(scores)
+
+    # The rest serves the window.
+
+    def record_lineage(self, picked: Array, genomes: Floats, moved: Floats) -> None:
+        """Note where each child came from. A second parent of -1 means that there is none."""
+        count = len(moved)
+        parents = np.arange(2 * count).reshape(2, count).T
+        if len(picked) == count:
+            parents[:, 1] = -1
+        origin = np.full(count, Origin.CHILD.value)
+        self.lineage = Lineage(origin, parents, genomes, self.elites.fitness[picked], moved)
+
+    def record_generation(self, scores: Scores) -> None:
+        self.population, self.fitness = self.children, scores.comparable
+        self.children = self.children[:0]
         self.lower_floor()
-        self.population, self.children = self.children, self.children[:0]
-        self.fitness = scores.comparable
 
     def rescore(self, evaluate: Evaluate) -> None:
         if len(self.elites):
@@ -149,17 +169,17 @@ class MapElites(Optimiser[MapElitesSettings]):
 
     def adopt(self, genome: Any) -> None:
         """Put the user's design into the next generation."""
-        self.designs.add(genome)
+        self.designs.add(genome, self.space.encoding)
 
     @property
     def qd_score(self) -> float:
-        """Every elite's fitness above the floor, summed, so that it never falls."""
+        """The quality-diversity score: the sum of every elite's fitness above the floor."""
         return float(np.maximum(self.elites.fitness - self.floor, 0).sum())
 
     def lower_floor(self) -> None:
         """Put the floor below every elite, so that each new cell adds to the QD score.
 
-        A floor that the world has chosen lets runs be compared, so it stays while half clear it.
+        The world's own floor lets runs be compared, so it stays while half the elites are above it.
         """
         fitness = self.elites.fitness
         if not len(fitness) or fitness.min() >= 0 or fitness.min() > self.floor:
@@ -200,3 +220,9 @@ class MapElites(Optimiser[MapElitesSettings]):
             grid.coverage,
             self.qd_score,
         )
+
+
+def round_number_below(negative: float) -> float:
+    """The nearest of ..., -1, -2, -5, -10, -20, ... that is lower than a negative number."""
+    power = 10.0 ** math.floor(math.log10(max(-negative, 1e-300)))
+    return max(-size * power for size in (1, 2, 5, 10, 20) if -size * power < negative)

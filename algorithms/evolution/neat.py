@@ -28,7 +28,7 @@ from algorithms.api import (
 from algorithms.api.species import Speciation, Species
 from algorithms.evolution.behaviour_archive import BehaviourArchive
 from algorithms.evolution.neat_genes import LineUp, Markings, add_link, add_node
-from algorithms.networks.controllers import ENABLED, MARKING, WEIGHT, graph_diagram, graph_sizes
+from algorithms.networks.graphs import ENABLED, MARKING, WEIGHT, graph_diagram, graph_sizes
 
 MAX_LINKS = 150
 MAX_WEIGHT = 8.0

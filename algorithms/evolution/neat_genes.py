@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 
 from algorithms.api import Array, Floats
-from algorithms.networks.controllers import ENABLED, MARKING, SOURCE, TARGET, WEIGHT
+from algorithms.networks.graphs import ENABLED, MARKING, SOURCE, TARGET, WEIGHT
 
 WEIGHT_IMPORTANCE = 0.4
 """In the distance between networks, a mean weight gap of 1 counts as this many unshared links."""

@@ -1,8 +1,8 @@
 """Novelty search: a genetic algorithm that ignores fitness and breeds from whatever is new.
 
 After Lehman and Stanley (2011). An individual's novelty is the mean distance from its behaviour
-to the k nearest others. Breeding is exactly that of ga.py: only the merit differs.
-The distances are measured in behaviour_archive.py.
+to the k nearest others. The archive remembers earlier behaviours, so that going back to one is not
+new. Breeding is exactly that of ga.py, with novelty in place of fitness.
 """
 
 import numpy as np
@@ -81,24 +81,44 @@ class NoveltySearch(GeneticAlgorithm[NoveltySettings]):
         self.admitted = np.empty(0, int)
 
     def tell(self, scores: Scores) -> None:
-        s, scores = self.settings, scores.checked(len(self.children))
-        scores.require_behaviours(self.behaviour)
-        if s.admission == "threshold":  # the threshold is a share of the range from 0 to 1
-            scores.require_unit_behaviours()
+        """Work out each child's novelty, which decides who breeds next."""
+        settings = self.settings
+        scores = self.check(scores)
         super().tell(scores)
-        self.behaviour, self.merit = scores.behaviour, self.novelty(scores)
-        if s.admission == "threshold":
-            self.admitted = np.flatnonzero(self.merit > s.threshold)
+
+        # 1. Selection will go by novelty. Fitness is kept only to be shown.
+        self.behaviour = scores.behaviour
+        self.merit = self.novelty(scores)
+
+        # 2. Choose which of the new behaviours to remember.
+        if settings.admission == "threshold":
+            admitted = np.flatnonzero(self.merit > settings.threshold)
         else:
-            most_novel = np.argsort(-self.merit, kind="stable")[: s.admit]
-            self.admitted = most_novel[np.isfinite(self.merit[most_novel])]
-        new = self.admitted
-        self.archive.add(self.population[new], self.behaviour[new], s.archive_limit)
+            admitted = np.argsort(-self.merit, kind="stable")[: settings.admit]
+            admitted = admitted[np.isfinite(self.merit[admitted])]  # a failure is never remembered
+
+        # 3. Add them to the archive, so that they will no longer count as new.
+        self.archive.add(
+            self.population[admitted], self.behaviour[admitted], settings.archive_limit
+        )
+        self.admitted = admitted
 
     def novelty(self, scores: Scores) -> Floats:
-        """Each individual's mean distance to its k nearest neighbours."""
-        s = self.settings
-        return self.archive.novelty(scores, s.neighbours, among_themselves=s.against == "both")
+        """Each individual's mean distance to the k nearest other behaviours."""
+        among_themselves = self.settings.against == "both"
+        return self.archive.novelty(scores, self.settings.neighbours, among_themselves)
+
+    # The rest serves the window.
+
+    STATE = (*GeneticAlgorithm.STATE, "archive", "behaviour", "admitted")
+
+    def check(self, scores: Scores) -> Scores:
+        """Refuse scores that novelty cannot be measured on."""
+        scores = scores.checked(len(self.children))
+        scores.require_behaviours(self.behaviour)
+        if self.settings.admission == "threshold":  # it is a share of the range from 0 to 1
+            scores.require_unit_behaviours()
+        return scores
 
     def rescore(self, evaluate: Evaluate) -> None:
         if self.archive.size:
@@ -108,8 +128,6 @@ class NoveltySearch(GeneticAlgorithm[NoveltySettings]):
             scores = evaluate(self.population)
             self.fitness, self.behaviour = scores.comparable, scores.behaviour
             self.merit = self.novelty(scores)
-
-    STATE = (*GeneticAlgorithm.STATE, "archive", "behaviour", "admitted")
 
     def restore(self, state: State) -> None:
         super().restore(state)

@@ -18,9 +18,10 @@ class RandomSettings(Settings):
 
 
 class RandomSearch(Optimiser[RandomSettings]):
-    """Guess, and guess again. Whoever runs it keeps the best."""
+    """Guesses at random. The run keeps the best guess."""
 
     settings_type = RandomSettings
+    genome_kind = "any"
     remembers_best = True
 
     def __init__(
@@ -38,12 +39,14 @@ class RandomSearch(Optimiser[RandomSettings]):
     def tell(self, scores: Scores) -> None:
         self.fitness = scores.checked(len(self.guesses)).comparable  # kept only to be shown
 
+    # The rest serves the window.
+
+    STATE = ("rng", "guesses", "fitness", "designs")
+    COMMANDS = ("adopt",)
+
     def adopt(self, genome: Any) -> None:
         """Put the user's design among the next guesses."""
-        self.designs.add(genome)
-
-    COMMANDS = ("adopt",)
-    STATE = ("rng", "guesses", "fitness", "designs")
+        self.designs.add(genome, self.space.encoding)
 
     def insight(self) -> GenePool:
         return GenePool(self.space, self.guesses, self.fitness)

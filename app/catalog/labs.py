@@ -4,14 +4,16 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
 
-from app.catalog import ALGORITHMS, PLUGINS, plugin_label
-from app.student_code import Plugin
+from app.catalog.entries import ALGORITHMS, PLUGINS, plugin_label
+from app.student_code import Kind, Plugin
 from app.text.validation import parse, unknown
 from resources import FOLDER
+from sim.api import World
 
 Pace = Literal["full", "live", "flat", "hand"]
 GYM = "gym:"
@@ -20,7 +22,7 @@ CAVEAT_TITLE = "Against chance"
 
 
 class Data(BaseModel):
-    """Part of a data file."""
+    """The base of everything that is read from a data file. An unknown key is refused."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -62,21 +64,21 @@ class Tuning(Data):
     tips: tuple[str, ...] = ()
     """Things to try."""
     caveat: str = ""
-    """A sentence on why the pairing's defaults do little or no better than chance, if so."""
+    """If the defaults do little or no better than chance, a sentence that says why."""
     against_chance: Literal["worse", "no better", "little better"] = "no better"
     """What the caveat claims. `benchmarks.claims.chance` checks it."""
     charts: tuple[Chart, ...] = ()
-    """In place of the loop's usual charts."""
+    """These replace the loop's usual charts."""
     views: tuple[str, ...] = ()
-    """Modules of `ui.insights` to offer after the algorithm's own."""
+    """The names of views to offer after the algorithm's own."""
     lead_views: tuple[str, ...] = ()
-    """Modules of `ui.insights` to offer before the algorithm's own."""
+    """The names of views to offer before the algorithm's own."""
     unused: tuple[str, ...] = ()
     """World settings that have no effect in this pairing. The form leaves them out."""
     pace: Pace = "live"
     """The pace that the lab opens at."""
     round_name: str = ""
-    """In place of the loop's word for a round, such as `trial`."""
+    """What to call a round, such as `trial`, in place of the loop's usual word."""
 
 
 class Mark(Data):
@@ -89,7 +91,7 @@ class Mark(Data):
 
 
 class Measure(Data):
-    """What all of a lab's algorithms can be judged on: a key of their metrics."""
+    """The metric on which all of a lab's algorithms are compared."""
 
     key: str
     title: str
@@ -105,21 +107,27 @@ class Lab(Data):
     source: str
     """The world's class."""
     stage: str
-    """Its module in `ui.labs`."""
+    """Its folder in `ui/labs`."""
     algorithms: tuple[str, ...]
     """Algorithms or families. The lab opens on the first."""
     unsuited: dict[str, str] = {}
-    """Any of those that cannot run here after all, each with the reason."""
+    """Members of those families that cannot run here, each with the reason."""
     unit: str = ""
-    """Of fitness and return."""
+    """The unit of fitness and of return."""
     measure: Measure
     explain: str
     """Markdown."""
     legend: tuple[Mark, ...] = ()
     tuning: tuple[Tuning, ...] = ()
+    shows_first: tuple[Kind, ...] = ()
+    """The kinds of plug-in that open in this lab, unless the open lab suits them."""
+    gymnasium_id: str = ""
+    """The name under which `app.gym` registers the world."""
+    fitness_settings: tuple[str, ...] = ()
+    """World settings that only shape the fitness, so that a student's own may make them unused."""
 
     def offered(self) -> list[str]:
-        """The names of its algorithms."""
+        """The names of the algorithms that run in this lab."""
         wanted = [name for word in self.algorithms for name in ALGORITHMS if _means(word, name)]
         suited = [name for name in dict.fromkeys(wanted) if not self.why_not(name)]
         return sorted(suited, key=lambda name: name == "random")
@@ -141,13 +149,13 @@ class Lab(Data):
                 for key in rule.model_fields_set:
                     value = getattr(rule, key)
                     merged[key] = {**merged.get(key, {}), **value} if type(value) is dict else value
-        if algorithm in PLUGINS:  # a student's defaults stand, and the tips are about ours
+        if algorithm in PLUGINS:  # The tuning and the tips are for the built-in algorithms.
             merged |= {"algorithm": {}, "tips": (), "caveat": ""}
         return Tuning.model_construct(**merged)
 
 
 class PlannedChange(Data):
-    """A change that a preset makes by itself, after so many rounds and steps."""
+    """A change that a preset or a scene makes by itself, at a given round and step."""
 
     round: NonNegativeInt = 0
     step: NonNegativeInt = 0
@@ -160,7 +168,7 @@ class PlannedChange(Data):
 
 
 class Preset(Data):
-    """A file of `resources/presets`: a run, or a race of two, worth coming back to."""
+    """A file of `resources/presets`: a ready-made run, or a race of two."""
 
     title: str
     about: str
@@ -180,7 +188,7 @@ class Preset(Data):
     beside: bool = False
     """Whether present mode puts the card beside the stage, so that both are tall."""
     notes: dict[str, Any] = {}
-    """What its stage starts out showing: the first `notes` of its link."""
+    """The first values of fields of the stage's view state."""
     rival: str | None = None
     """The algorithm that it races."""
     rival_set: dict[str, Any] = {}
@@ -202,6 +210,7 @@ class Explanation(Data):
 
 
 def _means(word: str, algorithm: str) -> bool:
+    """Whether a word in a lab's file stands for this algorithm, by name or by family."""
     entry = ALGORITHMS[algorithm]
     return word in (algorithm, entry.family, entry.like)
 
@@ -253,7 +262,7 @@ def _gym_lab(name: str) -> Lab:
 
 @cache
 def _fitness_lab(plugin: Plugin, title: str) -> Lab:
-    """A fitness function has a lab of its own: its world's, with the optimisers alone."""
+    """A student's fitness function gets a copy of its world's lab, with only the optimisers."""
     base = _lab(plugin.world)
     evolving = ("optimisers", "graphs")
     algorithms = [
@@ -268,12 +277,22 @@ def _fitness_lab(plugin: Plugin, title: str) -> Lab:
         "explain": explain,
         "algorithms": algorithms,
     }
-    if plugin.world == "landscape":  # its measure is the fitness itself, which is the student's
+    if built_in_world_type(plugin.world).is_only_its_fitness:
         changed["measure"] = Measure(key=base.measure.key, title="Your fitness")
     own = Tuning(tips=(), caveat="", charts=())
-    if plugin.world == "landscape" and ".fitness" not in plugin.source:  # theirs replaces ours
-        own = own.model_copy(update={"unused": ("function", "narrowness", "shift")})
+    if base.fitness_settings and not plugin.reads_fitness:
+        own = own.model_copy(update={"unused": base.fitness_settings})
     return base.model_copy(update=changed | {"tuning": (*base.tuning, own)})
+
+
+def built_in_world_type(name: str) -> type[World[Any]]:
+    """The class of a world that is not a plug-in."""
+    if name.startswith(GYM):
+        from sim.gym.world import world_for
+
+        return world_for(name.removeprefix(GYM))
+    found: type[World[Any]] = resolve_name(_lab(name).source)
+    return found
 
 
 def labs() -> dict[str, Lab]:

@@ -12,7 +12,7 @@ MAX_TEXT_FILE = 2_000_000  # bytes
 
 
 def parse_assignments(world: str, assignments: Iterable[str]) -> dict[str, Any]:
-    """Settings as typed after `--set`. Only here does a file's name stand for its text."""
+    """Read what was typed after `--set`. A file's name is replaced by its text, here only."""
     model = catalog.world_type(world).settings_type
     typed: dict[str, Any] = {}
     brought: dict[str, dict[str, Any]] = {}
@@ -35,9 +35,9 @@ def parse_assignments(world: str, assignments: Iterable[str]) -> dict[str, Any]:
 
 
 def settings_from_file(model: type[Settings], key: str, path: Path) -> dict[str, Any]:
-    """The world's settings that a file stands for: its text, unless the world knows better.
+    """The world's settings that a file gives. Usually that is one setting, with the file's text.
 
-    A model may define `brought_by_file(text)`, as the maze does to offer the robot that suits it.
+    A settings class may define `brought_by_file(text)` to set others that suit the file.
     """
     text = read_setting_file(model, key, path)
     brought_by_file = getattr(model, "brought_by_file", None)

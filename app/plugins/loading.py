@@ -1,4 +1,4 @@
-"""Loads a student's file on purpose, and writes the templates that they start from."""
+"""Loads a student's file when the user asks, and writes the templates that students start from."""
 
 import re
 from itertools import chain, count
@@ -60,7 +60,7 @@ def _free_name(name: str, path: Path) -> str:
 
 
 def died(path: Path) -> PluginError:
-    """The error for a file that takes its worker down."""
+    """The error for a file that crashes its worker."""
     return PluginError(f"{path.name} ended its process while it was loading.")
 
 
@@ -73,7 +73,7 @@ def too_slow(path: Path) -> PluginError:
 
 
 def first_spec(plugin: Plugin, current: Spec | None = None) -> Spec:
-    """A run that shows a plug-in: in the current world, and with its seed, where that suits."""
+    """A first run for a plug-in. It keeps the current world and seed if it can."""
     seed = current.seed if current else 0
     if plugin.kind == "fitness":
         offered = lab(plugin.name).offered()
@@ -81,7 +81,8 @@ def first_spec(plugin: Plugin, current: Spec | None = None) -> Spec:
         return make_spec(plugin.name, current.algorithm if current and suits else offered[0], seed)
     if current and plugin.name in lab(current.world).offered():
         return rival_spec(current, plugin.name)
-    return make_spec("walker" if plugin.kind == "optimiser" else "grid", plugin.name, seed)
+    world = next(name for name, found in labs().items() if plugin.kind in found.shows_first)
+    return make_spec(world, plugin.name, seed)
 
 
 def template(kind: str) -> str:

@@ -1,5 +1,6 @@
 """Imports a student's file and describes it as plain data. This runs only in a worker."""
 
+import ast
 import inspect
 from dataclasses import replace
 from itertools import chain
@@ -34,7 +35,12 @@ def read(name: str, path: str, source: str) -> Plugin:
     about = f"{rest.strip()}\n\n{caution}".strip()
     found = Plugin(name, path, source, "fitness", title, about, settings, unrepeatable=caution)
     if kind is None:
-        return replace(found, world=_world(student, settings))
+        attributes = [
+            node.attr for node in ast.walk(ast.parse(source)) if type(node) is ast.Attribute
+        ]
+        return replace(
+            found, world=_world(student, settings), reads_fitness="fitness" in attributes
+        )
     if inspect.isabstract(kind):
         lacking = " and ".join(sorted(kind.__abstractmethods__))
         raise PluginError(f"{student.file}: {kind.__name__} must define {lacking}.")

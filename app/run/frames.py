@@ -37,7 +37,7 @@ class Frame:
     request: ReplayRequest | None
     insight: Insight
     last_step: Any
-    """What the latest single step did: see the run's loop."""
+    """What the latest single step did. Each loop has its own record for this."""
     finished: bool
 
 
@@ -73,7 +73,8 @@ def _world(name: str, settings: State) -> World[Any]:
 
 def replay(world: str, request: ReplayRequest) -> Replay:
     """Simulate again whatever the stage is to show."""
-    return _world(world, request.settings).replay(request)
+    graphs = isinstance(request, Generation) and request.space.network is not None
+    return _world(world, request.settings).for_optimiser(graphs).replay(request)
 
 
 def ask_world(world: str, settings: State, question: Question[Any]) -> Any:
@@ -82,7 +83,7 @@ def ask_world(world: str, settings: State, question: Question[Any]) -> Any:
 
 
 def score_and_replay(world: str, settings: State, genomes: Array) -> tuple[Generation, Replay]:
-    """Score and replay genomes that are no part of a run."""
+    """Score and replay genomes without affecting any run."""
     problem = _world(world, settings).problem()
     scores, count = problem.evaluate(genomes), len(genomes)
     best = int(scores.comparable.argmax())
@@ -92,7 +93,7 @@ def score_and_replay(world: str, settings: State, genomes: Array) -> tuple[Gener
 
 
 def first_looks(records: list[Record]) -> list[FirstLook]:
-    """What each of some new runs first puts on stage."""
+    """Make the first picture of each of these new runs."""
     looks = []
     for record in records:
         run = Run(record)
@@ -104,7 +105,7 @@ def first_looks(records: list[Record]) -> list[FirstLook]:
 
 
 def ensure_something_to_show(run: Run) -> None:
-    """Before its first generation, evolution has nobody to show: run that one."""
+    """Run the first generation if there is none yet, so that the stage is not empty."""
     if run.record.moment == Moment() and run.loop.view()[0] is None:
         run.next_round()
 
@@ -115,34 +116,34 @@ def warm_up() -> None:
 
 
 _pool = cache(make_pool)
-_held: dict[int, tuple[Run, dict[int, State]]] = {}
-"""This worker's runs by lane, each with the checkpoints that the window has of it."""
+_open: dict[int, tuple[Run, dict[int, State]]] = {}
+"""This worker's runs by lane, each with the checkpoints that the window already has."""
 
 
 def load(lane: int, record: Record, workers: int) -> tuple[Frame, Delta]:
-    """Hold a run in this worker from now on."""
+    """Open a run in this worker. Later calls refer to it by its lane."""
     known = dict(record.checkpoints)
-    _held[lane] = Run(record, _pool(workers)), known
+    _open[lane] = Run(record, _pool(workers)), known
     return work(lane, [])
 
 
 def work(lane: int, calls: list[Call]) -> tuple[Frame, Delta]:
-    """Call methods of a held run, then report what has changed."""
-    run, known = _held[lane]
+    """Call methods of an open run, and report what has changed."""
+    run, known = _open[lane]
     for method, *args in calls:
         method(run, *args)
     run.checkpoint()
     answer = frame_of(run), run.record.delta(run.first_changed_row, known)
     run.first_changed_row = len(run.record.history)
-    _held[lane] = run, dict(run.record.checkpoints)
+    _open[lane] = run, dict(run.record.checkpoints)
     return answer
 
 
 def reproduces(lane: int) -> bool:
-    """Whether a held run's champion scores here as it did where it was saved."""
-    return _held[lane][0].loop.reproduces()
+    """Whether an open run's champion scores the same here as where it was saved."""
+    return _open[lane][0].loop.reproduces()
 
 
 def open_runs(lanes: int) -> list[Run]:
     """The runs that this worker has for the window."""
-    return [_held[lane][0] for lane in range(lanes)]
+    return [_open[lane][0] for lane in range(lanes)]

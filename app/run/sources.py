@@ -1,33 +1,68 @@
-"""The source files behind a run, for students to read."""
+"""The source code behind a run, for students to read."""
 
-import re
+import ast
 from pathlib import Path
+from typing import NamedTuple
 
 from app import catalog
 from app.run.loops import loop_type
 from app.spec import Spec
 from resources import FOLDER
 
+NOT_MATHEMATICS = ("algorithms.api", "algorithms.serialiser")
 
-def sources(spec: Spec) -> dict[str, str]:
-    """By name, the text of any plug-in, the algorithm, the neighbours it imports, and its loop."""
+
+class Source(NamedTuple):
+    """A file's text, and the line to open it at, counted from 0."""
+
+    text: str
+    line: int = 0
+
+
+def sources(spec: Spec) -> dict[str, Source]:
+    """By file name: any plug-ins, the algorithm, the mathematics that it uses, and its loop."""
     plugins = [catalog.PLUGINS[name] for name in spec.plugins]
-    own = {Path(plugin.path).name: plugin.source for plugin in plugins}
+    found = {Path(plugin.path).name: Source(plugin.source) for plugin in plugins}
     if spec.algorithm in catalog.PLUGINS:
-        found, text = [], catalog.PLUGINS[spec.algorithm].source
+        modules = _imports(catalog.PLUGINS[spec.algorithm].source)
     else:
-        found = [catalog.algorithm_type(spec.algorithm).__module__]
-        text = _path(found[0]).read_text(encoding="utf-8")
-    pattern = r"^from (algorithms\.(?:evolution|learning)[\w.]*) import (\w+)"
-    for package, name in re.findall(pattern, text, re.MULTILINE):
-        found.append(package if package.count(".") > 1 else f"{package}.{name}")
-    found.append(loop_type(spec.algorithm).__module__)
-    return own | {
-        f"{name.replace('.', '/')}.py": _path(name).read_text(encoding="utf-8")
-        for name in found
-        if _path(name).is_file()
-    }
+        kind = catalog.algorithm_type(spec.algorithm)
+        text = _read(kind.__module__)
+        found[_file(kind.__module__)] = Source(text, _update_line(text, kind.__name__))
+        modules = _imports(text)
+    for module in modules:  # the list grows as further imports are found
+        if _file(module) not in found:
+            found[_file(module)] = Source(text := _read(module))
+            modules += _imports(text)
+    loop = loop_type(spec.algorithm).__module__
+    return found | {_file(loop): Source(_read(loop))}
 
 
-def _path(module: str) -> Path:
-    return FOLDER.parent.joinpath(*module.split(".")).with_suffix(".py")
+def _update_line(text: str, class_name: str) -> int:
+    """Where an algorithm's update begins. It is always the first method after `__init__`."""
+    classes = {node.name: node for node in ast.parse(text).body if isinstance(node, ast.ClassDef)}
+    methods = [node for node in classes[class_name].body if isinstance(node, ast.FunctionDef)]
+    return next((method.lineno - 1 for method in methods if method.name != "__init__"), 0)
+
+
+def _imports(text: str) -> list[str]:
+    """The modules of `algorithms` that some source imports, apart from the interfaces."""
+    named = []
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.ImportFrom) and node.module:
+            named += [node.module, *(f"{node.module}.{each.name}" for each in node.names)]
+    return [
+        module
+        for module in named
+        if module.startswith("algorithms.")
+        and not module.startswith(NOT_MATHEMATICS)
+        and (FOLDER.parent / _file(module)).is_file()
+    ]
+
+
+def _file(module: str) -> str:
+    return module.replace(".", "/") + ".py"
+
+
+def _read(module: str) -> str:
+    return (FOLDER.parent / _file(module)).read_text(encoding="utf-8")

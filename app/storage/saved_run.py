@@ -83,7 +83,7 @@ def to_record(saved: SavedRun, saved_format: int) -> Record:
         edited_plugins.log_edits(record, edited)
     _check_log(record)
     if saved_format == 1:
-        from app.storage.migrations import upgrade_checkpoints
+        from app.storage.format_1 import upgrade_checkpoints
 
         upgrade_checkpoints(record)
     if record.checkpoints and spec.algorithm in (plugin.name for plugin in edited):

@@ -1,4 +1,4 @@
-"""Students' own code. Only workers run it: the window holds a `Plugin`, which is plain data."""
+"""Runs students' own code, in workers only. The window has just a `Plugin`, which is plain data."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -39,6 +39,8 @@ class Plugin:
     commands: tuple[str, ...] = ()
     unrepeatable: str = ""
     """A sentence on why a seed may not repeat its runs; empty if no reason is known."""
+    reads_fitness: bool = False
+    """Whether a fitness function builds on the world's own, `trial.fitness`."""
 
     @cached_property
     def digest(self) -> str:

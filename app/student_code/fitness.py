@@ -1,29 +1,23 @@
 """A world in which a student's function says what is fit."""
 
 import zlib
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass
 from numbers import Real
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from algorithms.api import Array, Problem, Scores, Settings
+from algorithms.api import Array, Floats, Problem, Scores, Settings
 from algorithms.serialiser.kinds import GENERATORS
-from app import catalog
 from app.student_code import Plugin
 from app.student_code.algorithms import describe
 from app.student_code.dice import Dice
 from app.student_code.student import Student
 from sim.api import World
-from sim.landscape import cell_centres
 from sim.records import Generation, Replay, ReplayRequest
-from sim.records.landscape import Patch, Terrain
-from sim.records.walker import Walks
-
-MAP_CELLS = 120
-"""A side of the picture of a student's own landscape."""
+from sim.stalls import Progress
 
 
 class Trial(SimpleNamespace):
@@ -33,12 +27,13 @@ class Trial(SimpleNamespace):
         raise AttributeError(f"the trial has no {name!r}. It has: {', '.join(vars(self))}.")
 
 
-class Rejudged(Problem):
-    """The world's own trials, with the student's fitness."""
+class OwnProblem(Problem):
+    """Runs the world's own trials, and scores each with the student's function."""
 
-    def __init__(self, plugin: Plugin, base: Problem, settings: Settings) -> None:
-        self.base, self.chunk, self.space = base, base.chunk, base.space
-        self.is_landscape = plugin.world == "landscape"
+    def __init__(self, plugin: Plugin, world: World[Any], settings: Settings) -> None:
+        self.base = world.problem()
+        self.chunk, self.space = self.base.chunk, self.base.space
+        self.replaces_world = world.is_only_its_fitness
         self.student = Student(plugin.path, plugin.source)
         variables = vars(self.student.module).values()
         self.generators = [each for each in variables if type(each) in GENERATORS]
@@ -46,27 +41,27 @@ class Rejudged(Problem):
         self.settings = self.student.settings(own, "world")
 
     def evaluate(self, population: Array) -> Scores:
-        scores = self.base.evaluate(population)
+        return self._rescored(population, self.base.evaluate(population))
+
+    def evaluate_in_run(
+        self, population: Array, seeds: Array, stop_if_cancelled: Callable[[], None]
+    ) -> Scores:
+        scores = self.base.evaluate_in_run(population, seeds, stop_if_cancelled)
+        return self._rescored(population, scores)
+
+    def _rescored(self, population: Array, scores: Scores) -> Scores:
         details = {name: column.tolist() for name, column in scores.details.items()}
-        fitness = np.array(
-            [
-                self._judge(
-                    Trial(
-                        genes=genes.copy(),
-                        fitness=float(scores.fitness[row]),
-                        behaviour=scores.behaviour[row].copy(),
-                        **{name: column[row] for name, column in details.items()},
-                    )
-                )
-                for row, genes in enumerate(population)
-            ]
-        )
-        # A landscape is nothing but its fitness, so there the world's own verdicts no longer hold.
-        kept = {"height": fitness} if self.is_landscape else scores.details
-        return Scores(fitness, scores.behaviour, kept)
+        fitness = np.empty(len(population))
+        for row, genes in enumerate(population):
+            measured = {name: column[row] for name, column in details.items()}
+            usual, behaviour = float(scores.fitness[row]), scores.behaviour[row].copy()
+            trial = Trial(genes=genes.copy(), fitness=usual, behaviour=behaviour, **measured)
+            fitness[row] = self._judge(trial)
+        kept = {"height": fitness} if self.replaces_world else scores.details
+        return Scores(fitness, scores.behaviour, kept, scores.seeds)
 
     def _seed_chance(self, seed: int) -> None:
-        """Chance follows from the genes, so that an individual scores the same on any worker."""
+        """Seed every source of random numbers, so that an individual always scores the same."""
         self.student.imports.dice = Dice(lambda: seed)
         for number, generator in enumerate(self.generators, 1):
             if isinstance(generator, np.random.Generator):
@@ -86,40 +81,38 @@ class Rejudged(Problem):
 
 
 class OwnFitness(World[Settings]):
-    """The class needs only the plug-in's plain data. `problem` imports the student's file."""
+    """A built-in world with a student's fitness. Only `problem` imports the student's file."""
 
     plugin: ClassVar[Plugin]
+    base_type: ClassVar[type[World[Any]]]
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        self.base = catalog.world_type(self.plugin.world)(settings)
+    @property
+    def base(self) -> World[Any]:
+        return self.base_type(self.settings).for_optimiser(self.graphs)
+
+    def problem(self) -> Problem:
+        return OwnProblem(self.plugin, self.base, self.settings)
+
+    def replay(self, request: ReplayRequest) -> Replay:
+        assert isinstance(request, Generation)
+        fitness = FitnessFunction(self.plugin.title, type(self), self.settings)
+        return self.base.replay_with_fitness(request, fitness)
 
     def answer(self, question: Any) -> Any:
         return self.base.answer(question)
 
-    def problem(self) -> Problem:
-        return Rejudged(self.plugin, self.base.problem(), self.settings)
-
-    def replay(self, request: ReplayRequest) -> Replay:
-        """Where a stage shows fitness, it shows the student's."""
-        replay = self.base.replay(request)
-        if isinstance(replay, Terrain):
-            squares = [(each.left, each.bottom, each.side) for each in replay.patches]
-            patches = [_patch(type(self), self.settings, *square) for square in squares]
-            return replace(replay, title=self.plugin.title, patches=patches, summit=None)
-        if isinstance(replay, Walks) and isinstance(request, Generation):
-            pairs = zip(replay.entrants, request.scores.fitness.tolist(), strict=True)
-            entrants = [replace(each, terms={"Your function": fit}) for each, fit in pairs]
-            return replace(replay, entrants=tuple(entrants))
-        return replay
+    @classmethod
+    def why_stalled(cls, progress: Progress) -> str | None:
+        return cls.base_type.why_stalled(progress)
 
 
-@lru_cache(maxsize=8)
-def _patch(
-    kind: type[OwnFitness], settings: Settings, left: float, bottom: float, side: float
-) -> Patch:
-    places = cell_centres(left, bottom, side, MAP_CELLS)
-    heights = kind(settings).problem().evaluate(places).fitness
-    known = np.isfinite(heights)
-    heights[~known] = heights[known].min() if known.any() else 0.0
-    return Patch(left, bottom, side, heights.reshape(MAP_CELLS, MAP_CELLS))
+@dataclass(frozen=True)
+class FitnessFunction:
+    """The student's fitness as a function of genomes, for a stage that draws it."""
+
+    title: str
+    world: type[OwnFitness]
+    settings: Settings
+
+    def __call__(self, genomes: Array) -> Floats:
+        return self.world(self.settings).problem().evaluate(genomes).fitness

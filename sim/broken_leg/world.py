@@ -21,6 +21,8 @@ from sim.records.broken_leg import (
     read_repertoire,
 )
 from sim.records.walker import DAMAGES, LEG_NAMES, Walk
+from sim.stalls import Progress
+from sim.walker import judging
 from sim.walker.controllers import Oscillators
 from sim.walker.physics import TICKS
 from sim.walker.settings import Conditions
@@ -146,15 +148,18 @@ class BrokenLeg(World[BrokenLegSettings]):
 
     settings_type = BrokenLegSettings
 
+    @classmethod
+    def why_stalled(cls, progress: Progress) -> str:
+        return judging.why_stalled(progress)
+
     def problem(self) -> Gaits:
         return Gaits(self.settings)
 
     def replay(self, request: ReplayRequest) -> Recovery:
         assert isinstance(request, Generation)
         gaits = self.problem()
-        shown = (
-            0 if request.size == 1 else request.champion
-        )  # a lone trial is the news, however it went
+        # Trial and error tries one gait at a time, and that gait is shown even if it did badly.
+        shown = 0 if request.size == 1 else request.champion
         walk = gaits.walk(request.genomes[shown])
         champion = gaits.walk(gaits.repertoire.genomes[0])
         return Recovery(walk.seconds + PAUSE, walk, champion, baselines(self.settings))

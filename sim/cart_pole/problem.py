@@ -1,12 +1,13 @@
 """The cart-pole for an optimiser: each genome is a network that chooses the push."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from algorithms.api import Array, Floats, Problem, Scores, SearchSpace
-from algorithms.networks.controllers import Brain, Think
+from algorithms.api import Array, Floats, Problem, Scores
+from algorithms.networks.controllers import Think, brain_type
 from sim.cart_pole.physics import START, advance, failed
 from sim.cart_pole.settings import CartPoleSettings
 from sim.records.cart_pole import MAX_ANGLE, MAX_STEPS, SENSES, SOLVED, SPANS, TRACK, sensed
@@ -20,24 +21,21 @@ class Balancers(Problem):
 
     chunk = 64
 
-    def __init__(self, settings: CartPoleSettings) -> None:
+    def __init__(self, settings: CartPoleSettings, graphs: bool = False) -> None:
         self.settings = settings
         self.senses = list(sensed(settings.velocities))
         self.spans = np.take(SPANS, self.senses)
         hidden = (settings.neurons,) if settings.neurons else ()
-        self.brain = Brain(tuple(SENSES[sense] for sense in self.senses), hidden, ("push",))
-        self.space = SearchSpace(
-            self.brain.genes,
-            behaviour_names=("Final position", "Mean lean"),
-            network=self.brain.ends,
-        )
+        inputs = tuple(SENSES[sense] for sense in self.senses)
+        self.brain = brain_type(graphs)(inputs, hidden, ("push",))
+        self.space = replace(self.brain.space, behaviour_names=("Final position", "Mean lean"))
 
     def decide(self, think: Think, states: Floats) -> Array:
-        """The push for each row of states: right if the output is above zero."""
+        """The push in each state: 1 (right) if the network's output is above zero, or else -1."""
         return np.where(think(states[:, self.senses] / self.spans)[:, 0] > 0, 1, -1)
 
     def play(self, genomes: Array, states: Floats) -> Iterator[tuple[Floats, Array]]:
-        """Each tick's states and pushes, a row a genome. One that has failed pushes 0 and stays."""
+        """Yield every cart's state and push at each tick. A failed cart stays, with push 0."""
         think, going = self.brain.population(genomes), np.ones(len(genomes), bool)
         for _ in range(MAX_STEPS):
             pushes = self.decide(think, states) * going

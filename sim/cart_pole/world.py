@@ -33,15 +33,8 @@ class CartPole(World[CartPoleSettings]):
     random_episodes = True
     keeps_best_policy = True
 
-    def __init__(self, settings: CartPoleSettings, features: bool = False) -> None:
-        super().__init__(settings)
-        self.features = features
-
-    def for_learner(self, features: bool) -> "CartPole":
-        return CartPole(self.settings, features)
-
     def problem(self) -> Balancers:
-        return Balancers(self.settings)
+        return Balancers(self.settings, self.graphs)
 
     def environment(self, rng: random.Random) -> Balance:
         return Balance(self.settings, self.features, rng)
@@ -52,7 +45,7 @@ class CartPole(World[CartPoleSettings]):
         return replace(trial, metrics=trial.metrics | {"solved": solved})
 
     def test_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
-        """Carts move together at little cost, so this always takes many starts."""
+        """Many carts cost little more than one, so a genome is always tested from many starts."""
         count = min(effort.most_episodes, CARTS_A_TEST * effort.fewest)
         starts = np.random.default_rng(rng.getrandbits(64)).uniform(-START, START, (count, 4))
         ticks = self.problem().play(np.repeat(genome[None], count, axis=0), starts)
@@ -84,18 +77,20 @@ class CartPole(World[CartPoleSettings]):
 
     def _prefers(self, insight: Insight, states: Floats) -> Array:
         """The greedy push in each state; 0 where both are valued alike."""
-        eyes = self.environment(random.Random(0))
+        environment = self.environment(random.Random(0))
         if isinstance(insight, QNetwork):
-            values = insight.values(np.array([eyes.features(state) for state in states.tolist()]))
+            values = insight.values(
+                np.array([environment.features(state) for state in states.tolist()])
+            )
         elif isinstance(insight, QTable):
-            values = insight.values[[eyes.cell(state) for state in states.tolist()]]
+            values = insight.values[[environment.cell(state) for state in states.tolist()]]
         else:
             values = np.zeros((len(states), 2))
         preference: Array = np.sign(values[:, 1] - values[:, 0])
         return preference
 
     def _replay_generation(self, request: Generation) -> Balancing:
-        """Everyone from the first of the starts."""
+        """Every individual is replayed from the same start."""
         problem, champion = self.problem(), request.genomes[request.champion]
         start = np.tile(STARTS[0], (len(request.genomes), 1))
         ticks = [(start, np.zeros(len(start), int)), *problem.play(request.genomes, start)]

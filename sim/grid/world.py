@@ -9,13 +9,14 @@ from algorithms.api import Insight, Policy, State
 from algorithms.api.tables import Plan, QTable
 from algorithms.mdp.model import Model
 from sim.api import PolicyResult, World
-from sim.grid import exact
+from sim.grid import exact, format_1
 from sim.grid.environment import GridEnvironment, walk_of
 from sim.grid.measures import Measures, measure
 from sim.grid.rules import rules_for
 from sim.grid.settings import GridSettings
 from sim.records import Episodes, ReplayRequest
 from sim.records.grid import CLIFF, GOAL, PIT, WALL, ExactValues, GridReplay, Solution
+from sim.stalls import Progress
 from sim.testing import Effort
 
 STEP_SECONDS = 0.16
@@ -92,6 +93,14 @@ class GridWorld(World[GridSettings]):
         undefined = rules.grid.where(WALL) | (rules.acting & ~rules.valued(insight.gamma))
         shown = np.where(undefined, np.array(None), values).reshape(rules.grid.shape)
         return {"values": shown.tolist(), "error": exact.error(rules, insight)}
+
+    @classmethod
+    def why_stalled(cls, progress: Progress) -> str:
+        return progress.goal_unseen()
+
+    @classmethod
+    def upgrade_format_1(cls, run: dict[str, Any]) -> None:
+        format_1.upgrade(run)
 
     def replay(self, request: ReplayRequest) -> GridReplay:
         assert isinstance(request, Episodes) and isinstance(request.insight, QTable)

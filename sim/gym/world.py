@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.api import Array, InputError, Policy
 from sim.api import PolicyResult, World, play
+from sim.gym import format_1
 from sim.gym.environment import GymEnvironment
 from sim.gym.problem import Policies, names
 from sim.gym.settings import GymSettings, settings_for
@@ -23,47 +24,44 @@ class GymWorld(World[GymSettings]):
     random_episodes = True
     keeps_best_policy = True
 
-    def __init__(self, settings: GymSettings, features: bool = False) -> None:
-        super().__init__(settings)
-        self.features = features
-
-    def for_learner(self, features: bool) -> "GymWorld":
-        return type(self)(self.settings, features)
-
     def problem(self) -> Policies:
         return Policies(self.settings)
 
     def environment(self, rng: random.Random) -> GymEnvironment:
-        guest = GymEnvironment(self.settings, rng, self.features)
-        if reason := guest.why_not(self.features):
+        environment = GymEnvironment(self.settings, rng, self.features)
+        if reason := environment.why_not(self.features):
             raise InputError(reason)
-        return guest
+        return environment
 
     def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
         return _with_mean(super().test_policy(policy, rng, effort))
 
     def test_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
         problem = self.problem()
-        problem.guest.rng = rng
-        trial = play(problem.guest, problem.policy(genome), effort)
+        problem.environment.rng = rng
+        trial = play(problem.environment, problem.policy(genome), effort)
         return {"mean_return": trial.metrics["greedy_return"]} | trial.returns.precision
 
     def test_random_actions(self, rng: random.Random) -> PolicyResult:
-        guest = self.problem().guest
-        guest.rng = rng
-        return _with_mean(play(guest, lambda _: guest.random_action(), CAREFUL))
+        environment = self.problem().environment
+        environment.rng = rng
+        return _with_mean(play(environment, lambda _: environment.random_action(), CAREFUL))
+
+    @classmethod
+    def upgrade_format_1(cls, run: dict[str, Any]) -> None:
+        format_1.upgrade(run)
 
     def replay(self, request: ReplayRequest) -> Trace:
         if isinstance(request, Generation):
-            problem = self.problem()
-            problem.play(problem.policy(request.genomes[request.champion]), seed=0)
-            tape = problem.guest.tape()
+            champion = request.genomes[[request.champion]]
+            tape = request.scores.best_result or self.problem().evaluate(champion).best_result
+            assert tape is not None
         else:
             assert isinstance(request, Episodes)
             tape = request.tapes["greedy"]
-        guest = GymEnvironment(self.settings, random.Random(0), features=False)
-        guest.start(tape["seed"])
-        steps = [guest.step(action) for action in tape["actions"]]
+        environment = GymEnvironment(self.settings, random.Random(0), features=False)
+        environment.start(tape["seed"])
+        steps = [environment.step(action) for action in tape["actions"]]
         seen = np.array([step[0] for step in steps], float).reshape(len(steps), -1)
         actions = np.array(tape["actions"], float).reshape(len(steps), -1)
         lines = dict(zip(names("Observation", seen.shape[1]), seen.T[:6], strict=False))

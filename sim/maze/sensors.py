@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from algorithms.api import Array, Floats, SearchSpace
-from algorithms.networks.controllers import Brain
+from algorithms.api import Array, Floats
+from algorithms.networks.controllers import brain_type
 from sim.maze.physics import TICK, crowd
 from sim.maze.settings import MazeSettings
 from sim.maze.survey import survey
@@ -15,7 +15,7 @@ NEAR = 25.0
 ACCELERATION = 0.5
 """The most that a tick adds to the speed (cm a tick) or to the rate of turn (degrees a tick)."""
 LIMIT = 3.0
-"""Of both."""
+"""The highest speed, and the highest rate of turn."""
 INPUTS = (
     "left",
     "front left",
@@ -35,7 +35,7 @@ _QUARTERS = np.array([[1], [3], [2], [0]], np.uint8)
 
 
 class Senses:
-    """What so many robots sense. This is much of a tick's work, so its arrays are made once."""
+    """Reads the sensors of many robots at once. It runs every tick, so it reuses its arrays."""
 
     def __init__(self, maze: Maze, count: int) -> None:
         goal = [[maze.goal, maze.goal]]  # as a wall of no length
@@ -47,7 +47,7 @@ class Senses:
         self._readings = np.empty((len(INPUTS), count), np.float32)
 
     def __call__(self, positions: Floats, cos: Array, sin: Array) -> Array:
-        """(robots, inputs): the six ranges, then the radar, with 1 for the goal's quarter."""
+        """A row for each robot: six ranges, then the radar, with 1 for the goal's quarter."""
         sides, products, readings = self._sides, self._products, self._readings
         here = positions.T.astype(np.float32, order="C")[:, None, None]
         x, y = offsets = np.subtract(self._points, here, out=self._offsets)
@@ -87,13 +87,14 @@ class Sensors:
 
     ticks_per_second = 80.0
 
-    def __init__(self, maze: Maze, settings: MazeSettings) -> None:
+    def __init__(self, maze: Maze, settings: MazeSettings, graphs: bool = False) -> None:
         self.maze, self.settings = maze, settings
-        self.brain = Brain(INPUTS, (settings.hidden,) if settings.hidden else (), OUTPUTS)
-        self.space = SearchSpace(self.brain.genes, network=self.brain.ends)
+        hidden = (settings.hidden,) if settings.hidden else ()
+        self.brain = brain_type(graphs)(INPUTS, hidden, OUTPUTS)
+        self.space = self.brain.space
 
     def drive(self, genomes: Array) -> tuple[Floats, Array]:
-        """Everyone's position and heading at each tick."""
+        """Every robot's position and heading at each tick."""
         count, ticks = len(genomes), max(1, round(self.maze.ticks * self.settings.time_allowed))
         think, sense = self.brain.population(genomes), Senses(self.maze, count)
         robots = crowd(self.maze, self.settings.sliding, count)

@@ -21,7 +21,7 @@ class Steering:
         self.space = SearchSpace(settings.moves, gene_names=names)
 
     def drive(self, genomes: Array) -> tuple[Floats, Array]:
-        """Everyone's position and heading at each tick."""
+        """Every robot's position and heading at each tick."""
         turns = (2 * genomes.T - 1) * self.settings.max_turn
         by_move = np.radians(self.maze.heading + turns.cumsum(axis=0), order="C")
         velocities = TOP_SPEED * np.stack([np.cos(by_move), np.sin(by_move)], axis=-1)

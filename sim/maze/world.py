@@ -24,10 +24,21 @@ from sim.records.maze import (
     MazeReplay,
 )
 from sim.records.maze_maps import find_maze
+from sim.stalls import Progress, all_true
 
 LONGEST_REPLAY = 6.0
 """Seconds. A longer journey is played faster."""
 COMPASS_TICKS_PER_SECOND = 40.0
+SEARCHING = 60
+"""Robots are stuck if they come no nearer, or find no new places, in this many generations."""
+GOAL_UNFOUND = (
+    "No robot has reached the goal, and they are getting no nearer. "
+    "Nearness may be leading them into a dead end: try novelty search."
+)
+GOAL_OUT_OF_REACH = (
+    "No robot has reached the goal, and they have stopped finding new places. "
+    "Check that there is a way, and enough moves or time for it."
+)
 
 
 class MazeProblem(Problem):
@@ -35,11 +46,13 @@ class MazeProblem(Problem):
 
     chunk = 256
 
-    def __init__(self, settings: MazeSettings) -> None:
+    def __init__(self, settings: MazeSettings, graphs: bool = False) -> None:
         self.maze, self.goal_radius = find_maze(settings.map), settings.goal_radius
-        self.controller: Steering | Sensors = (
-            Steering if settings.controller == "steering" else Sensors
-        )(self.maze, settings)
+        self.controller: Steering | Sensors
+        if settings.controller == "steering":
+            self.controller = Steering(self.maze, settings)
+        else:
+            self.controller = Sensors(self.maze, settings, graphs)
         self.space = replace(
             self.controller.space,
             start=(0.5 - settings.first_spread / 2, 0.5 + settings.first_spread / 2),
@@ -47,7 +60,7 @@ class MazeProblem(Problem):
         )
 
     def journeys(self, genomes: Array) -> Journeys:
-        """Drive everyone."""
+        """Drive every robot through the maze."""
         if not len(genomes):
             return stop_at_goal(self.maze, 0, np.empty((1, 0, 2)), np.empty((1, 0)))
         return stop_at_goal(self.maze, self.goal_radius, *self.controller.drive(genomes))
@@ -71,7 +84,7 @@ class MazeWorld(World[MazeSettings]):
     settings_type = MazeSettings
 
     def problem(self) -> MazeProblem:
-        return MazeProblem(self.settings)
+        return MazeProblem(self.settings, self.graphs)
 
     def environment(self, rng: random.Random) -> Compass:
         return Compass(find_maze(self.settings.map), self.settings)
@@ -84,6 +97,17 @@ class MazeWorld(World[MazeSettings]):
     def why_hopeless(self) -> str:
         if cut_off(find_maze(self.settings.map), self.settings.goal_radius):
             return f"The goal is cut off: there is no way to it {2 * RADIUS:g} cm wide."
+        return ""
+
+    @classmethod
+    def why_stalled(cls, progress: Progress) -> str:
+        if progress.scores is None:
+            return progress.goal_unseen()
+        if progress.selects_for == "fitness" and progress.is_stuck(SEARCHING):
+            return GOAL_UNFOUND
+        no_new_places = all_true(np.diff(progress.last("coverage", SEARCHING)) == 0)
+        if progress.selects_for == "variety" and no_new_places and progress.is_stuck():
+            return GOAL_OUT_OF_REACH
         return ""
 
     def replay(self, request: ReplayRequest) -> MazeReplay:

@@ -73,9 +73,8 @@ class Rhythm(Controller):
         swing, phase, middle = np.radians(joints.T)
         growth = np.minimum(1.0, self._times / 0.5)  # it sets off from standing
         wave = middle + growth * swing * np.sin(2 * pi * frequency * self._times + phase)
-        wave[:, ::2] += (
-            self._ways * middle[1::2] / 2
-        )  # folding a knee leaves the foot under the hip
+        # Turn each hip so that folding the knee leaves the foot under it.
+        wave[:, ::2] += self._ways * middle[1::2] / 2
         poses = np.clip(wave, *self._limits).tolist()
         body = Body(self.conditions, float(values[0]), poses[0], damage)
         return body, lambda body: poses[body.frame]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from sim.records.walker import Walk
+from sim.stalls import EPISODES, Progress, all_true
 from sim.walker.physics import TILT_LIMIT, Body
 from sim.walker.settings import WalkerSettings
 
@@ -19,18 +20,23 @@ FLOOR = -2.0
 """The fitness above which an elite adds to the QD score."""
 LAST_MOMENT = 0.25
 """The share that is lost by a fall at the very end, so that a last dive never pays."""
+ALL_FALLING = (
+    "Every walker falls, so there is no steady walk to build on. "
+    "Try smoother ground, more legs, or a fitness that pays for staying up."
+)
+ALWAYS_FALLING = "The walker falls in every episode. Try smoother ground, or less exploring."
 
 
 def succeeded(body: Body) -> bool:
     """Whether a finished trial counts as walking. What it would have slid anyway does not count."""
     spare = body.torso.position.x - SUCCESS_SPEED * body.conditions.seconds
-    return not body.fall and spare >= 0 and spare >= body.free_ride()  # that is slow, so it is last
+    return not body.fall and spare >= 0 and spare >= body.free_ride()  # free_ride is slow
 
 
 def fitness_terms(walk: Walk, settings: WalkerSettings) -> dict[str, float]:
     """Fitness is the sum of these, in metres. Standing still earns none of them."""
     distance, lasted = walk.distance, (len(walk.tilt) - 1) / settings.frames
-    if settings.fitness == "pace":  # how far it would get if it kept that up, which it need not
+    if settings.fitness == "pace":  # how far it would have gone at this speed, had it not fallen
         return {"Distance": distance, "Credit for time left": distance / lasted - distance}
     gained = max(distance, 0.0)
     tilting = gained * settings.tilt_cost * min(1.0, float(np.abs(walk.tilt).mean()) / TILT_LIMIT)
@@ -59,3 +65,10 @@ def behaviour(walk: Walk, name: str) -> float:
     """One measure of a gait, between 0 and 1."""
     measure, low, high = MEASURES[name]
     return min(1.0, max(0.0, (float(measure(walk)) - low) / (high - low)))
+
+
+def why_stalled(progress: Progress) -> str:
+    """Falling is the one cause of a stall that is particular to walkers."""
+    if progress.scores is None:
+        return ALWAYS_FALLING if all_true(progress.last("fell", EPISODES) > 0) else ""
+    return ALL_FALLING if progress.is_stuck() and progress.scores.details["fell"].all() else ""

@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.api import Array, Policy, Problem, Scores, SearchSpace
-from sim.api import PolicyResult, World, play
+from sim.api import PolicyResult, StudentFitness, World, play
 from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.walker import Entrant, OtherGrounds, Walks
+from sim.stalls import Progress
 from sim.testing import exactly
+from sim.walker import judging
 from sim.walker.controllers import Controller, FourGenes, Neural, Oscillators
 from sim.walker.judging import FLOOR, behaviour, fitness_terms, succeeded
 from sim.walker.physics import TICKS
@@ -62,6 +64,10 @@ class Walker(World[WalkerSettings]):
 
     settings_type = WalkerSettings
 
+    @classmethod
+    def why_stalled(cls, progress: Progress) -> str:
+        return judging.why_stalled(progress)
+
     def problem(self) -> Walking:
         return Walking(self.settings)
 
@@ -85,6 +91,12 @@ class Walker(World[WalkerSettings]):
         )
         duration = max(walk.seconds for walk in walks)
         return Walks(duration, self.settings.ground, entrants, names.index("greedy"), names=names)
+
+    def replay_with_fitness(self, request: Generation, fitness: StudentFitness) -> Walks:
+        walks = self.replay(request)
+        pairs = zip(walks.entrants, request.scores.fitness.tolist(), strict=True)
+        entrants = [replace(entrant, terms={"Your function": score}) for entrant, score in pairs]
+        return replace(walks, entrants=tuple(entrants))
 
     def answer(self, question: OtherGrounds) -> Scores:
         here = self.settings.model_dump()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from app.run.sources import sources
+from app.run.sources import Source, sources
 from ui.kit.layouts import Column
 from ui.kit.theme import look
 from ui.kit.widgets import Choice
@@ -15,7 +15,7 @@ from ui.page.lazy import WhenSeen
 from ui.run.workspace import Workspace
 
 AT_A_TIME = 150
-"""So many words are coloured between two frames."""
+"""How many words are coloured between two frames, so that the stage never stutters."""
 
 
 def colours(source: str) -> Iterator[tuple[int, int, str]]:
@@ -41,16 +41,17 @@ def colours(source: str) -> Iterator[tuple[int, int, str]]:
 
 
 class CodeTab(QWidget):
-    """The algorithm's file first, then the files that it builds on and its loop."""
+    """Opens at the algorithm's update. The other files are those that it uses, and its loop."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self._texts: dict[str, str] = {}
+        self._sources: dict[str, Source] = {}
         self.files = Choice("Source file")
         self.files.chosen.connect(self._show_file)
         self.text = QPlainTextEdit(readOnly=True, undoRedoEnabled=False)
         self.text.setAccessibleName("Source code")
+        self.text.setCenterOnScroll(True)  # so that any line, even the last, can be at the top
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -61,17 +62,20 @@ class CodeTab(QWidget):
         WhenSeen(self, workspace, self._build)
 
     def _build(self) -> None:
-        self._texts = {
-            n: text for spec in self.workspace.specs for n, text in sources(spec).items()
-        }
-        self.files.offer({name: name for name in self._texts})
+        self._sources = {}
+        for spec in self.workspace.specs:
+            for name, source in sources(spec).items():
+                if source.line or name not in self._sources:  # one racer may import the other
+                    self._sources[name] = source
+        self.files.offer({name: name for name in self._sources})
         family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
         self.text.setStyleSheet(f'font-family: "{family}"; font-size: {look.font_size("small")}px;')
-        self._show_file(next(iter(self._texts)))
+        self._show_file(next(iter(self._sources)))
 
     def _show_file(self, name: str) -> None:
         self.text.setCurrentCharFormat(QTextCharFormat())
-        self.text.setPlainText(self._texts[name])
+        self.text.setPlainText(self._sources[name].text)
+        self.text.verticalScrollBar().setValue(self._sources[name].line)
         self._colours = colours(self.text.toPlainText())
         self.colouring.start()
         self._colour_more()

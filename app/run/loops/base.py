@@ -1,4 +1,4 @@
-"""What a run asks of its loop."""
+"""The base of the loops. A loop makes an algorithm and a world work together."""
 
 import math
 import random
@@ -17,7 +17,7 @@ Row = dict[str, float]
 """A round's line of the history: `evaluations`, `steps`, `best_so_far`, `measure` and more."""
 
 FAIR_TRY = 50
-"""Evaluations after which a run that has learned nothing is told so."""
+"""After this many evaluations, a run that has learned nothing gets a warning."""
 ALL_ALIKE = (
     "Nothing has been learned: every try has scored the same, so nothing tells good from bad. "
     "Try longer episodes, more exploring or an easier task."
@@ -30,7 +30,7 @@ NO_BETTER = (
 
 
 class Loop(Stateful, ABC):
-    """Brings an algorithm and a world together, a round at a time."""
+    """Runs an algorithm in a world, one round at a time."""
 
     STATE: ClassVar[tuple[str, ...]] = (
         "algorithm",
@@ -40,9 +40,9 @@ class Loop(Stateful, ABC):
         "solved_at",
     )
     round_name: ClassVar[str]
-    """Generation, episode or sweep."""
+    """What a round is called, such as `generation`."""
     by_hand: ClassVar[bool] = False
-    """Whether `step` is finer than a round."""
+    """Whether `step` is smaller than a round, so that the user can go one action at a time."""
 
     algorithm: Algorithm[Any]
 
@@ -81,17 +81,17 @@ class Loop(Stateful, ABC):
         return False
 
     def change_algorithm(self, spec: Spec) -> None:
-        """Take up changed settings of the algorithm."""
+        """Give the algorithm its changed settings."""
         self.spec = spec
         self.algorithm.settings = spec.checked("algorithm")
 
     def change_world(self, spec: Spec) -> None:
-        """Take up changed settings of the world."""
+        """Give the world its changed settings."""
         self.world = type(self.world)(spec.checked("world"))
         self.spec = spec
 
     def score_afresh(self) -> None:
-        """The code that scores or searches has changed, so earlier scores no longer count."""
+        """Forget the earlier scores, because a student's code has changed."""
         self.best_so_far, self.solved_at = -math.inf, None
 
     def send_command(self, target: str, name: str, value: Any) -> None:
@@ -100,7 +100,7 @@ class Loop(Stateful, ABC):
 
     @abstractmethod
     def view(self) -> tuple[ReplayRequest | None, Insight]:
-        """Who is on stage, and what the algorithm holds. It changes nothing."""
+        """What the stage should replay, and the algorithm's insight. This changes nothing."""
 
     @abstractmethod
     def metrics(self) -> dict[str, Any]:
@@ -120,7 +120,9 @@ class Loop(Stateful, ABC):
         earned = metrics.get("greedy_return", metrics.get("mean_return", self.best_so_far))
         if self.all_alike and self.solved_at is None and math.isclose(earned, self.best_so_far):
             return metrics | {"warning": ALL_ALIKE}
-        own_fitness = self.spec.world in catalog.PLUGINS  # it may aim at anything
+        own_fitness = (
+            self.spec.world in catalog.PLUGINS
+        )  # a student's fitness may not aim at the return
         if world.random_episodes and not own_fitness:
             chance = world.test_random_actions(random.Random(f"chance {self.spec.seed}")).returns
             if earned <= chance.mean + 2 * math.hypot(chance.error, metrics["standard_error"]):
@@ -128,5 +130,5 @@ class Loop(Stateful, ABC):
         return metrics
 
     def reproduces(self) -> bool:
-        """Whether the champion scores here as the state says it did."""
+        """Whether the champion gets the same score here as the one that was saved."""
         return True

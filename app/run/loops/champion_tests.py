@@ -1,4 +1,7 @@
-"""Where episodes are random, a champion is measured on others than those that chose it."""
+"""Tests of a champion on fresh episodes, for worlds whose episodes are random.
+
+The episodes that made an individual the champion were probably lucky ones, so they flatter it.
+"""
 
 import random
 from typing import Any
@@ -16,26 +19,26 @@ REMEMBERED = 8
 
 
 class ChampionTests:
-    """A test depends only on the spec and the genome, so none needs saving.
+    """A test depends only on the spec and the genome, so no result needs to be saved.
 
-    Each purpose has episodes of its own. Those that break ties are never reported.
+    The curve, the final result and the breaking of ties each use different episodes.
     """
 
-    def __init__(self, spec: Spec) -> None:
-        plugin = catalog.PLUGINS.get(spec.world)  # an own fitness leaves the measure the world's
-        self.world = catalog.world_type(plugin.world if plugin else spec.world)(
-            spec.checked("world")
-        )
+    def __init__(self, spec: Spec, graphs: bool) -> None:
+        # A student's fitness function is tested on the measure of the world that it is for.
+        plugin = catalog.PLUGINS.get(spec.world)
+        kind = catalog.world_type(plugin.world if plugin else spec.world)
+        self.world = kind(spec.checked("world")).for_optimiser(graphs)
         self.needed = self.world.random_episodes
         self.seed, self.measure = spec.seed, lab(spec.world).measure.key
         self._results: dict[tuple[str, bytes], dict[str, Any]] = {}
 
     def for_curve(self, genome: Array) -> dict[str, Any]:
-        """A genome's metrics, well enough for the history."""
+        """A genome's metrics, measured precisely enough for the history."""
         return self._test(genome, "curve", CAREFUL)
 
     def final(self, genome: Array) -> dict[str, Any]:
-        """A genome's metrics, as the result of a run."""
+        """A genome's metrics, measured thoroughly as the run's result."""
         return self._test(genome, "result", THOROUGH)
 
     def solves(self, genome: Array) -> bool:
@@ -57,7 +60,7 @@ class ChampionTests:
         if result is None:
             rng = random.Random(f"{purpose} {self.seed}")
             result = self.world.test_genome(genome, rng, effort)
-        self._results[key] = result  # the most lately used come last
+        self._results[key] = result  # the most recently used result comes last
         if len(self._results) > REMEMBERED:
             del self._results[next(iter(self._results))]
         return result

@@ -1,4 +1,4 @@
-"""Ask, evaluate, tell."""
+"""The loop of evolution: ask the optimiser for genomes, score them, and tell it the scores."""
 
 import math
 from dataclasses import replace
@@ -17,9 +17,11 @@ from algorithms.api import (
     SearchSpace,
     State,
 )
+from algorithms.networks.graphs import join_graphs
 from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool
+from app.pool.worker import stop_if_cancelled
 from app.run.loops.base import Loop, Row
 from app.run.loops.champion_tests import ChampionTests
 from app.spec import Spec
@@ -27,31 +29,21 @@ from sim.api import World
 from sim.records import Generation
 
 ON_STAGE = 256
-"""The most that are shown at once; of a larger generation, an even sample by rank."""
+"""The most individuals that are shown at once. A larger generation is sampled evenly by rank."""
 COVERAGE_BINS = 20
-"""Coverage counts cells of this many a side over the first two behaviours."""
+"""Coverage is the share of a grid of the first two behaviours that has been reached."""
 SMALLEST_GAP = 1e-16
-"""Gaps to the optimum stop here, so that a logarithmic chart can show them."""
+"""The gap to the optimum is never recorded as less, so that a logarithmic chart can show it."""
 
 
 @lru_cache(maxsize=2)
-def _problem(kind: type[World[Any]], settings: Any) -> Problem:
-    return kind(settings).problem()
+def _problem(kind: type[World[Any]], settings: Any, graphs: bool) -> Problem:
+    return kind(settings).for_optimiser(graphs).problem()
 
 
-def _evaluate(kind: type[World[Any]], settings: Any, population: Array) -> Scores:
-    return _problem(kind, settings).evaluate(population)
-
-
-def _stacked(*populations: Array) -> Array:
-    """Populations end to end. Graphs differ in length, and are padded with empty genes."""
-    longest = max(each.shape[1] for each in populations)
-    return np.concatenate(
-        [
-            np.pad(each, [(0, 0), (0, longest - each.shape[1])] + [(0, 0)] * (each.ndim - 2))
-            for each in populations
-        ]
-    )
+def _evaluate(world: tuple[Any, ...], population: Array, seeds: Array) -> Scores:
+    """Score one piece of a population, in whichever process was given it."""
+    return _problem(*world).evaluate_in_run(population, seeds, stop_if_cancelled)
 
 
 class EvolutionLoop(Loop):
@@ -64,16 +56,18 @@ class EvolutionLoop(Loop):
 
     def __init__(self, spec: Spec, pool: Pool) -> None:
         super().__init__(spec, pool)
-        self.problem = _problem(type(self.world), self.world.settings)
         kind: Any = catalog.algorithm_type(spec.algorithm)
+        self.graphs = kind.genome_kind == "graphs"
+        self.problem = _problem(type(self.world), self.world.settings, self.graphs)
         rng = np.random.default_rng(spec.seed)
         self.algorithm = kind(spec.checked("algorithm"), self._space(), rng)
         self.reached = np.zeros((COVERAGE_BINS,) * min(2, self.problem.space.behaviours), bool)
         self.scored_under: State = spec.settings["world"]
+        """The world's settings when the kept scores were worked out."""
         self.code_changed = False
-        self.tests = ChampionTests(spec)
+        self.tests = ChampionTests(spec, self.graphs)
         self.scored: dict[str, tuple[Array, Scores]] = {}
-        """The `newest` generation and the `champion`, once there is one."""
+        """The genomes and scores of the `newest` generation and of the `champion`."""
 
     @classmethod
     def charts(cls, unit: str) -> tuple[Chart, ...]:
@@ -91,25 +85,29 @@ class EvolutionLoop(Loop):
 
     def advance(self) -> Row:
         if self._outdated:
-            self.scored_under, self.code_changed = self.spec.settings["world"], False
-            self.best_so_far, self.solved_at = -math.inf, None
-            self.scored.pop("champion", None)
-            self.tests = ChampionTests(self.spec)
-            self.reached[:] = False
-            self.algorithm.rescore(self._evaluate)
+            self._score_again()
         population = self.algorithm.ask()
         scores = self._evaluate(population)
         self.algorithm.tell(scores)
         self.scored["newest"] = population, scores
         return self._row(population, scores)
 
+    def _score_again(self) -> None:
+        """The world or a student's code has changed, so the earlier scores no longer count."""
+        self.scored_under, self.code_changed = self.spec.settings["world"], False
+        self.best_so_far, self.solved_at = -math.inf, None
+        self.scored.pop("champion", None)
+        self.tests = ChampionTests(self.spec, self.graphs)
+        self.reached[:] = False
+        self.algorithm.rescore(self._evaluate)
+
     def change_world(self, spec: Spec) -> None:
         super().change_world(spec)
-        self.problem = _problem(type(self.world), self.world.settings)
+        self.problem = _problem(type(self.world), self.world.settings, self.graphs)
         self.algorithm.space = self._space()
 
     def _space(self) -> SearchSpace:
-        """The world's floor for the QD score says nothing about a student's own fitness."""
+        """The problem's space. Its floor for the QD score does not suit a student's own fitness."""
         own = self.spec.world in catalog.PLUGINS
         return replace(self.problem.space, fitness_floor=0.0) if own else self.problem.space
 
@@ -122,17 +120,21 @@ class EvolutionLoop(Loop):
         return self.code_changed or self.scored_under != self.spec.settings["world"]
 
     def _evaluate(self, population: Array) -> Scores:
-        """Score a population, in pieces that other processes can share, and keep the records."""
-        size = self.problem.chunk
-        pieces = [population[i : i + size] for i in range(0, len(population), size)] or [population]
-        tasks = [(type(self.world), self.world.settings, piece) for piece in pieces]
-        parts = self.pool.map(_evaluate, tasks)
+        """Score a population, in pieces that can go to several processes."""
+        # Each evaluation of a run has a seed of its own, whichever process carries it out.
+        seeds = (self.spec.seed << 32) + self.evaluations + np.arange(len(population))
+        world, size = (type(self.world), self.world.settings, self.graphs), self.problem.chunk
+        pieces = [slice(start, start + size) for start in range(0, max(1, len(population)), size)]
+        parts = self.pool.map(
+            _evaluate, [(world, population[rows], seeds[rows]) for rows in pieces]
+        )
         scores = parts[0] if len(parts) == 1 else Scores.join(parts)
         if len(population):
-            self._keep_records(population, scores)
+            self._count(population, scores)
         return scores
 
-    def _keep_records(self, population: Array, scores: Scores) -> None:
+    def _count(self, population: Array, scores: Scores) -> None:
+        """Bring the champion, the counters and the coverage up to date."""
         fitness, first = scores.comparable, "champion" not in self.scored
         alike = bool((fitness == (fitness[0] if first else self.best_so_far)).all())
         self.all_alike = alike and (first or self.all_alike)
@@ -151,7 +153,7 @@ class EvolutionLoop(Loop):
         self.reached[tuple(cells.T)] = True
 
     def _new_champion(self, population: Array, fitness: Array) -> int | None:
-        """The row of whoever beats the champion, if anyone does."""
+        """The row of the individual that beats the champion, or None."""
         best = int(fitness.argmax())
         if fitness[best] > self.best_so_far or "champion" not in self.scored:
             return best
@@ -163,7 +165,7 @@ class EvolutionLoop(Loop):
         return None
 
     def _solver(self, population: Array, scores: Scores, winner: int | None) -> int | None:
-        """The row of the first to succeed. Where luck plays a part, only a test can show that."""
+        """The row of the first individual to succeed. With random episodes, a test decides."""
         if self.tests.needed:
             return winner if winner is not None and self.tests.solves(population[winner]) else None
         solved = scores.details.get("solved")
@@ -196,7 +198,7 @@ class EvolutionLoop(Loop):
         if (optimum := self.problem.optimum) is not None:
             row["best_gap"] = max(optimum - best, SMALLEST_GAP)
             row["median_gap"] = max(optimum - median, SMALLEST_GAP)
-        if population.ndim == 2:
+        if not self.graphs:
             row["diversity"] = float(population.std(axis=0).mean())
         return row | self.algorithm.readings()
 
@@ -216,7 +218,8 @@ class EvolutionLoop(Loop):
         if self.algorithm.remembers_best and self.best_so_far > scores.comparable[champion]:
             best, its_scores = self.scored["champion"]
             champion, members = len(members), np.append(members, -1)
-            genomes, scores = _stacked(genomes, best), Scores.join([scores, its_scores])
+            genomes = (join_graphs if self.graphs else np.concatenate)([genomes, best])
+            scores = Scores.join([scores, its_scores])
         request = Generation(
             self.scored_under,
             self.problem.space,
@@ -245,7 +248,8 @@ class EvolutionLoop(Loop):
             return True
         genome, scores = self.scored["champion"]
         then = self.spec.changed("world", self.scored_under).checked("world")
-        again = _evaluate(type(self.world), then, genome)
+        seeds = np.zeros(1, int) if scores.seeds is None else scores.seeds
+        again = _evaluate((type(self.world), then, self.graphs), genome, seeds)
         return bool(np.allclose(again.fitness, scores.fitness, rtol=1e-9, equal_nan=True))
 
     def snapshot(self) -> State:
@@ -257,13 +261,13 @@ class EvolutionLoop(Loop):
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        then = self.spec.changed("world", self.scored_under)  # with any settings that it lacks
+        then = self.spec.changed("world", self.scored_under)  # fills in any that are missing
         self.scored_under = then.settings["world"]
-        self.tests = ChampionTests(then)
+        self.tests = ChampionTests(then, self.graphs)
         for name, saved in state["scored"].items():
             genomes = saved["genomes"]
-            scores = Scores(saved["fitness"], saved["behaviour"], saved["details"])
-            wrong_genes = genomes.ndim == 2 and genomes.shape[1] != self.problem.space.genes
+            scores = Scores(**{key: value for key, value in saved.items() if key != "genomes"})
+            wrong_genes = not self.graphs and genomes.shape[1:] != (self.problem.space.genes,)
             if wrong_genes or len(genomes) != len(scores.fitness):
                 raise InputError("its genomes do not fit its settings")
             self.scored[name] = genomes, scores

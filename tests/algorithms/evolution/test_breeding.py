@@ -1,6 +1,6 @@
 """The genetic algorithm and its operators."""
 
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -43,6 +43,21 @@ def test_tournament_odds_equal_holding_every_possible_tournament(size):
         winners = group[merit[group] == merit[group].max()]
         wins[winners] += 1 / len(winners)
     assert operators.tournament_odds(merit, size) == pytest.approx(wins / wins.sum())
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 6, 64])
+def test_tournaments_that_are_held_are_won_as_often_as_the_window_says(size):
+    search = make_optimiser("ga", genes=2, population=6, tournament=size)
+    search.tell(Scores([9.0, 7, 3, np.nan, 9, 3], search.ask()))
+    shares = np.bincount(search.select(100_000), minlength=6) / 100_000
+    assert shares == pytest.approx(search.insight().odds["tournament"], abs=0.006)
+
+
+def test_every_group_of_rivals_is_equally_likely_in_every_order():
+    groups = operators.draw_groups(5, 120_000, 3, np.random.default_rng(0))
+    found, counts = np.unique(groups, axis=0, return_counts=True)
+    assert found.tolist() == [list(group) for group in permutations(range(5), 3)]
+    assert counts == pytest.approx(2000, rel=0.1)
 
 
 def test_truncation_shares_the_last_place_between_ties():

@@ -9,13 +9,13 @@ from algorithms.api import InputError, Scores, SearchSpace
 from algorithms.evolution import neat as module
 from algorithms.evolution.neat import Neat, NeatSettings
 from algorithms.evolution.neat_genes import LineUp, Markings, add_link, add_node
-from algorithms.networks.controllers import ENABLED, MARKING, SOURCE, TARGET, WEIGHT, graph_diagram
+from algorithms.networks.graphs import ENABLED, MARKING, SOURCE, TARGET, WEIGHT, graph_diagram
 from app.run import Budget, Run
 from app.run.frames import frame_of, replay
 from app.spec import make_spec
 from sim.xor import Logic, LogicSettings
 
-XOR = Logic(LogicSettings())
+XOR = Logic(LogicSettings(), graphs=True)
 
 
 def table(*links):
@@ -129,7 +129,7 @@ def test_genomes_stay_well_formed_whatever_the_scores(seed, reward, fitness):
             links = genome[genome[:, MARKING] > 0]
             assert len(np.unique(links[:, [SOURCE, TARGET]], axis=0)) == len(links)
             assert all(meaning.setdefault(m, (s, t)) == (s, t) for m, s, t in links[:, :WEIGHT])
-            graph_diagram(genome, *XOR.brain.ends)  # refuses a loop
+            graph_diagram(genome, *XOR.space.network)  # refuses a loop
         neat.tell(Scores(np.resize(fitness, 12), np.random.default_rng(seed).random((12, 4))))
     assert sum(species.size for species in neat.insight().species) == 12
 

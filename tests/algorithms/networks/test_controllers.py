@@ -5,13 +5,15 @@ from math import tanh
 import numpy as np
 import pytest
 
-from algorithms.api import InputError, Scores, SearchSpace
+from algorithms.api import InputError, Scores
 from algorithms.api.diagram import Diagram
 from algorithms.evolution.neat import Neat, NeatSettings
-from algorithms.networks.controllers import Brain, graph_sizes
+from algorithms.networks.controllers import Brain, GraphBrain
+from algorithms.networks.graphs import graph_sizes
 
 BRAIN = Brain(("a", "b", "c"), (4,), ("x", "y"))
-SMALL = Brain(("a", "b"), (), ("x",))
+GRAPHS = GraphBrain(BRAIN.inputs, (), BRAIN.outputs)
+SMALL = GraphBrain(("a", "b"), (), ("x",))
 SPLIT = np.array(  # a → x is off and split by node 7; the bias feeds x; the last row is padding
     [[1, 0, 3, 0.7, 0], [3, 2, 3, -0.2, 1], [4, 0, 7, 1.0, 1], [5, 7, 3, 0.7, 1], [0, 0, 0, 0, 0]]
 )
@@ -20,7 +22,7 @@ SPLIT = np.array(  # a → x is off and split by node 7; the bias feeds x; the l
 @pytest.fixture(scope="module")
 def grown():
     """Graphs of many shapes."""
-    rng, space = np.random.default_rng(0), SearchSpace(BRAIN.genes, network=BRAIN.ends)
+    rng, space = np.random.default_rng(0), GRAPHS.space
     neat = Neat(NeatSettings(population=20, add_node=0.5, add_link=0.9), space, rng)
     for _ in range(15):
         genomes = neat.ask()
@@ -54,23 +56,24 @@ def test_graphs_agree_with_a_recursive_reading(grown):
     inputs = np.random.default_rng(1).normal(size=(len(grown), 3))
     wanted = [[value(g, node, x) for node in (4, 5)] for g, x in zip(grown, inputs, strict=True)]
     assert graph_sizes(grown, 3, 2)[0].max() >= 3
-    assert BRAIN.population(grown)(inputs) == pytest.approx(np.array(wanted))
+    assert GRAPHS.population(grown)(inputs) == pytest.approx(np.array(wanted))
 
 
 @pytest.mark.parametrize("kind", ["layers", "graphs"])
 def test_company_changes_not_one_bit(grown, kind):
     rng = np.random.default_rng(2)
+    brain = GRAPHS if kind == "graphs" else BRAIN
     genomes = grown if kind == "graphs" else rng.random((20, BRAIN.genes))
     inputs = rng.normal(size=(20, 3))
-    together = BRAIN.population(genomes)(inputs)
+    together = brain.population(genomes)(inputs)
     for rows in (*([row] for row in range(20)), [7, 3, 11]):
-        assert np.array_equal(BRAIN.population(genomes[rows])(inputs[rows]), together[rows])
-    assert BRAIN.population(genomes[:0])(inputs[:0]).shape == (0, 2)
+        assert np.array_equal(brain.population(genomes[rows])(inputs[rows]), together[rows])
+    assert brain.population(genomes[:0])(inputs[:0]).shape == (0, 2)
 
 
 def test_padding_changes_not_one_bit(grown):
     inputs, padded = np.full((len(grown), 3), 0.3), np.pad(grown, ((0, 0), (0, 9), (0, 0)))
-    assert np.array_equal(BRAIN.population(padded)(inputs), BRAIN.population(grown)(inputs))
+    assert np.array_equal(GRAPHS.population(padded)(inputs), GRAPHS.population(grown)(inputs))
 
 
 def test_a_network_with_no_working_link_gives_zero():
@@ -84,10 +87,10 @@ def test_a_loop_is_refused():
 
 def test_a_diagram_shows_what_the_network_computes(grown):
     seen = np.random.default_rng(3).normal(size=(5, 3))
-    for genome in (*grown, np.linspace(0, 1, BRAIN.genes)):
-        diagram = BRAIN.diagram(genome, seen)
+    for brain, genome in [*((GRAPHS, g) for g in grown), (BRAIN, np.linspace(0, 1, BRAIN.genes))]:
+        diagram = brain.diagram(genome, seen)
         outputs = diagram.activations[:, diagram.columns == diagram.columns.max()]
-        assert outputs == pytest.approx(np.array([BRAIN.individual(genome)(x) for x in seen]))
+        assert outputs == pytest.approx(np.array([brain.individual(genome)(x) for x in seen]))
         assert (np.diff(diagram.columns[diagram.links]) > 0).all()
 
 

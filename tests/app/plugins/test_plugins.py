@@ -53,7 +53,7 @@ def test_a_students_defaults_stand_and_their_code_is_shown(plug):
     plugin = plug("optimiser")
     spec = make_spec("maze", "mine")
     assert spec.settings["algorithm"] == {"population": 32, "sigma": 0.08}
-    assert sources(spec)["mine.py"] == plugin.source and plugin.title == "Hill climber"
+    assert sources(spec)["mine.py"].text == plugin.source and plugin.title == "Hill climber"
 
 
 def test_a_fitness_function_rejudges_the_worlds_own_trials(plug):
@@ -105,7 +105,7 @@ def test_it_rewinds_and_resumes_exactly(plug, tmp_path, kind, world, live):
 
 def test_a_built_in_copied_from_the_code_tab_is_a_plug_in(tmp_path):
     (copy := tmp_path / "my_ga.py").write_text(
-        sources(make_spec("landscape", "ga"))["algorithms/evolution/ga.py"], encoding="utf-8"
+        sources(make_spec("landscape", "ga"))["algorithms/evolution/ga.py"].text, encoding="utf-8"
     )
     catalog.add_plugin(loading.read(*loading.source_of(copy)))
     ours = run("landscape", "ga", 200)

@@ -6,6 +6,9 @@ from app.run import Budget, Run, run_to, stalls
 from app.run.frames import frame_of
 from app.run.record import Moment
 from app.spec import make_spec
+from sim.maze.world import GOAL_OUT_OF_REACH, GOAL_UNFOUND
+from sim.stalls import GOAL_UNSEEN
+from sim.walker.judging import ALL_FALLING, ALWAYS_FALLING
 
 COPIES = {"world.dimensions": 6, "algorithm.mutation_chance": 0.0}
 SMALL = {"world.dimensions": 6, "algorithm.population": 6}
@@ -14,11 +17,11 @@ FEW = {"algorithm.population": 12, "algorithm.tournament": 3}
 STALLED = [
     ("landscape", "ga", COPIES, 50, stalls.DIVERSITY_GONE),
     ("landscape", "cma-es", SMALL, 250, stalls.STEP_COLLAPSED),
-    ("walker", "ga", LIMP | {"algorithm.population": 4}, 100, stalls.ALL_FALLING),
-    ("walker", "q-learning", LIMP, 200, stalls.ALWAYS_FALLING),
-    ("grid", "sarsa", {"world.map": "corridor", "world.max_steps": 20}, 200, stalls.GOAL_UNSEEN),
-    ("maze", "ga", FEW | {"world.moves": 3}, 100, stalls.GOAL_UNFOUND),
-    ("maze", "novelty", FEW | {"world.moves": 2}, 130, stalls.GOAL_OUT_OF_REACH),
+    ("walker", "ga", LIMP | {"algorithm.population": 4}, 100, ALL_FALLING),
+    ("walker", "q-learning", LIMP, 200, ALWAYS_FALLING),
+    ("grid", "sarsa", {"world.map": "corridor", "world.max_steps": 20}, 200, GOAL_UNSEEN),
+    ("maze", "ga", FEW | {"world.moves": 3}, 100, GOAL_UNFOUND),
+    ("maze", "novelty", FEW | {"world.moves": 2}, 130, GOAL_OUT_OF_REACH),
 ]
 
 

@@ -194,7 +194,7 @@ def test_looking_at_a_policy_that_uses_the_wrong_chance_changes_nothing(plug, tm
     + [("grid", "sarsa"), ("grid", "dyna-q")],
 )
 def test_a_copy_of_any_built_in_survives(load, tmp_path, world, name):
-    load(next(iter(sources(make_spec(world, name)).values())))
+    load(next(iter(sources(make_spec(world, name)).values())).text)
     assert_unbroken(make_spec(world, "mine"), tmp_path)
 
 

@@ -1,4 +1,4 @@
-"""Format 1 dropped every blank from a grid's map, and took slow values for settled ones."""
+"""Upgrades runs of format 1, which ignored blanks in a map and could call a plan finished early."""
 
 import re
 from collections.abc import Iterator
@@ -17,9 +17,7 @@ SURE_GAMMA = 0.999
 
 
 def upgrade(run: dict[str, Any]) -> None:
-    """Spell each map as the one that was run, and have a doubtful plan checked again."""
-    if run["spec"]["world"] != "grid":
-        return
+    """Rewrite each map as it was then read, and have a doubtful plan checked again."""
     settings = run["spec"]["settings"]
     changes = [change for change in run["changes"] if not change["command"]]
     settings["world"]["map"] = _as_it_ran(settings["world"]["map"])

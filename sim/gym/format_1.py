@@ -1,16 +1,13 @@
-"""In format 1, `max_steps` could not pass an environment's own limit, and behaviours differed."""
+"""Upgrades runs of format 1, which had shorter episodes and another second behaviour."""
 
 from typing import Any
 
-from app.catalog.labs import GYM
 from sim.gym.registry import registration
 
 
 def upgrade(run: dict[str, Any]) -> None:
-    """Keep a Gymnasium run's episodes as long as they were, and file its archive again."""
+    """Cap `max_steps` at the environment's own limit, and have any archive scored again."""
     spec = run["spec"]
-    if not spec["world"].startswith(GYM):
-        return
     states = list(run["checkpoints"].values())
     worlds = [spec["settings"]["world"]]
     worlds += [state["scored_under"] for state in states if "scored_under" in state]

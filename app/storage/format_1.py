@@ -1,6 +1,8 @@
-"""Format 1 did not say what kind of value each saved attribute was. A new run's attributes tell.
+"""Upgrades runs that were saved in format 1: first `upgrade_run`, then `upgrade_checkpoints`.
 
-It also kept no sharing. What a new plug-in holds in two places is joined again, if still equal.
+Format 1 did not record the type of each saved attribute, so the types are taken from a new run.
+Nor did it record which values were one shared object. If a new instance of a plug-in shares an
+object between two places, and the saved values there are equal, they are made one object again.
 """
 
 import json
@@ -12,12 +14,22 @@ import numpy as np
 
 from algorithms.api import Scores, State, Stateful
 from algorithms.serialiser import Freezer, Unsavable, equal
+from app import catalog
 from app.pool import Pool
 from app.run.loops import loop_type
 from app.run.record import Record
 from app.student_code.algorithms import Guarded
 
 COLLECTIONS: dict[str, Any] = {kind.__name__: kind for kind in (tuple, set, frozenset)}
+
+
+def upgrade_run(run: dict[str, Any]) -> None:
+    """Change one run of a file in place, before its settings are checked."""
+    spec = run["spec"]
+    if spec["algorithm"] == "ucb":  # its counts never faded, whatever the lab's default is now
+        spec["settings"]["algorithm"].setdefault("forgetting", 0.0)
+    if spec["world"] not in spec.get("plugins", {}):
+        catalog.world_type(spec["world"]).upgrade_format_1(run)
 
 
 def upgrade_checkpoints(record: Record) -> None:
@@ -30,7 +42,7 @@ def upgrade_checkpoints(record: Record) -> None:
 
 
 def _upgrade(state: State, new: Stateful) -> None:
-    """What format 1 did not keep at all starts as it does in a new run."""
+    """Convert each attribute. Any that format 1 did not save gets a new run's value."""
     for name in new.STATE:
         like = getattr(new, name)
         if isinstance(like, Stateful) and name in state:
@@ -45,7 +57,7 @@ def _upgrade(state: State, new: Stateful) -> None:
         for place in new.memory.start.keys() - saved:
             if place.startswith("self.") and not callable(getattr(new.inner, place[5:])):
                 del new.memory.start[place]  # an edit has added it
-        _take_up(state["student"], new.inner)
+        _restore_plugin(state["student"], new.inner)
         state["student"] = new.memory.snapshot()
 
 
@@ -61,7 +73,7 @@ def _attribute(saved: Any, like: Any) -> Any:
     return saved
 
 
-def _take_up(state: State, algorithm: Stateful) -> None:
+def _restore_plugin(state: State, algorithm: Stateful) -> None:
     """Put a plug-in's saved attributes into a new instance of it."""
     held, new = vars(algorithm), dict(vars(algorithm))
     _upgrade(state["declared"], algorithm)
@@ -73,7 +85,7 @@ def _take_up(state: State, algorithm: Stateful) -> None:
 
 
 def _from_json(saved: Any, like: Any = None) -> Any:
-    """`like` is what `__init__` made there: it knows a deque's length, and a dict's class."""
+    """`like` is what `__init__` puts there, which tells a deque's length or a dict's class."""
     if isinstance(saved, list):
         first = like[0] if isinstance(like, list) and like else None
         return [_from_json(item, first) for item in saved]
@@ -102,7 +114,7 @@ def _from_json(saved: Any, like: Any = None) -> Any:
 
 
 def _joined(value: Any, like: Any, met: dict[int, Any]) -> Any:
-    """The value, or the equal one that came back for the same object of the new instance."""
+    """The value, with its parts shared again wherever those of `like` are and the two are equal."""
     if type(value) is not type(like):
         return value
     if id(like) in met:

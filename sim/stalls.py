@@ -1,0 +1,50 @@
+"""What a world is told when it is asked why a run has stalled."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.api import Array, Floats, Scores
+
+GENERATIONS = 20
+"""A population has stalled after this many generations without real progress."""
+PROGRESS = 0.02
+"""Real progress is more than this share of the way from the first median to the best."""
+EPISODES = 200
+"""A learner has had a fair chance after this many episodes."""
+
+GOAL_UNSEEN = (
+    "The goal has never been reached, so its reward has taught nothing yet. "
+    "Try more exploring, or an easier way there."
+)
+
+
+def all_true(tests: Array) -> bool:
+    """Whether there are any tests, and every one of them holds."""
+    return bool(len(tests) and tests.all())
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How an unsolved run has gone since its settings last changed."""
+
+    first: dict[str, float]
+    """The history's row for the first of those rounds."""
+    last: Callable[[str, int], Floats]
+    """Gives a column's last so many values. They are empty if there are not that many."""
+    scores: Scores | None
+    """The scores of the newest generation, or None for a learner."""
+    selects_for: str
+    """For an optimiser: `fitness`, `variety` or `nothing`."""
+
+    def is_stuck(self, generations: int = GENERATIONS) -> bool:
+        """Whether the best fitness has hardly risen in so many generations."""
+        best = self.last("best_so_far", generations)
+        if not all_true(np.isfinite(best)):
+            return False
+        return bool(best[-1] - best[0] <= PROGRESS * (best[-1] - self.first["median"]))
+
+    def goal_unseen(self) -> str:
+        """Why a learner has stalled in a world whose only reward is at the goal."""
+        return GOAL_UNSEEN if len(self.last("epsilon", EPISODES)) else ""
