@@ -135,8 +135,8 @@ class World(ABC, Generic[S]):
 
     def test_random_actions(self, rng: random.Random) -> PolicyResult:
         """Test a policy that acts at random."""
-        actions = self.environment(rng).spaces.actions
-        return self.test_policy(lambda _: rng.randrange(actions), rng, CAREFUL)
+        spaces = self.environment(rng).spaces
+        return self.test_policy(lambda _: spaces.random_action(rng), rng, CAREFUL)
 
     def record_episode(self, policy: Policy, rng: random.Random) -> State:
         """The tape of one episode of a fixed policy."""

@@ -22,5 +22,5 @@ def test_or_but_not_and_is_xor():
         [6, 2, 4, -9, 1],
         [7, 4, 3, -5, 1],
     ]
-    details = XOR.evaluate(np.array([links], float)).details
+    details = Logic(LogicSettings(), graphs=True).evaluate(np.array([links], float)).details
     assert [details[name][0] for name in ("solved", "hidden_nodes", "links")] == [True, 1, 7]
