@@ -51,18 +51,16 @@ class DistributionView(AlgorithmView[Distribution]):
     def _draw_genes(self, painter: QPainter, area: QRectF) -> None:
         """Draw each gene's mean as a dot, on a bar that reaches one σ above and below it."""
         mean, spread, genes = self.insight.next_mean, self.insight.spread, self.insight.space.genes
-        words = f"{genes} genes ± σ"
-        label = draw_note(
-            painter, area.center().x(), area.bottom(), words, "bottom", room=area.width()
-        )
+        x, words = area.center().x(), f"{genes} genes ± σ"
+        label = draw_note(painter, x, area.bottom(), words, "bottom", room=area.width())
         axes = Axes(area.adjusted(0, 0, 0, -label.height() - look.px(2)), (0, genes))
         paint.panel(painter, axes.box, radius=4)
-        x = axes.x(np.arange(genes) + 0.5)
+        xs = axes.x(np.arange(genes) + 0.5)
         low, middle, high = axes.y(np.clip([mean - spread, mean, mean + spread], 0, 1))
         width = min(6, area.width() / genes * 0.7 / look.scale)
         painter.setPen(look.pen("crowd", width, 0.5))
-        segments(painter, (x, low), (x, high))
-        paint.dots(painter, x, middle, "text", max(2, width))
+        segments(painter, (xs, low), (xs, high))
+        paint.dots(painter, xs, middle, "text", max(2, width))
 
 
 VIEW = DistributionView

@@ -1,4 +1,4 @@
-"""MAP-Elites' grid, coloured by fitness. Pointing at a cell puts its elite on stage."""
+"""MAP-Elites' cells, coloured by fitness. Pointing at a cell puts its elite on stage."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF

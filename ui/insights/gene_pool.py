@@ -72,9 +72,8 @@ class GenePoolView(AlgorithmView[GenePool], PointedView):
             width = max(pitch, 2)
             strip = QRectF(x[gene] - width / 2, area.top(), width, box.height() + look.px(10))
             painter.fillRect(strip, look.colour("champion", 0.25))
-        draw_note(
-            painter, area.center().x(), area.bottom(), words, "bottom", colour, room=area.width()
-        )
+        at = area.center().x(), area.bottom()
+        draw_note(painter, *at, words, "bottom", colour, room=area.width())
 
         size = min(7, max(2, pitch / look.scale * 0.6))
         if insight.genomes.size > MOST_DOTS:

@@ -45,9 +45,8 @@ class NoveltyArchiveView(AlgorithmView[NoveltyArchive]):
             plane.mark(insight.behaviour[row], "ring", "good", 10)
         if len(scored):
             most = insight.behaviour[insight.merit.argmax()]
-            plane.links(
-                np.tile(most, (len(insight.neighbours), 1)), insight.neighbours, "champion", 0.7
-            )
+            starts = np.tile(most, (len(insight.neighbours), 1))
+            plane.links(starts, insight.neighbours, "champion", 0.7)
             plane.mark(most, "star", "champion", 14)
 
 

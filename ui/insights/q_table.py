@@ -30,7 +30,7 @@ class ShownTable:
 
 @dataclass(frozen=True)
 class TableLayout:
-    """States run across and actions down. A long table wraps into bands, like lines of text."""
+    """The size of a cell and its place. States run across, and wrap into bands like text."""
 
     left: float
     top: float
@@ -38,7 +38,6 @@ class TableLayout:
     """The number of states in a band."""
     width: float
     height: float
-    """`width` and `height` are those of one cell."""
     header: float
     pitch: float
     """The distance from the top of one band to the top of the next."""
@@ -85,9 +84,8 @@ class QTableView(PointedView):
             _draw_values(painter, box, layout, values[part], shares[part], best[part])
             if self.pointer and box.adjusted(0, 0, -0.01, -0.01).contains(self.pointer):
                 state = states[part][int((self.pointer.x() - box.left()) / layout.width)]
-                pointed = _describe_entry(
-                    table, state, int((self.pointer.y() - box.top()) / layout.height)
-                )
+                action = int((self.pointer.y() - box.top()) / layout.height)
+                pointed = _describe_entry(table, state, action)
         y = area.bottom() - paint.text_height("small") / 2
         if pointed:
             draw_note(painter, area.left(), y, pointed, "left", "text", room=area.width())

@@ -29,9 +29,8 @@ class SelectionView(AlgorithmView[Breeding]):
             heights = odds[order] / tallest * (box.height() - line)
             for place, height in enumerate(heights.tolist()):
                 colour = look.colour("champion" if place == 0 else "crowd")
-                bar = QRectF(
-                    box.left() + place * width, box.bottom() - height, width * 0.82, height
-                )
+                x, y = box.left() + place * width, box.bottom() - height
+                bar = QRectF(x, y, width * 0.82, height)
                 painter.fillRect(bar, colour if used else look.colour("muted", 0.55))
             ink = "text" if used else "muted"
             name = kind.capitalize() + (" (in use)" if used else "")

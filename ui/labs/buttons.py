@@ -19,6 +19,7 @@ class ButtonStage(ReplayStage[R]):
         super().__init__(run)
         self.targets: dict[str, tuple[QRectF, Callable[[], object]]] = {}
         self.hovered: str | None = None
+        self.pointer: QPointF | None = None
         self.setMouseTracking(True)
 
     def add_target(self, name: str, box: QRectF, action: Callable[[], object]) -> bool:
@@ -46,17 +47,20 @@ class ButtonStage(ReplayStage[R]):
     def _target_at(self, point: QPointF) -> str | None:
         return next((name for name, (box, _) in self.targets.items() if box.contains(point)), None)
 
-    def _hover(self, name: str | None) -> None:
+    def _point_at(self, point: QPointF | None) -> None:
+        self.pointer = point
+        name = None if point is None else self._target_at(point)
         if name != self.hovered:
             self.hovered = name
             show_hand(self, bool(name))
             self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hover(self._target_at(event.position()))
+        self._point_at(event.position())
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._hover(None)
+        self._point_at(None)
+        self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         name = self._target_at(event.position())

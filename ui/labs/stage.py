@@ -159,9 +159,8 @@ class Stage(Canvas):
             showing = f"Showing {self.round_name} {self.shown.moment.round:,}"
             if paint.text_width(showing, "small") < right - x + look.px(14):
                 draw_note(painter, right, top, showing, "top right")
-                draw_note(
-                    painter, right, below, f"Now at {self.latest.moment.round:,}", "top right"
-                )
+                now = f"Now at {self.latest.moment.round:,}"
+                draw_note(painter, right, below, now, "top right")
 
     def _draw_frame(self, painter: QPainter, area: QRectF) -> None:
         """Round the corners by painting over them, which is far cheaper than clipping."""

@@ -93,10 +93,8 @@ def _draw_truth(painter: QPainter, axes: Axes, bandit: BanditMoment, arm: int) -
     if bandit.settings["kind"] == "win-or-lose":
         thick = min(look.px(9), column.height() * 0.1)
         for payoff, chance in ((1, mean), (0, 1 - mean)):
-            bar = QRectF(
-                x - half * chance, _height(axes, payoff) - thick, 2 * half * chance, 2 * thick
-            )
-            paint.panel(painter, bar, shade, 3)
+            left, top = x - half * chance, _height(axes, payoff) - thick
+            paint.panel(painter, QRectF(left, top, 2 * half * chance, 2 * thick), shade, 3)
     else:
         spread = np.linspace(-3, 3, 31)
         across = 0.8 * half * np.exp(-(spread**2) / 2)

@@ -73,10 +73,9 @@ class BanditStage(ButtonStage[Replay]):
             for arm, key in enumerate(ARM_KEYS[: self.arms])
             if not self.contender
         }
-        return keys | {"H": Key("Reveal or hide the true payoffs", self.reveal)}
+        return keys | {"H": Key("Reveal or hide the true payoffs", self.toggle_reveal)}
 
-    def reveal(self) -> None:
-        """Show the true payoffs, or hide them again."""
+    def toggle_reveal(self) -> None:
         revealed = self.run.record.current.settings["world"]["revealed"]
         self.run.set("world", {"revealed": not revealed})
 
@@ -143,7 +142,7 @@ class BanditStage(ButtonStage[Replay]):
     def _draw_footer(self, painter: QPainter, free: QRectF) -> float:
         """Draw the button, beside the last update or a hint, and return the footer's top."""
         words = "Hide the truth" if self.bandit.settings["revealed"] else "Reveal the truth"
-        button = self.button(painter, free.bottomRight(), words, self.reveal)
+        button = self.button(painter, free.bottomRight(), words, self.toggle_reveal)
         x, y, last = look.px(18), button.center().y(), self.bandit.last
         room = button.left() - x - look.px(14)
         if look.presenting or self.contender:  # the card of updates may be out of sight
@@ -152,7 +151,7 @@ class BanditStage(ButtonStage[Replay]):
                 y, room = button.top() - tall * 0.6, free.right() - x
             if last:
                 pieces = sums.working(last, int(self.bandit.choice.pulls[last.arm]))
-                sums.draw(painter, pieces, x, y, room, tall)
+                sums.draw(painter, pieces, QRectF(x, y - tall / 2, room, tall), align=0)
             return min(button.top(), y - tall / 2)
         hints = "Click a machine, or press its number, to pull it", "Click a machine", ""
         hint = next(words for words in hints if paint.text_width(words, "small") <= max(0, room))

@@ -1,5 +1,6 @@
 """A pull's update of an estimate, written out with its numbers."""
 
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from app.text.numbers import adding_up, bracketed, decimals
@@ -23,33 +24,19 @@ def working(pull: Pull, pulls: int) -> list[tuple[str, str]]:
         old, new = decimals(pull.old, places), decimals(pull.new, places)
         return [(old, "muted"), (" → ", "text"), (new, "crowd")]
     (old, reward), new = found
-    return [
-        (old, "muted"),
-        (f" + {rate} × (", "text"),
-        (reward, "gold"),
-        (" − ", "text"),
-        (bracketed(old), "muted"),
-        (")", "text"),
-        (" = ", "text"),
-        (new, "crowd"),
-    ]
+    error = [(reward, "gold"), (" − ", "text"), (bracketed(old), "muted")]
+    step = [(f" + {rate} × (", "text"), *error, (")", "text")]
+    return [(old, "muted"), *step, (" = ", "text"), (new, "crowd")]
 
 
-def draw(
-    painter: QPainter,
-    pieces: list[tuple[str, str]],
-    x: float,
-    y: float,
-    width: float,
-    height: float,
-    align: float = 0.0,
-) -> bool:
-    """Write the pieces at the largest size that fits, if any does. `align` 0.5 centres them."""
+def draw(painter: QPainter, pieces: list[tuple[str, str]], box: QRectF, align: float) -> bool:
+    """Write the pieces as large as fits, if any size does. `align` is 0 for left, 0.5 to centre."""
     whole = "".join(words for words, _ in pieces)
-    role = largest_role(whole, width, height)
+    role = largest_role(whole, box.width(), box.height())
     if role is None:
         return False
-    x -= align * paint.text_width(whole, role, bold=True)
+    spare = box.width() - paint.text_width(whole, role, bold=True)
+    x = box.left() + align * spare
     for words, colour in pieces:
-        x = paint.text(painter, x, y, words, role, colour, bold=True).right()
+        x = paint.text(painter, x, box.center().y(), words, role, colour, bold=True).right()
     return True

@@ -15,7 +15,7 @@ from ui.kit.sketch import placed
 from ui.kit.theme import look
 
 SMALLEST_CELL = 3.4
-"""Pixels. Where cells would be smaller, there are fewer, and each shows the best of its gaits."""
+"""In pixels. A map whose cells would be smaller has fewer, each showing its best gait."""
 
 
 def cells(behaviour: Floats, bins: int) -> Array:
@@ -64,9 +64,8 @@ class GaitMap:
     def of(cls, insight: Insight) -> "GaitMap":
         """Make the map from the insight of trial and error, or of MAP-Elites."""
         if isinstance(insight, Predictions):
-            return cls(
-                insight.behaviour, insight.before, insight.after, insight.tried, insight.best
-            )
+            before, after = insight.before, insight.after
+            return cls(insight.behaviour, before, after, insight.tried, insight.best)
         assert isinstance(insight, EliteMap)
         metres = insight.elite_fitness
         top = float(metres.max(initial=1.0))
@@ -137,19 +136,17 @@ def card_width(height: float) -> float:
     return height - 1.4 * paint.text_height("small") - look.px(4)
 
 
-def paint_card(
-    painter: QPainter, card: QRectF, gait_map: GaitMap, title: str, learned: float
-) -> None:
+def paint_card(painter: QPainter, card: QRectF, gaits: GaitMap, title: str, learned: float) -> None:
     """Paint the map with its title, its colour scale and its axes."""
     line, pad = paint.text_height("small"), look.px(8)
     paint.panel(painter, card, "card", radius=10)
     side = round(card.width() - 2 * pad - line)
     corner = round(card.left() + pad + line), round(card.top() + pad + 1.4 * line)
     square = QRectF(*corner, side, side)
-    gait_map.paint(painter, square, learned)
+    gaits.paint(painter, square, learned)
 
     y, left = card.top() + pad + line / 2, card.left() + pad
-    end = draw_note(painter, square.right(), y, f"{gait_map.top:.1f} m", "right")
+    end = draw_note(painter, square.right(), y, f"{gaits.top:.1f} m", "right")
     left = draw_title(painter, left, y, title, "left", end.left() - left).right()
     bar = QRectF(max(left + line + pad, end.left() - look.px(120)), y - line / 4, 0, line / 2)
     bar.setRight(end.left() - pad / 2)

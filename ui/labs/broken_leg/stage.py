@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -30,6 +30,7 @@ from ui.run.handle import RunHandle
 
 VERBS = dict(zip(DAMAGES, ("Mend", "Weaken", "Lock", "Shorten"), strict=True))
 FRONT_TO_BACK = (4, 5, 2, 3, 0, 1)
+"""The legs that the keys 1 to 6 act on."""
 
 
 class BrokenLegStage(ButtonStage[Recovery]):
@@ -39,7 +40,6 @@ class BrokenLegStage(ButtonStage[Recovery]):
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
-        self.pointer: QPointF | None = None
         self.menu = QMenu(self)
 
     def prepare(self) -> None:
@@ -113,7 +113,7 @@ class BrokenLegStage(ButtonStage[Recovery]):
         title = "Predicted" if isinstance(self.shown.insight, Predictions) else "Distance"
         gait = self.gait_map.gait_at(self.pointer) if self.pointer else None
         learned = round(min(1, max(0, learned)), 1)
-        draw = partial(paint_card, card=card, gait_map=self.gait_map, title=title, learned=learned)
+        draw = partial(paint_card, card=card, gaits=self.gait_map, title=title, learned=learned)
         self.cached["map"].show(painter, card, learned, draw)
         if gait is not None:
             self.gait_map.ring(painter, gait, "accent")
@@ -147,19 +147,20 @@ class BrokenLegStage(ButtonStage[Recovery]):
         away[0::2] += 0.01  # where two cross, the near one is on top
         return int(away.argmin()) if away.min() < 0.25 and not card.contains(point) else None
 
-    def _state(self, leg: int) -> str:
+    def _damage_of(self, leg: int) -> str:
         return str(self.run.record.current.settings["world"][LEGS[leg]])
 
     def _offer_damage(self, leg: int, where: QPointF) -> None:
         self.menu.clear()
         for damage in (*DAMAGES[1:], DAMAGES[0]):
-            if damage != self._state(leg):
+            if damage != self._damage_of(leg):
                 action = self.menu.addAction(f"{VERBS[damage]} the {LEG_NAMES[6][leg].lower()} leg")
-                action.triggered.connect(lambda _=False, to=damage: self._damage(leg, to))
+                action.triggered.connect(lambda _=False, to=damage: self._set_damage(leg, to))
         self.menu.popup(where.toPoint())
 
-    def _damage(self, leg: int, damage: str | None = None) -> None:
-        following = DAMAGES[(DAMAGES.index(self._state(leg)) + 1) % len(DAMAGES)]
+    def _set_damage(self, leg: int, damage: str | None = None) -> None:
+        """Give a leg this damage or, if none is named, the next kind of damage in turn."""
+        following = DAMAGES[(DAMAGES.index(self._damage_of(leg)) + 1) % len(DAMAGES)]
         change_legs(self.run, {LEGS[leg]: damage or following})
 
     def watch_best(self) -> None:
@@ -167,7 +168,7 @@ class BrokenLegStage(ButtonStage[Recovery]):
         if self.ready() and isinstance(request := self.latest.request, Generation):
             self.run.spotlight(request.genomes[[request.champion]], "The best gait found")
 
-    def _try(self, gait: int) -> None:
+    def _try_gait(self, gait: int) -> None:
         show = partial(self.run.spotlight, label="A gait from the map")
         if isinstance(insight := self.shown.insight, EliteMap):
             show(insight.elite_genomes[[gait]])
@@ -178,21 +179,16 @@ class BrokenLegStage(ButtonStage[Recovery]):
         keys = {}
         for number, leg in enumerate(FRONT_TO_BACK, 1):
             about = f"Weaken, lock, shorten or mend the {LEG_NAMES[6][leg].lower()} leg"
-            keys[str(number)] = Key(about, partial(self._damage, leg))
+            keys[str(number)] = Key(about, partial(self._set_damage, leg))
         return keys | {"W": Key("Watch the best gait found", self.watch_best)}
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         if self.ready():
-            self.pointer = at = event.position()
-            over = self.hovered or (self.leg_at(at), self.gait_map.gait_at(at)) != (None, None)
-            show_hand(self, bool(over))
+            at = event.position()
+            clickable = self.leg_at(at) is not None or self.gait_map.gait_at(at) is not None
+            show_hand(self, clickable or bool(self.hovered))
             self.update()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        super().leaveEvent(event)
-        self.pointer = None
-        self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -201,7 +197,7 @@ class BrokenLegStage(ButtonStage[Recovery]):
         if (leg := self.leg_at(event.position())) is not None:
             self._offer_damage(leg, event.globalPosition())
         elif (gait := self.gait_map.gait_at(event.position())) is not None:
-            self._try(gait)
+            self._try_gait(gait)
 
 
 STAGE = BrokenLegStage

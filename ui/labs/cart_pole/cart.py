@@ -14,6 +14,8 @@ from ui.kit.theme import look
 CART_WIDTH, CART_HEIGHT, WHEEL = 0.5, 0.17, 0.06  # metres
 HINGE = WHEEL * 1.2 + CART_HEIGHT
 """The height of the pole's hinge above the rail."""
+FAR = 0.8
+"""How much smaller things look on the back track."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,20 @@ class Track:
         """The point `height` above and `aside` right of a cart at `along`, all in metres."""
         x = self.middle + along * self.metre + aside * self.size
         return QPointF(x, self.level - height * self.size)
+
+
+def fit_tracks(room: QRectF, pole_length: float, spread: bool) -> tuple[Track, Track]:
+    """The front and back tracks, as large as fits. If `spread`, they lie far apart."""
+    tall = pole_length + HINGE
+    true_to_scale = room.width() / (2 * TRACK + CART_WIDTH + 0.2)
+    size = max(1.0, min(max(true_to_scale, look.px(100)), room.height() / tall))
+    metre = min(1.6 * size, (room.width() - (CART_WIDTH + 0.2) * size) / (2 * TRACK))
+    spare = room.height() - FAR * size * tall
+    depth = min(spare, 1.3 * size)
+    front = Track(room.center().x(), room.bottom() - 0.3 * (spare - depth), metre, size)
+    if not spread:
+        depth = 0.3 * size
+    return front, Track(front.middle, front.level - depth, metre * FAR, size * FAR)
 
 
 def draw_room(area: QRectF, front: Track, back: Track, painter: QPainter) -> None:

@@ -10,23 +10,13 @@ from PySide6.QtGui import QPainter
 from algorithms.api.deep import QNetwork
 from algorithms.api.tables import QTable
 from sim.records import Generation
-from sim.records.cart_pole import MAX_ANGLE, TRACK, Balancing
+from sim.records.cart_pole import MAX_ANGLE, Balancing
 from ui.kit import paint
 from ui.kit.theme import look
-from ui.labs.cart_pole.cart import (
-    CART_WIDTH,
-    HINGE,
-    Track,
-    draw_cart,
-    draw_rail,
-    draw_room,
-    draw_ruler,
-)
+from ui.labs.cart_pole.cart import HINGE, draw_cart, draw_rail, draw_room, draw_ruler, fit_tracks
 from ui.labs.cart_pole.tiles import draw_tiles
 from ui.labs.stage import Key, ReplayStage
 
-FAR = 0.8
-"""How much smaller things look on the back track."""
 TILES_SHARE = 0.36
 """The share of the height that a generation's tiles take."""
 
@@ -72,11 +62,10 @@ class CartPoleStage(ReplayStage[Balancing]):
         if others:
             top = tiles.bottom() + look.px(10) if evolved else free.top() + label - look.px(8)
         room = QRectF(free.left(), top, free.width(), area.bottom() - label - top)
-        front, back = self._tracks(room)
+        front, back = fit_tracks(room, replay.pole_length, spread=not evolved)
 
-        self.cached["room"].show(
-            painter, area, (front, back), partial(draw_room, area, front, back)
-        )
+        draw = partial(draw_room, area, front, back)
+        self.cached["room"].show(painter, area, (front, back), draw)
         if others and evolved:
             draw_tiles(painter, tiles, replay, moment)
         elif others:
@@ -92,19 +81,6 @@ class CartPoleStage(ReplayStage[Balancing]):
         inside = area.adjusted(look.px(4), 0, -look.px(4), 0)
         box = paint.pill(painter, x, y, words, colour, anchor=(0.5, 0), within=inside)
         draw_ruler(painter, front, box)
-
-    def _tracks(self, room: QRectF) -> tuple[Track, Track]:
-        """The front and back tracks, as large as fits and as far apart as the height allows."""
-        tall = self.replay.pole_length + HINGE
-        true_to_scale = room.width() / (2 * TRACK + CART_WIDTH + 0.2)
-        size = max(1.0, min(max(true_to_scale, look.px(100)), room.height() / tall))
-        metre = min(1.6 * size, (room.width() - (CART_WIDTH + 0.2) * size) / (2 * TRACK))
-        spare = room.height() - FAR * size * tall
-        depth = min(spare, 1.3 * size)
-        front = Track(room.center().x(), room.bottom() - 0.3 * (spare - depth), metre, size)
-        if isinstance(self.shown.request, Generation):
-            depth = 0.3 * size
-        return front, Track(front.middle, front.level - depth, metre * FAR, size * FAR)
 
     def _caption(self, name: str, cart: int, moment: int) -> str:
         replay = self.replay

@@ -96,9 +96,8 @@ class ConditioningStage(ButtonStage[Session]):
             "Predicted": session.predicted,
             "Omitted": session.omitted,
         }
-        largest = max(
-            abs(shown.errors).max(initial=1) for shown in (*tests.values(), session.trial)
-        )
+        recordings = *tests.values(), session.trial
+        largest = max(abs(recording.errors).max(initial=1) for recording in recordings)
         if self.plain:
             self._draw_monkey(painter, free, largest)
             return
@@ -120,9 +119,8 @@ class ConditioningStage(ButtonStage[Session]):
             trace.draw(painter, upper, "This trial", session.trial, session.due, largest, seed, now)
         key = largest, session.due, session.predicted.errors.tobytes(), session.predicted.juice
         if lower.width() > 0:
-            self.cached["tests"].show(
-                painter, lower, key, partial(self._draw_tests, tests, lower, largest)
-            )
+            draw = partial(self._draw_tests, tests, lower, largest)
+            self.cached["tests"].show(painter, lower, key, draw)
 
     def _draw_tests(
         self, tests: dict[str, Recording], area: QRectF, largest: float, painter: QPainter

@@ -25,7 +25,6 @@ class GenomeCurves:
     box: QRectF
 
     def curve(self, genome: Floats, pen: QPen) -> None:
-        """Draw one genome."""
         self.painter.setPen(pen)
         axes = Axes(self.box)
         x, y = axes.x(np.linspace(0, 1, len(genome))), axes.y(genome)

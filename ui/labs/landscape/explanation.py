@@ -37,9 +37,8 @@ WORDS: dict[type[GenePool], dict[str, str]] = {
 
 def describe(insight: GenePool, phase: str) -> str:
     """What happens in a phase, in the words of the insight's class or its nearest base class."""
-    return next(
-        WORDS[kind][phase] for kind in type(insight).__mro__ if phase in WORDS.get(kind, {})
-    )
+    kinds = type(insight).__mro__
+    return next(WORDS[kind][phase] for kind in kinds if phase in WORDS.get(kind, {}))
 
 
 def phase_caption(picture: PhasePicture) -> str:

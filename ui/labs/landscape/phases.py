@@ -10,6 +10,7 @@ from ui.kit.motion import between
 from ui.kit.plane import Plane, ranks, some
 from ui.labs.landscape.curves import GenomeCurves
 
+Surface = Plane | GenomeCurves
 GLIDE = "glide"
 """Stands in for a phase when generations pass quickly: all phases are one smooth move."""
 
@@ -33,7 +34,7 @@ class PhasePicture:
         phases = (*self.insight.phases, GLIDE)
         return (phases.index(self.phase), self.done) > (phases.index("score"), 0.5)
 
-    def draw(self, on: Plane | GenomeCurves) -> None:
+    def draw(self, on: Surface) -> None:
         insight = self.insight
         if isinstance(on, Plane) and isinstance(insight, NoveltyArchive):
             on.specks(insight.archive, "text", 3, 0.45)
@@ -48,12 +49,11 @@ class PhasePicture:
             self._draw_samples(on)
 
     def _sizes_by_merit(self) -> Floats:
-        merit = (
-            self.insight.merit if isinstance(self.insight, NoveltyArchive) else self.insight.fitness
-        )
+        insight = self.insight
+        merit = insight.merit if isinstance(insight, NoveltyArchive) else insight.fitness
         return self.size * (0.65 + 0.75 * ranks(merit[self.rows]))
 
-    def _draw_samples(self, on: Plane | GenomeCurves) -> None:
+    def _draw_samples(self, on: Surface) -> None:
         genomes = self.insight.genomes[self.rows]
         count = len(genomes) if self.phase == GLIDE else round(self.done * len(genomes))
         if self.phase == "sample":
@@ -62,12 +62,13 @@ class PhasePicture:
             on.individuals(genomes[count:], "crowd", self.size, hollow=True)
             on.individuals(genomes[:count], "crowd", self._sizes_by_merit()[:count])
 
-    def _draw_breeding(self, on: Plane | GenomeCurves, insight: Family) -> None:
+    def _draw_breeding(self, on: Surface, insight: Family) -> None:
         lineage, children, done = insight.lineage, insight.genomes[self.rows], self.done
         parents, crossed = lineage.parents[self.rows], lineage.crossed[self.rows]
         if not len(lineage.parent_genomes):
             self._draw_samples(on)
             return
+        # A missing parent is numbered -1, and the child itself stands in for it.
         mothers, fathers = (
             np.where(column[:, None] < 0, crossed, lineage.parent_genomes[column])
             for column in parents.T
@@ -75,7 +76,7 @@ class PhasePicture:
         if self.phase == GLIDE:
             on.individuals(between(mothers, children, done), "crowd", self._sizes_by_merit())
         elif self.phase == "select":
-            self._draw_parents(on, insight, done)
+            self._draw_parents(on, insight, done, unpicked=True)
         elif self.phase == "recombine":
             if isinstance(on, Plane):
                 for parent in (mothers, fathers):
@@ -89,9 +90,7 @@ class PhasePicture:
             on.individuals(now[~mutated], "crowd", self.size, hollow=True)
             on.individuals(now[mutated], "rival", self.size * 1.15, hollow=True)
 
-    def _draw_parents(
-        self, on: Plane | GenomeCurves, insight: Family, done: float, unpicked: bool = True
-    ) -> None:
+    def _draw_parents(self, on: Surface, insight: Family, done: float, unpicked: bool) -> None:
         genomes, parents = insight.lineage.parent_genomes, insight.lineage.parents
         picks = np.bincount(parents[parents >= 0], minlength=len(genomes))
         rows = np.argsort(picks, kind="stable")[some(len(genomes), 2 * len(self.rows))]
@@ -101,7 +100,7 @@ class PhasePicture:
         grown = np.minimum(0.75 * np.sqrt(picks[won]), 3)
         on.individuals(genomes[won], "good", self.size * (1 + done * (grown - 1)))
 
-    def _draw_strategy(self, on: Plane | GenomeCurves, insight: Distribution) -> None:
+    def _draw_strategy(self, on: Surface, insight: Distribution) -> None:
         def progress(phase: str) -> float:
             if self.phase in (phase, GLIDE):
                 return self.done
@@ -119,9 +118,8 @@ class PhasePicture:
         if isinstance(on, Plane):
             if stepped:
                 on.ring(insight.outline, "text", dashed=True)
-            shape = between(
-                insight.outline - insight.mean, insight.next_outline - insight.next_mean, adapted
-            )
+            before = insight.outline - insight.mean
+            shape = between(before, insight.next_outline - insight.next_mean, adapted)
             on.ring(mean + shape, "text")
             if insight.path is not None and adapted:
                 on.arrow(mean, mean + adapted * insight.path, "rival", 2)

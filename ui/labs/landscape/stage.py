@@ -18,7 +18,7 @@ from ui.kit.theme import look
 from ui.labs.landscape.contours import ContourCache, draw_close_up_frame, draw_scale
 from ui.labs.landscape.curves import MOST_SEGMENTS, GenomeCurves
 from ui.labs.landscape.explanation import draw_phase_list, phase_caption
-from ui.labs.landscape.phases import GLIDE, PhasePicture
+from ui.labs.landscape.phases import GLIDE, PhasePicture, Surface
 from ui.labs.stage import ReplayStage
 from ui.run.handle import RunHandle
 
@@ -52,9 +52,8 @@ class LandscapeStage(ReplayStage[Terrain]):
     def stops(self) -> tuple[float, ...]:
         if not (self.ready() and self.phased):
             return ()
-        return tuple(
-            np.linspace(0, self.replay.duration, len(self.insight.phases) + 1)[1:].tolist()
-        )
+        times = np.linspace(0, self.replay.duration, len(self.insight.phases) + 1)
+        return tuple(times[1:].tolist())
 
     def headline(self) -> list[tuple[str, str]]:
         numbers = super().headline()
@@ -75,10 +74,8 @@ class LandscapeStage(ReplayStage[Terrain]):
         if self.phased and not (waiting and self.shown.moment.round == 1):
             # A time exactly between two phases, where Step stops, belongs to the earlier one.
             index = max(0, int(np.ceil(done * len(insight.phases) - 1e-6)) - 1)
-            phase, done = (
-                insight.phases[index],
-                min(1.0, (done * len(insight.phases) - index) / 0.7),
-            )
+            phase = insight.phases[index]
+            done = min(1.0, (done * len(insight.phases) - index) / 0.7)
         curves = min(MOST_DOTS // 2, max(1, MOST_SEGMENTS // insight.space.genes))
         rows = some(len(insight.genomes), MOST_DOTS if self.replay.patches else curves)
         return PhasePicture(insight, rows, phase, ease(done), 8.0)
@@ -155,9 +152,8 @@ class LandscapeStage(ReplayStage[Terrain]):
         pixels = round(side * self.devicePixelRatioF())
         for number, patch in enumerate(patches):
             box = QRectF(left + number * (side + gap), top, side, side)
-            title = draw_title(
-                painter, box.left(), top - look.px(3), titles[number], "bottom left", side
-            )
+            y = top - look.px(3)
+            title = draw_title(painter, box.left(), y, titles[number], "bottom left", room=side)
             painter.drawImage(box, self._contours[number].image(world, patch, pixels))
             plane = Plane(painter, box, patch.left, patch.bottom, patch.side)
             with plane.clipped():
@@ -167,9 +163,7 @@ class LandscapeStage(ReplayStage[Terrain]):
             if not number:
                 draw_scale(painter, QRectF(title.topRight(), box.topRight()))
 
-    def _draw_search(
-        self, on: Plane | GenomeCurves, picture: PhasePicture, scale: float = 1.0
-    ) -> None:
+    def _draw_search(self, on: Surface, picture: PhasePicture, scale: float = 1.0) -> None:
         generation, summit = cast(Generation, self.shown.request), self.replay.summit
         if isinstance(on, Plane) and summit is not None:
             on.mark(summit, "star", "card", 23 * scale)

@@ -3,9 +3,11 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from sim.records.puzzle_box import LOOP, TREADLE
+from sim.records.puzzle_box import LOOP, TREADLE, Act
+from ui.kit.motion import ease
 from ui.kit.sketch import oval, placed, shape, slab, stroke
 from ui.kit.theme import look
+from ui.labs.puzzle_box.playhead import Playhead
 
 WIDTH, HEIGHT, DOOR_HEIGHT = 500, 168, 112
 SCENE = QRectF(-18, -212, 728, 226)
@@ -40,8 +42,12 @@ def draw_box(painter: QPainter) -> None:
             oval(painter, DARK_WOOD, x, y, 1.8)
 
 
-def draw_works(painter: QPainter, latch: str, loop: float, treadle: float, opening: float) -> None:
-    """Draw the loop, the treadle, the string, the bolt and the door. Each number is 0 at rest."""
+def draw_works(painter: QPainter, head: Playhead) -> None:
+    """Draw the loop, the treadle, the string, the bolt and the door, as the cat moves them."""
+    moved = ease((head.share - 0.45) / 0.25) * ease((1 - head.share) / 0.2)
+    loop = moved if (head.place, head.act) == (LOOP, Act.REACH) else 0
+    treadle = moved if (head.place, head.act) == (TREADLE, Act.PRESS) else 0
+    latch, opening = head.attempt.latch, min(1.0, head.ending / 0.25)
     string = look.colour("muted")
     loop_x, treadle_x = spot(LOOP) - PAW_REACH, spot(TREADLE) - PAW_REACH - 10
     top, bolt_x = -HEIGHT - 34, WIDTH + 18

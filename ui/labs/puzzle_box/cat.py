@@ -61,7 +61,7 @@ def blend(start: CatPose, end: CatPose, share: float) -> CatPose:
 
 
 def walking(strides: float) -> CatPose:
-    """The pose after so many strides. Diagonal legs swing together."""
+    """The pose after a number of strides. Diagonal legs swing together."""
 
     def paw(x: float, offset: float) -> Spot:
         turn = 2 * math.pi * (strides + offset)
@@ -74,7 +74,7 @@ def walking(strides: float) -> CatPose:
 
 
 def eating(seconds: float) -> CatPose:
-    """The pose after so many seconds of chewing, with head down and tail up."""
+    """The pose after some seconds of chewing, with head down and tail up."""
     chew = math.sin(seconds * 16)
     return CatPose(
         shoulder=(18, -32),

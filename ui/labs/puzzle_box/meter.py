@@ -9,24 +9,21 @@ from ui.kit import paint
 from ui.kit.notes import Anchor, draw_note
 from ui.kit.theme import look
 
+Cell = tuple[int, int]
+"""A place and an action."""
 FULL = 10.0
 """The strength that fills a tile, unless some strength is higher."""
 
 
-def short(action: str) -> str:
+def one_word(action: str) -> str:
     """An action's name in one word."""
     return action.split()[-1].capitalize()
 
 
 def draw_strength(
-    painter: QPainter,
-    tile: QRectF,
-    table: Floats,
-    cell: tuple[int, int],
-    ringed: bool,
-    name: str = "",
+    painter: QPainter, tile: QRectF, table: Floats, cell: Cell, ringed: bool, name: str = ""
 ) -> None:
-    """Draw the tile of one (place, action). The strongest action is bold if it is above zero."""
+    """Draw one cell's tile. A place's strongest action is bold if its strength is above zero."""
     value = float(table[cell])
     share = max(0.0, value) / max(FULL, table.max())
     paint.panel(painter, tile, "well", 4)
@@ -46,7 +43,7 @@ def draw_strength(
         draw_note(painter, x, y, words, "right", colour, bold=strongest)
         return
     if name:
-        name = name if paint.text_width("Go right", "small") < tile.width() else short(name)
+        name = name if paint.text_width("Go right", "small") < tile.width() else one_word(name)
         draw_note(painter, x, y, name, "bottom", "text", room=tile.width())
     if look.font_size("small") <= tile.height() + 2:
         anchor: Anchor = "top" if name else "centre"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from algorithms.api import Floats
-from sim.records.puzzle_box import ENDING_SECONDS, Act, Attempt
+from sim.records.puzzle_box import DOOR, ENDING_SECONDS, LOOP, TREADLE, Act, Attempt
 from ui.run.handle import RunHandle
 
 HAND_SPEED = 1.5
@@ -37,6 +37,16 @@ class Playhead:
     def place(self) -> int:
         """Where the action began."""
         return int(self.attempt.places[self.index])
+
+    @property
+    def faces_left(self) -> bool:
+        """The cat faces the way that it last walked, unless it turns to a latch or the door."""
+        if self.act in (Act.LEFT, Act.RIGHT):
+            return self.act == Act.LEFT
+        if self.place in (LOOP, TREADLE, DOOR):
+            return self.place != DOOR
+        walks = [act for act in self.attempt.actions[: self.index] if act <= Act.RIGHT]
+        return bool(walks and walks[-1] == Act.LEFT)
 
 
 def playhead(run: RunHandle) -> Playhead:

@@ -7,17 +7,7 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import Floats
 from app.run.record import Moment
-from sim.records.puzzle_box import (
-    ACT_NAMES,
-    ACT_SECONDS,
-    DOOR,
-    ENDING_SECONDS,
-    LOOP,
-    PLACES,
-    TREADLE,
-    Act,
-    Attempt,
-)
+from sim.records.puzzle_box import ACT_NAMES, ACT_SECONDS, ENDING_SECONDS, PLACES, Act, Attempt
 from ui.kit import paint
 from ui.kit.motion import ease
 from ui.kit.notes import draw_note
@@ -116,14 +106,7 @@ class PuzzleBoxStage(ButtonStage[Attempt]):
     def _draw_scene(self, painter: QPainter, head: Playhead) -> float:
         """Draw everything that moves, and return the cat's x."""
         act, place, ending = head.act, head.place, head.ending
-        moved = ease((head.share - 0.45) / 0.25) * ease((1 - head.share) / 0.2)
-        box.draw_works(
-            painter,
-            head.attempt.latch,
-            loop=moved if (place, act) == (LOOP, Act.REACH) else 0,
-            treadle=moved if (place, act) == (TREADLE, Act.PRESS) else 0,
-            opening=min(1.0, ending / 0.25),
-        )
+        box.draw_works(painter, head)
         box.draw_fish(painter, eaten=ending > 0.92)
 
         x, leftwards = box.spot(place), False
@@ -138,7 +121,7 @@ class PuzzleBoxStage(ButtonStage[Attempt]):
             pose = cat.SITTING
         else:
             x += ease(head.share) * (box.spot(head.attempt.places[head.index + 1]) - x)
-            pose, leftwards = cat.acting(act, head.share), _faces_left(head)
+            pose, leftwards = cat.acting(act, head.share), head.faces_left
         oval(painter, look.colour("#000000", 0.14), x, 0, 44, 3.5)
         with placed(painter, x, 0):
             painter.scale(-1 if leftwards else 1, 1)
@@ -164,16 +147,6 @@ class PuzzleBoxStage(ButtonStage[Attempt]):
             hovered = self.add_move_target(name, tile, act)
             active = act == head.act and place == head.place
             draw_strength(painter, tile, head.strengths, (place, act), active or hovered, name)
-
-
-def _faces_left(head: Playhead) -> bool:
-    """The cat faces the way that it last walked, unless it turns to a latch or the door."""
-    if head.act in (Act.LEFT, Act.RIGHT):
-        return head.act == Act.LEFT
-    if head.place in (LOOP, TREADLE, DOOR):
-        return head.place != DOOR
-    walks = [act for act in head.attempt.actions[: head.index] if act <= Act.RIGHT]
-    return bool(walks and walks[-1] == Act.LEFT)
 
 
 STAGE = PuzzleBoxStage

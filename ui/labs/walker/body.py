@@ -37,7 +37,7 @@ class WalkerPose:
     y: float
     tilt: float
     legs: Array
-    """(legs, 3, 2): each leg's hip, knee and foot."""
+    """The x and y of each leg's hip, knee and foot, with shape (legs, 3, 2)."""
     fallen: bool
 
     def frame(self) -> QTransform:
@@ -47,7 +47,7 @@ class WalkerPose:
 
 
 def joint_table(walk: Walk) -> Array:
-    """A row a frame: the torso's x, y and tilt; then x and y of each leg's hip, knee and foot."""
+    """A row for each frame: the torso's x, y and tilt, then x and y of each hip, knee and foot."""
     heading = np.column_stack([np.cos(walk.tilt), np.sin(walk.tilt)])
     hips = walk.torso[:, None] + np.array(walk.build.hips)[:, None] * heading[:, None]
     legs = np.stack([hips, walk.knees, walk.feet], axis=2).reshape(len(hips), -1)
@@ -62,16 +62,11 @@ def pose_at(walk: Walk, time: float) -> WalkerPose:
     return WalkerPose(walk.build, x, y, tilt, row[3:].reshape(-1, 3, 2), fallen)
 
 
-def _thick(points: list[tuple[float, float]], width: float) -> QPainterPath:
+def _thick(start: tuple[float, float], end: tuple[float, float], width: float) -> QPainterPath:
     """The outline of a thick line with round ends."""
-    line = QPainterPath(QPointF(*points[0]))
-    for point in points[1:]:
-        line.lineTo(*point)
-    stroker = QPainterPathStroker()
-    stroker.setWidth(width)
-    stroker.setCapStyle(Qt.PenCapStyle.RoundCap)
-    stroker.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    return stroker.createStroke(line)
+    line = QPainterPath(QPointF(*start))
+    line.lineTo(*end)
+    return QPainterPathStroker(plain_pen(QColor(), width)).createStroke(line)
 
 
 def _leaf(root: QPointF, tip: QPointF, width: float) -> QPainterPath:
@@ -89,11 +84,11 @@ def silhouette(half_length: float, detail: float = 1.0) -> QPolygonF:
     end = 100 * half_length  # drawn in centimetres, where Qt's curves are accurate
     skull = QPainterPath()
     skull.addEllipse(QPointF(end + 21, 33), 14, 11.5)
-    outline = _thick([(-end, 0), (end, 0)], 200 * TORSO_RADIUS)
+    outline = _thick((-end, 0), (end, 0), 200 * TORSO_RADIUS)
     for part in (
-        _thick([(end + 1, 3), (end + 16, 29)], 19),
+        _thick((end + 1, 3), (end + 16, 29), 19),
         skull,
-        _thick([(end + 25, 31), (end + 40, 27)], 13),
+        _thick((end + 25, 31), (end + 40, 27), 13),
         _leaf(QPointF(end + 16, 38), QPointF(end + 4, 100 * STATURE), 0.42),
         _leaf(QPointF(-end - 6, 5), QPointF(-end - 34, 27), 0.34),
     ):
@@ -124,11 +119,7 @@ def coat(colour: str) -> QColor:
 
 
 def paint_walker(
-    painter: QPainter,
-    camera: Camera,
-    pose: WalkerPose,
-    colour: str = "champion",
-    depth: float = 1.0,
+    painter: QPainter, camera: Camera, pose: WalkerPose, colour: str, depth: float
 ) -> None:
     """Paint a walker in full. A damaged leg is striped, and a fallen walker's eye is a cross."""
     fur = coat(colour)
@@ -198,6 +189,5 @@ def _paint_taper(painter: QPainter, top: QPointF, wide: float, end: QPointF, nar
     side = QPointF(-along.y(), along.x()) / max(1e-9, QPointF.dotProduct(along, along) ** 0.5)
     painter.drawEllipse(top, wide, wide)
     painter.drawEllipse(end, narrow, narrow)
-    painter.drawConvexPolygon(
-        [top + side * wide, end + side * narrow, end - side * narrow, top - side * wide]
-    )
+    corners = [top + side * wide, end + side * narrow, end - side * narrow, top - side * wide]
+    painter.drawConvexPolygon(corners)

@@ -68,7 +68,6 @@ class Camera:
         return QTransform(size, 0, 0, -size, start, -self.rise(depth)) * self.level()
 
     def point(self, x: float, y: float, depth: float = 1.0) -> QPointF:
-        """Where on screen a point of the world is."""
         return self.view(depth).map(QPointF(x, y))
 
     def reach(self) -> tuple[float, float]:

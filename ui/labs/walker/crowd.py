@@ -56,7 +56,7 @@ class Crowd:
         return lanes
 
     def places(self, time: float) -> Array:
-        """(walkers, 2): the middle of each torso."""
+        """The x and y of the middle of each walker's torso."""
         return row_at(self.tracks[..., :2], time / FRAME)
 
     def at(self, camera: Camera, time: float, point: QPointF, front: int) -> int | None:

@@ -51,10 +51,8 @@ class Designer(QWidget):
         self.genome = self._last_design()
         for gene, share in zip(self.genes, self.genome.tolist(), strict=True):
             value, about = _value(gene, share), "A gene of your design."
-            declared = Declaration(
-                value, gene.name, about, gene.low, gene.high, gene.unit, live=True
-            )
-            field = Field(declared)
+            scale = gene.low, gene.high, gene.unit
+            field = Field(Declaration(value, gene.name, about, *scale, live=True))
             self.fields.append(field)
             field.edited.connect(self._edited)
             self.sliders.addWidget(field)
@@ -80,7 +78,6 @@ class Designer(QWidget):
         self.try_out()
 
     def try_out(self) -> None:
-        """Put the design on the stage."""
         if self.fields:
             self.run.spotlight(self.genome[None].copy(), TITLE)
 
@@ -109,9 +106,8 @@ class Designer(QWidget):
             fitness, best = score(design.fitness, unit), score(latest.best_so_far, unit)
             verdict = "ahead of" if design.fitness > latest.best_so_far else "behind"
             standing = "level with" if fitness == best else verdict
-            self.result.setText(
-                f"Fitness {fitness}: {standing} the run's best of {best}. {fate(design)}"
-            )
+            words = f"Fitness {fitness}: {standing} the run's best of {best}. {fate(design)}"
+            self.result.setText(words)
 
 
 def _value(gene: Gene, share: float) -> float:

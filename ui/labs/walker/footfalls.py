@@ -35,9 +35,8 @@ def paint_footfalls(painter: QPainter, area: QRectF, walk: Walk, time: float) ->
         times = ((changes.reshape(-1, 2) - 0.5) * FRAME).clip(start, start + span)
         for down, up in axes.x(times).tolist():
             if up > down:
-                painter.fillRect(
-                    QRectF(down, top, up - down, pitch * 0.72), look.colour("champion")
-                )
+                bar = QRectF(down, top, up - down, pitch * 0.72)
+                painter.fillRect(bar, look.colour("champion"))
         if labelled:
             draw_note(painter, area.left(), middle, names[leg])
             share = f"{walk.ground_shares[leg]:.0%}"

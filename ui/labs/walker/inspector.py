@@ -79,14 +79,15 @@ class GenePanel(InspectorPanel):
     PITCH = 1.85
 
     def lines(self, subject: WalkerProfile) -> float:
-        return self.PITCH * len(subject.genes)
+        return self.PITCH * len(subject.replay.genes)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         subject, line = self.subject, paint.text_height()
         assert subject and subject.genome is not None
         left, width = look.px(6), area.width() - look.px(12)
         before = subject.genome if subject.unmutated is None else subject.unmutated
-        for number, (gene, value) in enumerate(zip(subject.genes, subject.genome, strict=True)):
+        for number, gene in enumerate(subject.replay.genes):
+            value = subject.genome[number]
             top, mutated = number * self.PITCH * line, bool(value != before[number])
             y, words = top + 1.25 * line, gene.text(value)
             words = f"{gene.text(before[number])} → {words}" if mutated else words

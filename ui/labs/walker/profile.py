@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.api import Array
 from algorithms.api.populations import Family, Origin
 from sim.records import Generation
-from sim.records.walker import Entrant, Gene, Walks
+from sim.records.walker import Entrant, Walks
 from ui.labs.walker.wording import score
 from ui.run.handle import RunHandle
 
@@ -32,16 +32,11 @@ class WalkerProfile:
     descent: str = ""
     parents: tuple[Array, ...] = ()
     unmutated: Array | None = None
-    """Its genes after crossover and before mutation."""
+    """The genes after crossover and before mutation."""
 
     @property
     def entrant(self) -> Entrant:
         return self.replay.entrants[self.row]
-
-    @property
-    def genes(self) -> tuple[Gene, ...]:
-        """The name and range of each gene."""
-        return self.replay.genes
 
 
 @dataclass
@@ -72,9 +67,8 @@ def profile_of(run: RunHandle, row: int) -> WalkerProfile:
     assert isinstance(replay, Walks) and shown is not None
     request = shown.request
     if not isinstance(request, Generation):
-        return WalkerProfile(
-            replay, row, "Greedy" if replay.names[row] == "greedy" else "Exploring"
-        )
+        name = "Greedy" if replay.names[row] == "greedy" else "Exploring"
+        return WalkerProfile(replay, row, name)
     member, genome = int(request.members[row]), request.genomes[row]
     if member < 0 or run.label:
         return WalkerProfile(replay, row, run.label or "Best so far", genome)
@@ -91,7 +85,6 @@ def profile_of(run: RunHandle, row: int) -> WalkerProfile:
     if origin != Origin.CHILD:
         return WalkerProfile(*known, DESCENTS[origin], unmutated=unmutated)
     whose = "two parents" if len(parents) > 1 else "one parent"
-    descent = (
-        f"Child of {whose} with fitness {scores}. {mutated} of its {len(genome)} genes mutated."
-    )
+    descent = f"Child of {whose} with fitness {scores}."
+    descent += f" {mutated} of its {len(genome)} genes mutated."
     return WalkerProfile(*known, descent, tuple(lineage.parent_genomes[parents]), unmutated)

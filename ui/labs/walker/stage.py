@@ -39,6 +39,11 @@ class WalkerStage(ReplayStage[Walks]):
         self._tools: WalkerTools | None = None
         self.setMouseTracking(True)
 
+    @property
+    def learning(self) -> bool:
+        """Whether the replay holds a learner's named episodes, and not a generation."""
+        return bool(self.replay.names)
+
     def tools(self) -> QWidget | None:
         self._tools = None if self.round_name == "episode" else WalkerTools(self.run)
         return self._tools
@@ -70,12 +75,11 @@ class WalkerStage(ReplayStage[Walks]):
         if self._crowd is None:
             walks = [entrant.walk for entrant in self.replay.entrants]
             self._crowd = Crowd(walks, self.replay.champion)
-            if self.replay.names:
+            if self.learning:
                 self._crowd.lanes[:] = 1
         return self._crowd
 
     def camera(self, area: QRectF) -> Camera:
-        """The view at this moment."""
         focus = steady_place(followed(self.run).entrant.walk, self.run.time)
         soil = ruler_height() + self._footer_height()
         sky = self.below_headline(area).top() - area.top()
@@ -87,7 +91,7 @@ class WalkerStage(ReplayStage[Walks]):
     def headline(self) -> list[tuple[str, str]]:
         walks, shown, unit = self.replay, self.shown, self.run.lab.unit
         count, champion = self.round_count(), walks.entrants[walks.champion]
-        if walks.names:
+        if self.learning:
             exploring = shown.row.get("epsilon", shown.spec.settings["algorithm"].get("epsilon"))
             greedy = "Greedy distance", metres(champion.walk.distance)
             chance = [] if exploring is None else [("Random moves", f"{exploring:.0%}")]
@@ -104,7 +108,7 @@ class WalkerStage(ReplayStage[Walks]):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         walks, crowd, camera = self.replay, self.crowd, self.camera(area)
         front = followed(self.run)
-        others = range(len(walks.entrants)) if walks.names else [walks.champion]
+        others = range(len(walks.entrants)) if self.learning else [walks.champion]
         behind = [profile_of(self.run, row) for row in others if row != front.row]
         featured = [(walker, float(DEPTHS[crowd.lanes[walker.row]])) for walker in behind]
         featured.append((front, 1.0))
@@ -125,7 +129,7 @@ class WalkerStage(ReplayStage[Walks]):
     def _colour(self, walker: WalkerProfile) -> str:
         if walker.row == self.replay.champion:
             return "champion"
-        return "crowd" if self.replay.names else "rival"
+        return "crowd" if self.learning else "rival"
 
     def _draw_label(
         self,
@@ -170,7 +174,7 @@ class WalkerStage(ReplayStage[Walks]):
         if sample := self.sample():
             box = draw_note(painter, right, y, sample, "right", CHALK, bold=True)
             right = box.left() - look.px(16)
-        total = "Return" if self.replay.names else "Fitness"
+        total = "Return" if self.learning else "Fitness"
         terms = sum_in_words(front.entrant, self.run.lab.unit, total)
         if paint.text_width(terms, "small") > right - left:
             terms = terms.replace(" m", "")
@@ -184,6 +188,7 @@ class WalkerStage(ReplayStage[Walks]):
             self._draw_course(painter, QLineF(left, y, right - look.px(4), y), front)
 
     def _draw_course(self, painter: QPainter, line: QLineF, front: WalkerProfile) -> None:
+        """Draw the whole course as a short line, with a dot for each walker."""
         crowd, time = self.crowd, self.run.time
         ends = crowd.tracks[-1, :, 0]
         low, high = min(0.0, float(ends.min())), max(1.0, float(ends.max()))
@@ -211,7 +216,7 @@ class WalkerStage(ReplayStage[Walks]):
     def pick(self, row: int) -> None:
         """Bring a walker to the front, and show its details."""
         pick(self.run, profile_of(self.run, row))
-        self.run.view_wanted.emit("gait" if self.replay.names else "tools")
+        self.run.view_wanted.emit("gait" if self.learning else "tools")
 
     def _pick_next(self, step: int) -> None:
         if self.ready():

@@ -26,7 +26,6 @@ class WalkerTools(QWidget):
         self.open("Inspect")
 
     def open(self, name: str) -> None:
-        """Show one tool."""
         self.chooser.select(name)
         for title, page in self.pages.items():
             page.setVisible(title == name)

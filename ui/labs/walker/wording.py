@@ -30,7 +30,7 @@ def shown_terms(entrant: Entrant) -> dict[str, float]:
 
 
 def sum_in_words(entrant: Entrant, unit: str, total: str = "Fitness") -> str:
-    """Such as `Fitness 8.0 m = distance 8.5 m − tilting 0.5 m − falling 0.0 m`."""
+    """The fitness as a sum, such as `Fitness 8.0 m = distance 8.5 m − tilting 0.5 m`."""
     (first, amount), *rest = shown_terms(entrant).items()
     whole = f"{total} {score(entrant.fitness, unit)}"
     if not rest:

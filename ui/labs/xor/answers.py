@@ -26,9 +26,8 @@ def draw_table(box: QRectF, replay: LogicReplay, case: int, painter: QPainter) -
         cells = f"{a:.0f}", f"{b:.0f}", str(replay.wanted[number])
         for x, cell in zip(columns, (*cells, f"{replay.answers[number]:.2f}"), strict=True):
             paint.text(painter, x, y, cell, "title", bold=number == case, anchor=(0.5, 0.5))
-        _draw_tick_or_cross(
-            painter, QPointF(box.left() + box.width() * 0.91, y), right, look.px(12)
-        )
+        at = QPointF(box.left() + box.width() * 0.91, y)
+        _draw_tick_or_cross(painter, at, right, look.px(12))
 
 
 class AnswerSquare:
@@ -75,8 +74,8 @@ class AnswerSquare:
         paint.colour_bar(painter, bar)
         for y, words in (bar.top() - line * 0.5, "1"), (bar.bottom() + line * 0.6, "0"):
             draw_note(painter, bar.center().x(), y, words, "centre")
-        if paint.text_width(title := "Every answer", "small") < side:
-            draw_note(painter, square.left(), square.top() - line * 0.5, title)
+        if paint.text_width("Every answer", "small") < side:
+            draw_note(painter, square.left(), square.top() - line * 0.5, "Every answer")
 
 
 def _draw_tick_or_cross(painter: QPainter, at: QPointF, right: bool, size: float) -> None:

@@ -27,11 +27,8 @@ class XorStage(ReplayStage[LogicReplay]):
     def headline(self) -> list[tuple[str, str]]:
         columns = self.replay.network.columns
         hidden = np.count_nonzero((columns > 0) & (columns < columns.max()))
-        return [
-            self.round_count(),
-            ("Cases right", f"{self.replay.right.sum()} of {len(CASES)}"),
-            ("Hidden nodes", str(hidden)),
-        ]
+        right = f"{self.replay.right.sum()} of {len(CASES)}"
+        return [self.round_count(), ("Cases right", right), ("Hidden nodes", str(hidden))]
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         case, part = divmod(self.run.time / self.replay.duration * len(CASES), 1)
@@ -42,9 +39,8 @@ class XorStage(ReplayStage[LogicReplay]):
         moment = case - 1 + min(1.0, part / CHANGEOVER)
         paint_network(painter, network, self.replay.network, moment, role="body")
         if table:
-            self.cached["table"].show(
-                painter, table, case, partial(draw_table, table, self.replay, case)
-            )
+            draw = partial(draw_table, table, self.replay, case)
+            self.cached["table"].show(painter, table, case, draw)
         self.cached["square"].show(painter, square, case, partial(self._answers.draw, square, case))
 
 

@@ -44,11 +44,13 @@ class ArmUpdate(InsightView):
         self._draw_line(painter, area, pull)
 
     def _draw_sum(self, painter: QPainter, area: QRectF, pieces: list[tuple[str, str]]) -> None:
-        x, y = area.center().x(), area.top() + area.height() * 0.43
-        line = paint.text_height("small")
-        if not sums.draw(painter, pieces, x, y, area.width(), max(line, area.height() / 6), 0.5):
-            for part, shift in ((pieces[:-2], -0.5), (pieces[-2:], 0.5)):
-                sums.draw(painter, part, x, y + shift * line, area.width(), line, 0.5)
+        """Write the sum on one line or, if it does not fit, with its result on a second."""
+        y, line = area.top() + area.height() * 0.43, paint.text_height("small")
+        tall = max(line, area.height() / 6)
+        box = QRectF(area.left(), y - tall / 2, area.width(), tall)
+        if not sums.draw(painter, pieces, box, 0.5):
+            for part, top in ((pieces[:-2], y - line), (pieces[-2:], y)):
+                sums.draw(painter, part, QRectF(area.left(), top, area.width(), line), 0.5)
 
     def _draw_line(self, painter: QPainter, area: QRectF, pull: Pull) -> None:
         """Draw a line from the old estimate to the reward, with an arrow to the new estimate."""

@@ -11,7 +11,7 @@ from ui.kit import paint
 from ui.kit.layer import Layer
 from ui.kit.notes import draw_note
 from ui.kit.theme import look
-from ui.labs.puzzle_box.meter import draw_strength, short
+from ui.labs.puzzle_box.meter import draw_strength, one_word
 from ui.labs.puzzle_box.playhead import Playhead, playhead
 from ui.run.handle import RunHandle
 
@@ -40,7 +40,7 @@ class Strengths(InsightView):
             draw_note(painter, x, area.top(), words, "top", room=width + look.px(6))
         for act, name in enumerate(ACT_NAMES):
             y = top + act * height
-            draw_note(painter, area.left(), y + height / 2, short(name))
+            draw_note(painter, area.left(), y + height / 2, one_word(name))
             for place in range(len(PLACES)):
                 tile = QRectF(left + place * width, y, width, height).adjusted(1.5, 1, -1.5, -1)
                 cell = place, act
