@@ -197,7 +197,7 @@ def measure_histories():
 
 
 def longest_wait(window, opening, clock=time.perf_counter):
-    """The longest that the window was deaf, and after what, while it is worked flat out."""
+    """The longest milliseconds that the window did not respond, after each action on a busy run."""
     ticks, waits = [], {}
     timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(clock()))
@@ -248,7 +248,7 @@ def large_specs():
 
 
 def warm(window):
-    """As a window is a few seconds after its start."""
+    """Bring a window to the state that it has a few seconds after starting."""
     window.workspace.switch_lab("walker")
     window.show()
     window.activateWindow()

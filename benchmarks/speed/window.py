@@ -37,7 +37,7 @@ app.main.main()
 
 
 class Paints(QObject):
-    """When a stage was painted, and how long the window was ever deaf."""
+    """When a stage was painted, and when the window's timer ticked."""
 
     def __init__(self, window):
         super().__init__(window)
@@ -141,7 +141,7 @@ def measure_scenes():
         window.lessons.player.start(tour())
         window.show()
         for place, scene in list(enumerate(tour().scenes))[1:]:
-            until(lambda: window.workspace.settled and window.lessons.player.next_is_ready)
+            until(lambda: window.workspace.settled and window.lessons.player.prepared)
             started = time.perf_counter()
             window.lessons.player.start(tour(), place)
             until(lambda: all(session.replay for session in window.workspace.sessions))

@@ -5,28 +5,26 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QSizePolicy, QWidget
 
 from algorithms.api import InputError
 from app.folders import home
 from app.lessons.capture import Table, capture, from_the_start, specs_of
-from app.lessons.draft import Draft, kept_drafts
+from app.lessons.draft import Draft
 from app.lessons.scenes import Lesson, tour
 from app.storage import autosaves
-from ui.kit import locks
 from ui.kit.dialogs import ask_what, ask_where, ask_which, saved_words
 from ui.kit.layouts import Column, Row, holding
 from ui.kit.unsaved import SAVE, Unsaved
 from ui.kit.widgets import Scroller, button, card, heading, label, menu_text
+from ui.lessons.draft_keeper import DraftKeeper, free_drafts
 from ui.lessons.name_check import NameCheck
 from ui.lessons.player import LESSON_FILES
 from ui.lessons.scene_form import SceneForm, possible_controls
 from ui.page.stack import PageStack
 
-KEEP_AFTER = 500  # milliseconds from an edit to its being on the disk
-RETRY_AFTER = 10_000
 KEEP_BOTH, REPLACE = "Keep both", "Use this window's"
 EMPTY = (
     "A scene is a lab with a question for the room.\n\nSet a lab up as you want the class to see "
@@ -42,15 +40,12 @@ class LessonEditor(QWidget):
     left = Signal()
     trial_wanted = Signal(object, int)
     """Gives the lesson, and the place of the scene to start from."""
-    unsaved_changed = Signal()
 
     def __init__(self, pages: PageStack) -> None:
         super().__init__(pages)
         self.pages, self.workspace = pages, pages.lab.workspace
-        self.draft = Draft.resume(in_use=locks.is_held)
-        self._lock = locks.hold(self.draft.kept_in)
-        self._keep_error = ""
-        """Why the draft could not be kept, if it could not."""
+        self.keeper = DraftKeeper(self)
+        self.keeper.tried.connect(self._show_status)
         self.names = NameCheck(self.workspace, self)
         self.names.answered.connect(self._show_status)
         self.title = QLineEdit(maxLength=100)
@@ -60,7 +55,7 @@ class LessonEditor(QWidget):
         self.scenes.setAccessibleName("Scenes")
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.currentRowChanged.connect(self._show_scene)
-        self.form, self.empty = SceneForm(), label(EMPTY, wrap=True)
+        self.form = SceneForm()
         self.form.edited.connect(self._edited)
         self.form.open_lab_wanted.connect(self._use_open_lab)
         self.form.final_settings_wanted.connect(self._start_with_final_settings)
@@ -71,16 +66,14 @@ class LessonEditor(QWidget):
         self.trial = button("Try it", self.try_out, tip="Show the lesson from this scene")
         self.starts = QMenu(self)
         self.starts.aboutToShow.connect(self._list_starts)
-        start = button("Start from…", lambda: None)
-        start.setMenu(self.starts)
-        self._lay_out(start)
+        self._lay_out()
         QShortcut(QKeySequence("Ctrl+S"), self, self.save)
-        self._keep_timer = QTimer(self, singleShot=True)
-        self._keep_timer.timeout.connect(self.keep)
         pages.addWidget(self)
         self._show(0)
 
-    def _lay_out(self, start: QWidget) -> None:
+    def _lay_out(self) -> None:
+        start = button("Start from…", lambda: None)
+        start.setMenu(self.starts)
         listing = Column(
             heading("Lesson"),
             self.title,
@@ -91,7 +84,7 @@ class LessonEditor(QWidget):
             margin=12,
         )
         self._scroller = Scroller(self.form)
-        self._welcome = holding(Column(self.empty, None, margin=20))
+        self._welcome = holding(Column(label(EMPTY, wrap=True), None, margin=20))
         bar = Row(
             button("Back to the lab", self.left.emit, "plain"),
             (self.status, 1),
@@ -108,6 +101,10 @@ class LessonEditor(QWidget):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         halves = Row((cards[0], 1), (cards[1], 2), gap=10)
         self.setLayout(Column((halves, 1), cards[2], margin=10, gap=10))
+
+    @property
+    def draft(self) -> Draft:
+        return self.keeper.draft
 
     @property
     def place(self) -> int:
@@ -148,39 +145,20 @@ class LessonEditor(QWidget):
     def save_as(self) -> None:
         with self.workspace.reporting():
             self.draft.lesson()  # refuses a lesson with a mistake, before a file is asked for
-            name = self.draft.path.name if self.draft.path else "lesson.toml"
-            if path := ask_where(self, "Save the lesson", name, LESSON_FILES):
+            if path := ask_where(self, "Save the lesson", self._file_name(), LESSON_FILES):
                 self._save_to(path)
-
-    def keep(self) -> None:
-        """Write the draft to the disk. If that fails, say so and try again later."""
-        self._keep_timer.stop()
-        try:
-            self.draft.keep()
-            self._keep_error = ""
-        except InputError as error:
-            cause = str(error).removeprefix(f"Cannot write {self.draft.kept_in}: ")
-            rescued = self.draft.rescue()
-            fate = "It will be lost when the window closes."
-            if rescued:
-                fate = f"For now it is in {rescued}, a temporary file."
-            self._keep_error = f"No draft of “{self.draft.title}” can be kept: {cause} {fate}"
-            self._keep_timer.start(RETRY_AFTER)
-        self._show_status()
-        self.unsaved_changed.emit()
 
     def unsaved(self) -> list[Unsaved]:
         """The lesson, if it has edits and its draft could not be written."""
-        name = self.draft.path.name if self.draft.path else "lesson.toml"
-        what = f"The lesson “{self.draft.title}”"
-        work = Unsaved(what, self._keep_error, name, LESSON_FILES, self._write)
-        return [work] if self._keep_error else []
+        what, error = f"The lesson “{self.draft.title}”", self.keeper.error
+        return [Unsaved(what, error, self._file_name(), LESSON_FILES, self._write)] if error else []
 
     def release(self) -> None:
-        """Leave the draft to the next window that opens the editor."""
-        self._keep_timer.stop()
         self.names.cancel()
-        self._lock.unlock()
+        self.keeper.release()
+
+    def _file_name(self) -> str:
+        return self.draft.path.name if self.draft.path else "lesson.toml"
 
     def _save_to(self, path: Path) -> None:
         with self.workspace.reporting():
@@ -202,7 +180,7 @@ class LessonEditor(QWidget):
 
     def _write(self, path: Path) -> None:
         self.workspace.said.emit(saved_words(path, self.draft.save(path)))
-        self.keep()
+        self.keeper.keep()
 
     def _capture_lab(self) -> Table:
         leader, page, plan = self.workspace.leader, self.pages.lab, self.workspace.opening.plan
@@ -224,8 +202,7 @@ class LessonEditor(QWidget):
         menu.addAction("The lecture tour", partial(self.start_from, tour()))
         menu.addAction("A lesson file…", self._start_from_file)
         menu.addSeparator()
-        drafts = {path: at for path, at in kept_drafts("open").items() if not locks.is_held(path)}
-        for path, when in (drafts | kept_drafts()).items():
+        for path, when in free_drafts().items():
             with suppress(InputError):
                 words = f"“{Draft.recover(path).title}”, the draft of {when}"
                 menu.addAction(menu_text(words), partial(self._recover, path))
@@ -241,11 +218,9 @@ class LessonEditor(QWidget):
     def _switch_to(self, draft: Draft) -> None:
         if self.draft.set_aside():
             self.workspace.said.emit("Your unsaved lesson is kept. It is listed under Start from.")
-        self._lock.unlock()
-        self.draft = draft
-        self._lock = locks.hold(draft.kept_in)
+        self.keeper.switch_to(draft)
         self._show(0)
-        self.keep()
+        self.keeper.keep()
 
     def _renamed(self, title: str) -> None:
         self.draft.rename(title)
@@ -286,8 +261,7 @@ class LessonEditor(QWidget):
         self._keep_soon()
 
     def _keep_soon(self) -> None:
-        if not 0 <= self._keep_timer.remainingTime() <= KEEP_AFTER * 2:
-            self._keep_timer.start(KEEP_AFTER)
+        self.keeper.keep_soon()
         self._show_status()
 
     def _entry(self, place: int) -> str:
@@ -318,7 +292,7 @@ class LessonEditor(QWidget):
     def _show_status(self) -> None:
         draft, mistake = self.draft, ""
         saved = f"Saved in {draft.path.name}" if draft.path else ""
-        kept = ", and no draft could be kept." if self._keep_error else ". A draft is kept."
+        kept = ", and no draft could be kept." if self.keeper.error else ". A draft is kept."
         self.status.setText(f"Not saved yet{kept}" if draft.unsaved else saved)
         try:
             if self.place >= 0:

@@ -50,8 +50,8 @@ class LessonModes:
             self._editor.about_to_show.connect(self.leave)
             self._editor.left.connect(self.back_to_lab)
             self._editor.trial_wanted.connect(self._try_lesson)
-            self._editor.unsaved_changed.connect(self._unsaved_changed)
-            self._editor.keep()  # a draft left by another window is this window's from now on
+            self._editor.keeper.tried.connect(self._unsaved_changed)
+            self._editor.keeper.keep()  # takes over any draft that a closed window left
         return self._editor
 
     def leave(self) -> None:
@@ -73,11 +73,11 @@ class LessonModes:
 
     def unblank(self) -> bool:
         """Bring back a blanked screen. Returns whether it was blanked."""
-        return self._player is not None and self._player.unblank()
+        return self._player is not None and self._player.blank.end()
 
     def save_work(self) -> None:
         if self._editor:
-            self._editor.keep()
+            self._editor.keeper.keep()
         if self._challenges:
             self._challenges.save_work()
 

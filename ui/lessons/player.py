@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QPoint, Qt
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from app.lessons.conditions import holds_in_worker
 from app.lessons.scenes import Lesson, Scene, locate, read_lesson, tour
@@ -19,7 +19,7 @@ from ui.kit.layouts import Row, holding
 from ui.kit.notice import Notice
 from ui.kit.widgets import button, card, menu_text
 from ui.labs.stage import Key
-from ui.lessons.scene_widgets import Controls, Header
+from ui.lessons.scene_widgets import BlankScreen, Controls, Header
 from ui.page.lab_page import LessonLayout
 from ui.page.side_panel import EXPLAIN_TAB
 from ui.page.stack import PageStack
@@ -35,6 +35,8 @@ class Beat(IntEnum):
 
 
 class LessonPlayer(QObject):
+    """Opens each scene on the lab page, and follows the lecturer's clicker."""
+
     def __init__(self, pages: PageStack, notice: Notice) -> None:
         super().__init__(pages)
         self.pages, self.notice = pages, notice
@@ -43,30 +45,29 @@ class LessonPlayer(QObject):
         self.place, self.beat = 0, Beat.QUESTION
         self.showing = False
         """False while another run is open, or the user has gone to the scene's full lab."""
-        self.held: bool | None = None
+        self.check_passed: bool | None = None
         """Whether the scene's check was true of this run. None until that is known."""
         self._checking = self._skipping = False
-        self._ready: tuple[Scene, list[FirstLook]] | None = None
+        self.prepared: tuple[Scene, list[FirstLook]] | None = None
+        """The next scene and its first pictures, once a worker has made them."""
         self._preparing: Job | None = None
         self.header, self.controls = Header(), Controls(self.workspace)
         self.onward = button("Start", self.forward, "primary", "Page Down")
         self.pause = button("Pause", self.workspace.toggle_play, tip="Space")
-        self.skip = button("Skip", self.skip_to_result, tip="Skip to the result (End)")
+        skip = button("Skip", self.skip_to_result, tip="Skip to the result (End)")
         self.contents = button("Contents", self.show_contents, "plain", "Home")
         toggle_present = self.page.transport.present_wanted.emit
         present = button("Screen", toggle_present, "plain", "Present mode on or off (F11)")
         explain = button("Explain", self._toggle_explanation, "plain", "Ctrl+3")
         lab = button("Lab", self.show_full_lab, "plain", "The full lab (F)")
-        left = button("Back", self.backward, tip="Page Up"), self.onward, self.pause, self.skip
+        left = button("Back", self.backward, tip="Page Up"), self.onward, self.pause, skip
         right = self.contents, explain, lab, present
         self.bar = holding(Row(*left, None, *right, margin=7, gap=4), card())
         self.bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.blank = QWidget(pages.window(), styleSheet="background: black")
-        self.blank.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.blank = BlankScreen(self.workspace)
         for part in (self.blank, self.header, self.controls, self.bar):
             part.setParent(pages.window())
             part.hide()
-        self._played_before_blank = False
         self._left: tuple[Opening, Beat] | None = None
         """The scene's run and its beat, as they were when another run last took its place."""
         self.workspace.leaving.connect(self._leaving)
@@ -83,16 +84,11 @@ class LessonPlayer(QObject):
     def owns_run(self) -> bool:
         return self.workspace.opening.plan is self.scene
 
-    @property
-    def next_is_ready(self) -> bool:
-        """Whether the next scene's first picture has been made."""
-        return self._ready is not None
-
     def keys(self) -> Mapping[str, Key]:
         """A clicker sends Page Down, Page Up, and a full stop or B for a blank screen."""
         if not self.showing:
             return {"F": Key("Back to the lesson", self.resume)} if self.owns_run else {}
-        blank = Key("Blank the screen", self.toggle_blank)
+        blank = Key("Blank the screen", self.blank.toggle)
         return {
             "PgDown": Key("Start, reveal, next scene", self.forward),
             "PgUp": Key("Back", self.backward),
@@ -121,12 +117,12 @@ class LessonPlayer(QObject):
         else:
             self.place = where
             opening = self.scene.opening()
-            if self._ready and self._ready[0] is self.scene:
-                looks = self._ready[1]
+            if self.prepared and self.prepared[0] is self.scene:
+                looks = self.prepared[1]
         self.beat = Beat.QUESTION
         self.showing = True
         self.workspace.channels.replay.cancel(self._preparing)
-        self._ready = self._preparing = None
+        self.prepared = self._preparing = None
         self.controls.offer(())
         self.workspace.open(opening, playing=False, first_looks=looks)
         self.controls.offer(self.scene.controls)
@@ -165,26 +161,9 @@ class LessonPlayer(QObject):
         words = "This is the scene's lab. F goes back."
         self.notice.offer(words, "Back to the lesson", self.resume, seconds=8)
 
-    def toggle_blank(self) -> None:
-        """Black out the screen and pause, or undo that."""
-        if not self.unblank():
-            self._played_before_blank = self.workspace.leader.playing
-            self.blank.setGeometry(0, 0, 16_000, 16_000)
-            self.blank.show()
-            self.blank.raise_()
-            self.workspace.play(False)
-
-    def unblank(self) -> bool:
-        """Bring back a blanked screen. Returns whether it was blanked."""
-        if self.blank.isHidden():
-            return False
-        self.blank.hide()
-        self.workspace.play(self._played_before_blank)
-        return True
-
     def forward(self) -> None:
         """Start the run, reveal the takeaway, or go to the next scene."""
-        if self.unblank():
+        if self.blank.end():
             return
         if self.beat is Beat.QUESTION:
             self.beat = Beat.RUNNING
@@ -199,7 +178,7 @@ class LessonPlayer(QObject):
 
     def backward(self) -> None:
         """Hide the takeaway, start the scene again, or go to the one before."""
-        if self.unblank():
+        if self.blank.end():
             return
         if self.beat is Beat.TAKEAWAY:
             self.beat = Beat.RUNNING
@@ -212,7 +191,7 @@ class LessonPlayer(QObject):
     def reveal(self, skip: bool = True) -> None:
         """Show the takeaway. With `skip`, also take the run to its result."""
         self.beat = Beat.TAKEAWAY
-        self.held = None
+        self.check_passed = None
         self._checking = False
         if skip and self._runs_by_itself():
             self.skip_to_result()
@@ -231,7 +210,7 @@ class LessonPlayer(QObject):
         """List the scenes, a chapter at a time."""
         menu = QMenu(self.page.window())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chapters: dict[str, QMenu] = {"": menu}
+        chapters = {"": menu}
         for place, scene in enumerate(self.lesson.scenes):
             if scene.chapter not in chapters:
                 chapters[scene.chapter] = menu.addMenu(menu_text(scene.chapter))
@@ -263,7 +242,7 @@ class LessonPlayer(QObject):
             self._left = replace(self.workspace.opening, pace=self.workspace.leader.pace), self.beat
 
     def _opened(self) -> None:
-        self.held = None
+        self.check_passed = None
         self._checking = self._skipping = False
         self.beat = min(self.beat, Beat.RUNNING)
         self.showing = self.showing and self.owns_run
@@ -294,7 +273,7 @@ class LessonPlayer(QObject):
         words = scene.takeaway if answering else scene.question
         if answering and scene.odds:
             words += f" *A matter of odds: it held for {scene.odds.held} of {scene.odds.of} seeds.*"
-        if answering and self.held is False:
+        if answering and self.check_passed is False:
             words += " **This run turned out otherwise.**"
         self.header.say(scene.title, "", words, answering)
         self._show_place(self._skipping)
@@ -319,18 +298,18 @@ class LessonPlayer(QObject):
             done = partial(self._checked, self.workspace.leader)
             self.workspace.channels.search.submit(Job(holds_in_worker, call, done))
 
-    def _checked(self, session: object, held: bool) -> None:
+    def _checked(self, session: object, passed: bool) -> None:
         if self.workspace.sessions and session is self.workspace.leader:
-            self.held = held
+            self.check_passed = passed
             self._show_beat()
 
     def _prepare_next(self) -> None:
         """Have the next scene's first picture ready, so that going there is immediate."""
         if self._preparing is None and self.place + 1 < len(self.lesson.scenes):
             scene = self.lesson.scenes[self.place + 1]
-            done = partial(self._prepared, scene)
+            done = partial(self._store_looks, scene)
             job = Job(frames.first_looks, (scene.opening().records,), done)
             self._preparing = self.workspace.channels.replay.submit(job)
 
-    def _prepared(self, scene: Scene, looks: list[FirstLook]) -> None:
-        self._ready = scene, looks
+    def _store_looks(self, scene: Scene, looks: list[FirstLook]) -> None:
+        self.prepared = scene, looks

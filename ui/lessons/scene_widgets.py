@@ -1,11 +1,11 @@
-"""The header and the controls that a scene or a challenge adds to the lab page."""
+"""The widgets that a scene adds to the window. Challenges use the header and the controls too."""
 
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from algorithms.api import declarations
 from app.lessons.scenes import locate
@@ -39,6 +39,32 @@ class Header(QFrame):
             self._body.addWidget(prose(markdown, brief=True))
         styled(self, "answer" if answer else "card")
         self.style().polish(self)
+
+
+class BlankScreen(QWidget):
+    """Blacks out its parent, and pauses the run meanwhile."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(styleSheet="background: black")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._workspace = workspace
+        self._was_playing = False
+
+    def toggle(self) -> None:
+        if not self.end():
+            self._was_playing = self._workspace.leader.playing
+            self.setGeometry(0, 0, 16_000, 16_000)
+            self.show()
+            self.raise_()
+            self._workspace.play(False)
+
+    def end(self) -> bool:
+        """Bring the screen back. Returns whether it was blank."""
+        if self.isHidden():
+            return False
+        self.hide()
+        self._workspace.play(self._was_playing)
+        return True
 
 
 class Controls(QFrame):

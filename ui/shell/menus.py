@@ -20,7 +20,7 @@ from ui.run.workspace import SPEEDS
 from ui.shell.appearance import Appearance
 from ui.shell.export import Export
 from ui.shell.files import Files
-from ui.shell.keys import KeySheet
+from ui.shell.keys import KeyLines, KeySheet
 from ui.shell.plugins import Plugins
 from ui.shell.sidebar import PAGES
 
@@ -37,7 +37,7 @@ class Menus:
         self.actions: dict[str, QAction] = {}
         self.lab_actions: list[QAction] = []
         """The actions that are enabled only while the lab page is in front."""
-        self._keys: dict[str, list[tuple[str, str]]] = {}
+        self._keys: dict[str, KeyLines] = {}
 
     def add_file_menu(self, files: Files, export: Export) -> None:
         menu = self._window.menuBar().addMenu("&File")

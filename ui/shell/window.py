@@ -43,6 +43,8 @@ if TYPE_CHECKING:
 
 
 class Window(QMainWindow):
+    """No part imports the window: each is given the objects and the callbacks that it needs."""
+
     def __init__(self, channels: Channels) -> None:
         super().__init__()
         self.setWindowIcon(QIcon(str(FOLDER / "icons" / "twoclocks.png")))
@@ -95,10 +97,6 @@ class Window(QMainWindow):
     @property
     def homework(self) -> Any:
         return self.lessons.challenges
-
-    @property
-    def editor(self) -> Any:
-        return self.lessons.editor
 
     def show_page(self, *arguments: Any) -> None:
         self.pages.show_page(*arguments)

@@ -20,7 +20,9 @@ def test_a_notice_leaves_the_editors_buttons_clear(lab):
     lab.window.notice.say("Many words. " * 20)
     lab.press("Ctrl+K")
     notice = lab.settle().window.notice
-    buttons = [each for each in lab.window.editor.findChildren(QPushButton) if each.isVisible()]
+    buttons = [
+        each for each in lab.window.lessons.editor.findChildren(QPushButton) if each.isVisible()
+    ]
     assert notice.isVisible() and len(buttons) > 8
     for each in buttons:
         assert not notice.geometry().intersects(
@@ -39,7 +41,7 @@ def test_a_notice_leaves_the_editors_buttons_clear(lab):
 def test_the_window_asks_before_saving_over_outside_edits(
     lab, questions, path, home, answer, question, takeaway
 ):
-    editor = lab.open("landscape", "ga").window.editor
+    editor = lab.open("landscape", "ga").window.lessons.editor
     editor.start_from(path)
     editor.bring_up()
     lab.qtbot.keyClicks(editor.form.texts["takeaway"], "Inside.")
@@ -57,13 +59,13 @@ def test_a_second_window_leaves_a_live_draft_alone_and_lists_a_closed_one(lab, c
     from ui.shell.window import Window
 
     lab.open("landscape", "ga").press("Ctrl+K")
-    first = lab.window.editor
-    first.keep()
+    first = lab.window.lessons.editor
+    first.keeper.keep()
     second = Window(channels)
     second.go("xor")
-    second.editor.add_lab()
-    second.editor.starts.aboutToShow.emit()
-    assert "draft" not in second.editor.starts.actions()[-1].text()
+    second.lessons.editor.add_lab()
+    second.lessons.editor.starts.aboutToShow.emit()
+    assert "draft" not in second.lessons.editor.starts.actions()[-1].text()
     second.close()
     second.deleteLater()
     held = [[s["world"] for s in Draft.recover(path).scenes] for path in kept_drafts("open")]
@@ -91,12 +93,16 @@ def test_a_draft_that_cannot_be_kept_is_rescued_and_quitting_asks(
 
 def test_a_wrong_metric_is_shown_while_writing_and_never_to_the_class(lab, path):
     edit_outside(path, 'title = "Bridge"', 'title = "Bridge"\ncheck = "metrics.lenght > 8"')
-    editor, guide = lab.open("landscape", "ga").window.editor, lab.window.guide
+    editor, player = lab.open("landscape", "ga").window.lessons.editor, lab.window.lessons.player
     editor.start_from(path)
     lab.until(lambda: "there is no lenght; there are" in editor.mistake.text())
-    guide.open_lesson(path)
-    guide.reveal()
-    lab.until(lambda: guide._checking)
+    player.open_lesson(path)
+    player.reveal()
+    lab.until(lambda: player._checking)
     lab.handle.step_back()  # its answer comes after the check's
     lab.settle()
-    assert (guide.held, guide.header.words, lab.window.notice.isVisible()) == (None, "", False)
+    assert (player.check_passed, player.header.words, lab.window.notice.isVisible()) == (
+        None,
+        "",
+        False,
+    )

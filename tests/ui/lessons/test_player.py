@@ -49,12 +49,12 @@ def test_page_down_goes_through_start_reveal_and_next_scene(lab, player):
     lab.press("PgDown")
     assert lab.handle.playing
     lab.press("PgDown")
-    lab.until(lambda: player.held is not None)
+    lab.until(lambda: player.check_passed is not None)
     assert (player.header.words, lab.handle.latest.evaluations) == ("It climbs.", 200)
     lab.press("PgUp")
     assert player.header.words == "Will it climb?"
     lab.press("PgDown")
-    lab.until(lambda: player._ready)
+    lab.until(lambda: player.prepared)
     lab.press("PgDown")
     assert (player.place, player.beat) == (1, Beat.QUESTION)
     assert all(session.replay for session in lab.workspace.sessions)
@@ -66,7 +66,7 @@ def test_a_takeaway_that_this_run_contradicts_says_so(lab, player):
     player.start(player.lesson, 1)
     for _ in range(2):
         lab.press("PgDown")
-    lab.until(lambda: player.held is not None)
+    lab.until(lambda: player.check_passed is not None)
     assert "held for 3 of 10 seeds" in player.header.words
     assert "turned out otherwise" in player.header.words
 
