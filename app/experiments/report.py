@@ -71,6 +71,10 @@ def _page(findings: Findings, made: int, drawings: Iterable[str], folder: Report
     cautions = list(findings.cautions)
     if made < design.runs:
         cautions.append(f"Only {made:,} of the {design.runs:,} runs have been made.")
+    summary = [
+        [label, *map(tables.with_power_of_ten, numbers)]
+        for label, *numbers in tables.summary_table(findings)
+    ]
     system = {**design.versions, "System": f"{platform.system()} {platform.machine()}"}
     template = Template((FOLDER / "templates" / "report.html").read_text(encoding="utf-8"))
     return template.substitute(
@@ -79,7 +83,7 @@ def _page(findings: Findings, made: int, drawings: Iterable[str], folder: Report
         measure=escape(findings.measure.title),
         seeds=f"{design.first_seed} to {design.first_seed + design.seeds - 1}",
         cautions="".join(f'<p class="caution">{escape(words)}</p>' for words in cautions),
-        summary=_table(tables.summary_table(findings)),
+        summary=_table(summary),
         verdicts="".join(
             f'<li class="{"clear" if each.clear else ""}">{escape(each.words)}</li>'
             for each in findings.comparisons

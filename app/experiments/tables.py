@@ -1,5 +1,6 @@
 """An experiment's results as rows: for spreadsheets, for JSON and for people."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -10,6 +11,7 @@ from app.experiments.outcomes import Outcomes, curve_positions, finite
 from app.experiments.plan import Condition, Design
 
 Row = dict[str, Any]
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def run_rows(design: Design, outcomes: Outcomes) -> Iterator[Row]:
@@ -94,6 +96,16 @@ def as_json(findings: Findings, outcomes: Outcomes) -> dict[str, Any]:
         "command": design.command,
         "versions": design.versions,
     }
+
+
+def with_power_of_ten(text: str) -> str:
+    """Write out the exponents of any numbers in a text: 2e−7 becomes 2×10⁻⁷."""
+    return re.sub(r"(?<=\d)e([−+]?\d+)", lambda e: times_ten_to(int(e[1].replace("−", "-"))), text)
+
+
+def times_ten_to(power: int) -> str:
+    """A factor such as ×10⁻⁷."""
+    return "×10" + str(power).translate(SUPERSCRIPTS)
 
 
 def _identity(design: Design, condition: Condition) -> Row:

@@ -76,13 +76,11 @@ class FigureView(QWidget):
         return self.drawing.run_at(point.x(), point.y())
 
     def sizeHint(self) -> QSize:
-        if self.drawing:
-            return self._renderer.viewBox().size() * self._zoom()
-        return QSize(look.px(240), look.px(260))
+        height = self._renderer.viewBox().height() if self.drawing else look.px(260)
+        return QSize(look.px(240), height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self.updateGeometry()
             self.resized.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:

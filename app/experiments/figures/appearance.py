@@ -2,21 +2,23 @@
 
 import colorsys
 import math
-import re
 from typing import Any
 
 from matplotlib.axis import Axis
 from matplotlib.colors import to_hex, to_rgb
+from matplotlib.markers import MarkerStyle
 from matplotlib.ticker import MaxNLocator
 
 from app.experiments.figures.drawing import Style
 from app.experiments.figures.svg_chart import fit, text_width
 from app.experiments.findings import Findings
 from app.experiments.plan import BASELINE, Condition, Design
+from app.experiments.tables import times_ten_to
 
 MARKERS = "osD^vPX<>pdh"
+MARKER_SCALES = {"o": 1.1, "s": 0.95, "D": 0.9, "d": 1.05}
+"""Shapes are scaled to look equally heavy. Those not listed here are scaled by 1.3."""
 DASHES = ("-", (0, (4, 2)), (0, (5, 1.5, 1, 1.5)), (0, (2, 1)), (0, (8, 2)))
-SUPERSCRIPTS = str.maketrans("-−0123456789", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+")
 
 
 def line_style(design: Design, condition: Condition, style: Style) -> dict[str, Any]:
@@ -32,7 +34,8 @@ def line_style(design: Design, condition: Condition, style: Style) -> dict[str, 
 
     meanings = [meaning(other) for other in design.conditions]
     number = design.conditions.index(condition)
-    marker = MARKERS[number % len(MARKERS)]
+    shape = MARKERS[number % len(MARKERS)]
+    marker = MarkerStyle(shape).scaled(MARKER_SCALES.get(shape, 1.3))
     if meanings[number] == BASELINE:
         return {"color": style.series[-1], "marker": marker, "linestyle": ":"}
     coloured = [each for each in dict.fromkeys(meanings) if each != BASELINE]
@@ -50,11 +53,6 @@ def _palette(style: Style, count: int) -> list[str]:
     return [to_hex(colorsys.hls_to_rgb(hue + n / count, shades[n % 2], 0.75)) for n in range(count)]
 
 
-def with_power_of_ten(figures: str) -> str:
-    """A number's text, with any exponent written out: 2e−7 becomes 2×10⁻⁷."""
-    return re.sub(r"(?<=\d)e([−+]?\d+)", lambda match: _times_ten_to(match[1]), figures)
-
-
 def label_measure(axis: Axis, findings: Findings, length: float, style: Style) -> float:
     """Put ticks and a title on an axis that shows the measure and is about `length` pixels long.
 
@@ -67,21 +65,17 @@ def label_measure(axis: Axis, findings: Findings, length: float, style: Style) -
     power = math.floor(math.log10(scale * max(map(abs, ends))))
     if not -3 <= power <= 5:
         scale /= 10.0**power
-        unit = f"{_times_ten_to(str(power))} {unit}".strip()
+        unit = f"{times_ten_to(power)} {unit}".strip()
 
     def tick_text(value: float, _: object = None) -> str:
         return f"{round(value * scale, 12) + 0.0:,.12g}".replace("-", "−")
 
     def locator(count: float) -> MaxNLocator:
-        return MaxNLocator(max(2, min(6, int(count))), steps=[1, 2, 5, 10])
+        return MaxNLocator(max(2, min(7, int(count))), steps=[1, 2, 5, 10])
 
-    widest = max(text_width(tick_text(value)) for value in locator(6).tick_values(*ends))
+    widest = max(text_width(tick_text(value)) for value in locator(7).tick_values(*ends))
     room = widest if axis is axis.axes.xaxis else style.font_size
     axis.set_major_locator(locator(length / (room + style.font_size)))
     axis.set_major_formatter(tick_text)
     axis.set_label_text(fit(findings.measure.title + (f" ({unit})" if unit else ""), length))
     return scale
-
-
-def _times_ten_to(exponent: str) -> str:
-    return "×10" + exponent.translate(SUPERSCRIPTS)

@@ -12,17 +12,20 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
 from algorithms.api import Floats
-from app.experiments.figures.appearance import label_measure, line_style, with_power_of_ten
+from app.experiments.figures.appearance import label_measure, line_style
 from app.experiments.figures.drawing import Drawing, Style
 from app.experiments.figures.svg_chart import SvgChart, fit, text_width
 from app.experiments.findings import Findings, Group
 from app.experiments.outcomes import curve_positions
 from app.experiments.plan import AXIS_TITLES, Condition
+from app.experiments.tables import with_power_of_ten
 from app.text.numbers import number
 
 MAX_CURVES = 6
 MAX_ROWS = 14
 MAX_DOTS = 200
+LARGEST = 1e300
+"""Larger values would overflow in matplotlib, so they are drawn at the end of the axis."""
 
 
 def curves(findings: Findings, style: Style) -> Drawing:
@@ -35,20 +38,21 @@ def curves(findings: Findings, style: Style) -> Drawing:
     legend_rows = math.ceil(len(labels) / columns)
     columns = math.ceil(len(labels) / legend_rows)
     legend_height = 1.6 * em * (legend_rows + "".join(labels).count("\n"))
-    plot_height = max(17 * em, style.height - 3.5 * em - legend_height)
+    plot_height = max(20 * em, style.height - 3.5 * em - legend_height)
     caption = "Share of runs" if findings.yes_or_no else "Median of the runs, within the quartiles"
     chart = SvgChart("Progress", caption + shown, style, plot_height + legend_height)
 
+    limits = _limits([0, 1] if findings.yes_or_no else [group.curves for group in groups])
     axes, along, lines = chart.axes, curve_positions(design.budget), []
     for rank, group in enumerate(groups):
-        lower, median, upper = group.curves
+        lower, median, upper = np.clip(group.curves, *limits)
         look = line_style(design, group.condition, style)
         axes.fill_between(along, lower, upper, color=look["color"], alpha=0.13, linewidth=0)
         # Markers are staggered, so that curves which coincide can all be seen.
         marked = [*range(5 + 20 * rank // len(groups), len(along) - 4, 20), len(along) - 1]
         lines += axes.plot(along, median, markevery=marked, zorder=3 - rank / len(groups), **look)
     axes.set_xlim(0, design.budget)
-    axes.set_ylim(_limits([0, 1] if findings.yes_or_no else [group.curves for group in groups]))
+    axes.set_ylim(limits)
     axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], integer=True))
     axes.xaxis.set_major_formatter("{x:,.0f}" if design.budget < 1e5 else EngFormatter(sep=""))
     counted = "a learner's episodes" if design.baseline_follows else AXIS_TITLES[design.axis]
@@ -88,14 +92,14 @@ def results(findings: Findings, style: Style) -> Drawing:
         look = line_style(design, group.condition, style)
         look["linestyle"] = "none"
         if not findings.yes_or_no and math.isfinite(group.summary[1]):
-            lower, median, upper = np.fmax(group.summary, left)
+            lower, median, upper = np.clip(group.summary, left, right)
             axes.barh(row, upper - lower, 0.76, lower, color=look["color"], alpha=0.18)
             axes.vlines(median, row - 0.38, row + 0.38, look["color"])
         runs, finals = group.runs[:MAX_DOTS], group.finals[:MAX_DOTS]
-        size = em * (0.6 if len(runs) < 50 else 0.36)
-        gap_x = 1.15 * size * (right - left) / axes.bbox.width
-        gap_y = 1.15 * size * len(groups) / axes.bbox.height
-        x, offsets = _spread_out(np.fmax(finals, left), gap_x, gap_y, findings.yes_or_no)
+        size = em * (0.58 if len(runs) < 50 else 0.36)
+        gap_x = 1.25 * size * (right - left) / axes.bbox.width
+        gap_y = 1.25 * size * len(groups) / axes.bbox.height
+        x, offsets = _spread_out(finals.clip(left, right), gap_x, gap_y, findings.yes_or_no)
         axes.plot(x, row + offsets, markersize=size, gid=f"runs{row}", **look)
         chart.tooltips[f"runs{row}"] = [
             f"Seed {design.seed(run)}: {number(final, findings.measure.unit)}"
@@ -160,7 +164,7 @@ def sweep(findings: Findings, style: Style) -> Drawing:
         if condition.label in failed:
             colour, ink, words = style.grid, style.text, f"{failed[condition.label]:,} failed"
         elif group:
-            shade = float(np.nan_to_num((group.summary[1] - low) / (high - low), neginf=0))
+            shade = float(np.interp(group.summary[1], (low, high), (0, 1)))
             colour = to_hex(viridis(shade))
             ink = "black" if shade > 0.45 else "white"
             words = with_power_of_ten(number(scale * group.summary[1]))
@@ -238,7 +242,7 @@ def _row_name(findings: Findings, condition: Condition) -> str:
 def _limits(values: Sequence[ArrayLike], margin: float = 0.04) -> tuple[float, float]:
     """The range of the finite values, with a margin. It is never empty."""
     numbers = np.concatenate([np.ravel(each) for each in values]).astype(float)
-    numbers = numbers[np.isfinite(numbers)]
+    numbers = numbers[np.abs(numbers) <= LARGEST]
     low, high = (numbers.min(), numbers.max()) if len(numbers) else (0.0, 1.0)
     if math.isclose(low, high):
         room = abs(high) / 10 or 0.5

@@ -52,11 +52,12 @@ def settings_for(style: Style, name: str) -> Iterator[None]:
         "grid.color": style.grid,
         "xtick.color": style.muted,
         "ytick.color": style.muted,
-        "lines.linewidth": style.font_size / 6.5,
+        "lines.linewidth": style.font_size / 6,
         "lines.markersize": style.font_size * 0.6,
         "lines.markeredgecolor": style.paper,
         "lines.markeredgewidth": 0.6,
     }
+    del settings["backend"]  # setting it would import pyplot
     with matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         yield

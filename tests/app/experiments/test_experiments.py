@@ -213,6 +213,12 @@ def test_the_report_stands_alone_and_its_command_repeats_it(twoclocks, tmp_path,
     assert timeless(again[1]) == timeless(first)
 
 
+def test_the_reports_table_writes_tiny_values_with_a_power_of_ten(tmp_path):
+    outcomes = made_up(design := small(), lambda run: -9.4e-7)
+    page = report.write_report(analyse(design, outcomes), outcomes, tmp_path).read_text("utf-8")
+    assert "<td>−9.4×10⁻⁷</td>" in page and "e−7" not in page
+
+
 def test_a_students_words_stay_text_in_the_report(plug, tmp_path):
     plug("optimiser", ("Hill climber", "<b>&"))
     design = small(algorithms=("mine",))

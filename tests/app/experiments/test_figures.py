@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import pickle
 import re
 import subprocess
 import sys
@@ -59,6 +60,7 @@ def texts(drawing):
         {"sweeps": {"algorithm.selection": ("tournament", "roulette")}, "budget": 90_000},
         {"world": "maze", "final": lambda run: run % 2, "labels": ["W" * 80]},
         {"final": lambda run: 100 + run / 1000},
+        {"sweeps": TWO_SWEEPS, "final": lambda run: run if run % 2 else -1e308},
     ],
 )
 def test_no_text_is_clipped_or_overlaps_as_qt_measures_it(qapp, case, width):
@@ -124,6 +126,19 @@ def test_a_users_matplotlib_setup_changes_no_byte_and_prints_nothing(twoclocks, 
     assert "matplotlib" not in done.stderr.replace(str(tmp_path), "").lower()
     for name in ("report.html", "curves.svg", "results.svg", "sweep.svg", "success.svg"):
         assert (tmp_path / "odd" / name).read_bytes() == (tmp_path / "plain" / name).read_bytes()
+
+
+def test_drawing_imports_neither_pyplot_nor_qt_and_restores_matplotlibs_settings():
+    script = (
+        "import pickle, sys, matplotlib\n"
+        "from app.experiments.figures import Style, draw_figures\n"
+        "matplotlib.rcParams['font.size'] = 31\n"
+        "draw_figures(pickle.load(sys.stdin.buffer), {'curves': Style(), 'sweep': Style()})\n"
+        "assert matplotlib.rcParams['font.size'] == 31\n"
+        "assert not {'matplotlib.pyplot', 'PySide6'} & set(sys.modules)"
+    )
+    findings = pickle.dumps(findings_of(sweeps=ELEVEN))
+    assert subprocess.run([sys.executable, "-c", script], input=findings).returncode == 0
 
 
 def test_a_figure_of_release_0_1_is_recognised_but_a_users_own_plot_is_not(tmp_path):

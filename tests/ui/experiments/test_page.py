@@ -11,7 +11,7 @@ from app import catalog
 from app.experiments.design import Question
 from app.run import Budget
 from ui.experiments.sweep_field import read_numbers
-from ui.kit.theme import THEMES, look
+from ui.kit.theme import THEMES
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_figures_follow_the_theme_and_width_and_their_worker_ends_with_the_page(
     view = drawn(lab, page, "curves")
     width = view.width()
     lab.window.resize(lab.window.width() + 40, lab.window.height())
-    look.update(THEMES["dark"], look.scale, False)
+    lab.press("T")
     lab.until(lambda: THEMES["dark"].champion in view.drawing.svg)
     assert drawn(lab, page, "curves").width() != width
     assert view.grab().toImage().pixelColor(view.width() - 2, 1).name() == THEMES["dark"].card
