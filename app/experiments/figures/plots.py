@@ -102,7 +102,7 @@ def results(findings: Findings, style: Style) -> Drawing:
         x, offsets = _spread_out(finals.clip(left, right), gap_x, gap_y, findings.yes_or_no)
         axes.plot(x, row + offsets, markersize=size, gid=f"runs{row}", **look)
         chart.tooltips[f"runs{row}"] = [
-            f"Seed {design.seed(run)}: {number(final, findings.measure.unit)}"
+            with_power_of_ten(f"Seed {design.seed(run)}: {number(final, findings.measure.unit)}")
             for run, final in zip(runs, finals, strict=True)
         ]
         for run, across, offset in zip(runs, x, offsets, strict=True):
