@@ -28,7 +28,7 @@ def run(world, algorithm, evaluations, settings=None):
 
 def made(world, **options):
     settings = {f"world.{name}": value for name, value in options.items()}
-    return Run(make_spec(world, "ga", 0, settings)).loop.problem.guest.env.unwrapped
+    return Run(make_spec(world, "ga", 0, settings)).loop.problem.environment.env.unwrapped
 
 
 class Dial(gymnasium.Env):

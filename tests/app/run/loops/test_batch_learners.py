@@ -10,6 +10,7 @@ from algorithms.networks.adam import Adam
 from algorithms.networks.backpropagation import backpropagate
 from algorithms.networks.layers import TANH, random_network
 from app import catalog, storage
+from app.catalog.entries import Entry
 from app.run import Budget, Run
 from app.run.loops.learning import Transition
 from app.run.record import Moment
@@ -92,7 +93,7 @@ class Homing(gymnasium.Env):
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
     """Offer `Reinforce` wherever a lab lists the optimisers, which take continuous actions too."""
-    entry = catalog.Entry("REINFORCE", "REINFORCE", "optimisers", "reinforce")
+    entry = Entry("REINFORCE", "REINFORCE", "optimisers", "reinforce")
     monkeypatch.setitem(catalog.ALGORITHMS, "reinforce", entry)
     built_in = catalog.algorithm_type
     monkeypatch.setattr(
