@@ -3,12 +3,20 @@
 from algorithms.api.base import Algorithm, Insight
 from algorithms.api.encoding import Encoding
 from algorithms.api.evolution import Evaluate, Optimiser, Scores, SearchSpace
-from algorithms.api.learning import Environment, Learner, Policy, Spaces, Update
+from algorithms.api.learning import Action, Environment, Learner, Policy, Spaces, Update
 from algorithms.api.problem import LongProblem, Problem
-from algorithms.api.settings import Declaration, InputError, Settings, declarations, setting
+from algorithms.api.settings import (
+    Declaration,
+    InputError,
+    Settings,
+    declarations,
+    fraction_setting,
+    setting,
+)
 from algorithms.api.state import Array, Floats, State, Stateful
 
 __all__ = [
+    "Action",
     "Algorithm",
     "Array",
     "Declaration",
@@ -31,5 +39,6 @@ __all__ = [
     "Stateful",
     "Update",
     "declarations",
+    "fraction_setting",
     "setting",
 ]

@@ -21,7 +21,6 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 import numpy as np
 
 from algorithms.api.base import Algorithm, S
-from algorithms.api.settings import setting
 from algorithms.api.state import Array, State, Stateful
 
 Seen = TypeVar("Seen")
@@ -31,11 +30,6 @@ Action: TypeAlias = Any
 Policy = Callable[[Any], Action]
 Update = tuple[float, float, float]
 """How one value was changed: the old value, the target and the new value."""
-
-
-def fraction_setting(default: float, title: str, help: str, **more: Any) -> float:
-    """Declare a setting from 0 to 1 that may change during a run, such as α, γ or ε."""
-    return setting(default, title, help, low=0, high=1, live=True, **more)
 
 
 @dataclass(frozen=True)

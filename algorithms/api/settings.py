@@ -77,6 +77,11 @@ def setting(
     return cast(T, info)
 
 
+def fraction_setting(default: float, title: str, help: str, **more: Any) -> float:
+    """Declare a setting from 0 to 1 that may change during a run, such as α, γ or ε."""
+    return setting(default, title, help, low=0, high=1, live=True, **more)
+
+
 def _unsigned_zero(value: float) -> float:
     """Turn -0.0 into 0.0, because NumPy refuses -0.0 as a standard deviation."""
     return value + 0.0

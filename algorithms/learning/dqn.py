@@ -14,9 +14,17 @@ import random
 
 import numpy as np
 
-from algorithms.api import Array, Learner, Policy, Settings, Spaces, Update, setting
-from algorithms.api.deep import QNetwork
-from algorithms.api.learning import fraction_setting
+from algorithms.api import (
+    Array,
+    Learner,
+    Policy,
+    Settings,
+    Spaces,
+    Update,
+    fraction_setting,
+    setting,
+)
+from algorithms.api.q_network import QNetwork
 from algorithms.learning.q_learning import best_action
 from algorithms.learning.replay_memory import ReplayMemory
 from algorithms.networks.adam import Adam

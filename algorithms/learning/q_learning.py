@@ -12,8 +12,16 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from algorithms.api import InputError, Learner, Policy, Settings, Spaces, Update, setting
-from algorithms.api.learning import fraction_setting
+from algorithms.api import (
+    InputError,
+    Learner,
+    Policy,
+    Settings,
+    Spaces,
+    Update,
+    fraction_setting,
+    setting,
+)
 from algorithms.api.tables import Greedy, QTable
 from algorithms.learning.trail import Trail
 

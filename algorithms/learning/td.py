@@ -14,8 +14,7 @@ import random
 
 import numpy as np
 
-from algorithms.api import Floats, Learner, Policy, Settings, Spaces, Update
-from algorithms.api.learning import fraction_setting
+from algorithms.api import Floats, Learner, Policy, Settings, Spaces, Update, fraction_setting
 from algorithms.api.prediction import Prediction
 
 REMEMBERED = 200  # episodes whose errors are kept for the window

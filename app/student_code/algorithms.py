@@ -170,6 +170,9 @@ class OwnLearner(Guarded, Learner[Settings, int]):
     def begin(self, episode: int) -> None:
         self.call(self.inner.begin, episode)
 
+    def end_episode(self, last_state: int, terminated: bool) -> None:
+        self.call(self.inner.end_episode, last_state, terminated)
+
     def act(self, state: int) -> int:
         return self._action(self.inner.act, "act", state)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.api import Array, Floats, Insight, Policy
-from algorithms.api.deep import QNetwork
+from algorithms.api.q_network import QNetwork
 from algorithms.api.tables import QTable
 from sim.api import PolicyResult, World
 from sim.cart_pole.environment import Balance

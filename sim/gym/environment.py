@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import Array, Environment, InputError, Learner, Spaces, State
-from algorithms.api.learning import Action
+from algorithms.api import Action, Array, Environment, InputError, Learner, Spaces, State
 from sim.gym import registry
 from sim.gym.settings import GymSettings
 
@@ -115,9 +114,6 @@ class GymEnvironment(Environment[Any]):
         action = int(action) + int(space.start) if self.actions else to_box(space, action)
         observation, reward, terminated, truncated, _ = self.env.step(action)
         return self.see(observation), float(reward), bool(terminated), bool(truncated)
-
-    def random_action(self) -> Action:
-        return self.spaces.random_action(self.rng)
 
     def tape(self) -> State:
         return {"seed": self.seed, "actions": np.array(self.taken)} if self.taken else {}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import Array, InputError, Policy
+from algorithms.api import Array, Policy
 from sim.api import PolicyResult, World, play
 from sim.gym import format_1
 from sim.gym.environment import GymEnvironment
@@ -15,7 +15,7 @@ from sim.gym.problem import Policies, names
 from sim.gym.settings import GymSettings, settings_for
 from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.gym import Trace
-from sim.testing import CAREFUL, Effort
+from sim.testing import Effort
 
 
 class GymWorld(World[GymSettings]):
@@ -28,24 +28,18 @@ class GymWorld(World[GymSettings]):
         return Policies(self.settings)
 
     def environment(self, rng: random.Random) -> GymEnvironment:
-        environment = GymEnvironment(self.settings, rng, self.features)
-        if reason := environment.why_not(self.features):
-            raise InputError(reason)
-        return environment
+        return GymEnvironment(self.settings, rng, self.features)
 
     def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
-        return _with_mean(super().test_policy(policy, rng, effort))
+        """Learners and optimisers share the measure `mean_return`."""
+        result = super().test_policy(policy, rng, effort)
+        return replace(result, metrics=result.metrics | {"mean_return": result.returns.mean})
 
     def test_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
         problem = self.problem()
         problem.environment.rng = rng
         trial = play(problem.environment, problem.policy(genome), effort)
         return {"mean_return": trial.metrics["greedy_return"]} | trial.returns.precision
-
-    def test_random_actions(self, rng: random.Random) -> PolicyResult:
-        environment = self.problem().environment
-        environment.rng = rng
-        return _with_mean(play(environment, lambda _: environment.random_action(), CAREFUL))
 
     @classmethod
     def upgrade_format_1(cls, run: dict[str, Any]) -> None:
@@ -68,11 +62,6 @@ class GymWorld(World[GymSettings]):
         lines |= dict(zip(names("Action", actions.shape[1]), actions.T[:2], strict=False))
         lines["Return so far"] = np.cumsum([step[1] for step in steps])
         return Trace(min(5.0, 0.5 + len(steps) / 10), lines)
-
-
-def _with_mean(trial: PolicyResult) -> PolicyResult:
-    """Learners and optimisers share the measure `mean_return`."""
-    return replace(trial, metrics=trial.metrics | {"mean_return": trial.returns.mean})
 
 
 @cache

@@ -9,8 +9,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api import Array
-from algorithms.api.deep import QNetwork
 from algorithms.api.diagram import Diagram
+from algorithms.api.q_network import QNetwork
 from ui.insights.base import InsightView
 from ui.kit import paint
 from ui.kit.network import paint_network

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from algorithms.api.deep import QNetwork
+from algorithms.api.q_network import QNetwork
 from ui.insights.base import InsightView
 from ui.kit import paint
 from ui.kit.theme import look

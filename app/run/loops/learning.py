@@ -6,8 +6,7 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-from algorithms.api import InputError, Insight, Learner, State, Update
-from algorithms.api.learning import Action
+from algorithms.api import Action, InputError, Insight, Learner, State, Update
 from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool

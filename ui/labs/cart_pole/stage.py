@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from algorithms.api.deep import QNetwork
+from algorithms.api.q_network import QNetwork
 from algorithms.api.tables import QTable
 from sim.records import Generation
 from sim.records.cart_pole import MAX_ANGLE, Balancing

@@ -15,8 +15,6 @@ from app.run import Budget, Run
 from app.run.loops.learning import Transition
 from app.run.record import Moment
 from app.spec import make_spec
-from sim.gym.environment import GymEnvironment
-from sim.gym.world import GymWorld
 
 gymnasium = pytest.importorskip("gymnasium")
 
@@ -98,9 +96,6 @@ def registered(monkeypatch):
     built_in = catalog.algorithm_type
     monkeypatch.setattr(
         catalog, "algorithm_type", lambda name: Reinforce if name == "reinforce" else built_in(name)
-    )
-    monkeypatch.setattr(
-        GymWorld, "environment", lambda self, rng: GymEnvironment(self.settings, rng, self.features)
     )
     gymnasium.register("Homing-v0", Homing, max_episode_steps=4)
     yield

@@ -1,4 +1,4 @@
-from algorithms.api.deep import QNetwork
+from algorithms.api.q_network import QNetwork
 
 
 def test_the_arrow_keys_push_the_cart_and_the_network_learns_from_it(lab):
