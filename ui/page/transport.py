@@ -12,7 +12,8 @@ from ui.kit import paint
 from ui.kit.layouts import Row
 from ui.kit.theme import look
 from ui.kit.widgets import Choice, Slider, button, label, styled
-from ui.run.workspace import SPEEDS, Workspace
+from ui.run.open_runs import SPEEDS
+from ui.run.workspace import Workspace
 
 PACES: dict[Pace, str] = {
     "full": "Play each",

@@ -16,7 +16,7 @@ from ui.lessons.modes import LessonModes
 from ui.page.cycling import cycle
 from ui.page.lab_page import LabPage
 from ui.page.side_panel import TABS
-from ui.run.workspace import SPEEDS
+from ui.run.open_runs import SPEEDS
 from ui.shell.appearance import Appearance
 from ui.shell.export import Export
 from ui.shell.files import Files
