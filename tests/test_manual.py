@@ -5,6 +5,8 @@ names its file after its language. They are cut short to a round or two of one s
 `--whole-manual` is given.
 """
 
+import json, shutil, subprocess, sys
+import launch
 import re
 import shlex
 from dataclasses import replace
@@ -34,7 +36,9 @@ ELSEWHERE = {
 
 
 def blocks(page, language):
-    return [code for found, _, code in BLOCK.findall(PAGES[page]) if found == language]
+    """The blocks in a language, apart from those that are files."""
+    found = BLOCK.findall(PAGES[page])
+    return [code for kind, name, code in found if kind == language and not name]
 
 
 def commands(page):
@@ -62,6 +66,23 @@ def test_an_example(code, tmp_path, monkeypatch):
     assert "assert " in code
     monkeypatch.chdir(tmp_path)
     exec(compile(code, "example", "exec"), {"__name__": "__main__"})
+
+
+def test_the_example_world_needs_only_its_own_files(tmp_path):
+    for package in launch.PACKAGES:
+        shutil.copytree(ROOT / package, tmp_path / package)
+    for _, name, contents in BLOCK.findall(PAGES["docs/architecture.md"]):
+        if name:
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(contents, encoding="utf-8")
+
+    def twoclocks(line):
+        words = [sys.executable, "-m", "app.main", *line.split(), "--world", "throw"]
+        return subprocess.run(words, cwd=tmp_path, capture_output=True, check=True).stdout
+
+    assert json.loads(twoclocks("run --algorithm cma-es --json"))["metrics"]["solved"]
+    twoclocks("render --evaluations 100 --size 1024x768 --out throw.png")
+    assert (tmp_path / "throw.png").stat().st_size > 10_000
 
 
 @pytest.fixture
@@ -100,6 +121,7 @@ def test_the_commands_of_a_page(page, twoclocks, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for _, name, contents in BLOCK.findall(PAGES[page]):
         if name:
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(contents, encoding="utf-8")
     for words in commands(page):
         line = " ".join(words)

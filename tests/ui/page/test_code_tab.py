@@ -44,7 +44,7 @@ def test_it_has_the_files_that_the_algorithm_builds_on(algorithm, wanted):
 
 @pytest.mark.parametrize(
     ("world", "algorithm", "update"),
-    [("landscape", "ga", "def breed("), ("grid", "sarsa", "def learn(")],
+    [("landscape", "ga", "def breed("), ("grid", "sarsa", "def learn_from_step(")],
 )
 def test_it_opens_at_the_update(lab, world, algorithm, update):
     lab.open(world, algorithm)
