@@ -5,16 +5,19 @@ names its file after its language. They are cut short to a round or two of one s
 `--whole-manual` is given.
 """
 
-import json, shutil, subprocess, sys
-import launch
+import json
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+import launch
 from app.cli import run_command_line
 from app.run import Run
 from benchmarks.discovery import functions
@@ -81,7 +84,7 @@ def test_the_example_world_needs_only_its_own_files(tmp_path):
         return subprocess.run(words, cwd=tmp_path, capture_output=True, check=True).stdout
 
     assert json.loads(twoclocks("run --algorithm cma-es --json"))["metrics"]["solved"]
-    twoclocks("render --evaluations 100 --size 1024x768 --out throw.png")
+    twoclocks("render --algorithm ga --evaluations 100 --size 1024x768 --out throw.png")
     assert (tmp_path / "throw.png").stat().st_size > 10_000
 
 
