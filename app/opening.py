@@ -75,7 +75,7 @@ def rival_budget(leader: Run, specs: Sequence[Spec], budget: Budget) -> Budget:
     return Budget(**{axis: max(1, getattr(leader.loop, axis))})
 
 
-def run_out(opening: Opening) -> list[Run]:
+def run_to_budget(opening: Opening) -> list[Run]:
     """Run an opening's runs to its budget."""
     runs = [Run(record) for record in opening.records]
     leader, *rivals = runs

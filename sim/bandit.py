@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, State, Stateful, setting
-from algorithms.api.bandit import Choice, Played
+from algorithms.api.bandit import ArmEstimates, Played
 from sim.api import World
 from sim.records import Replay, ReplayRequest
 from sim.records.bandit import SPIN_SECONDS, BanditMoment, Pull
@@ -101,7 +101,9 @@ class BanditWorld(World[BanditSettings]):
     def machines(self, rng: np.random.Generator) -> Machines:
         return Machines(self.settings, rng)
 
-    def stage_record(self, machines: Machines, choice: Choice, played: Played) -> BanditMoment:
+    def stage_record(
+        self, machines: Machines, choice: ArmEstimates, played: Played
+    ) -> BanditMoment:
         arms, rewards = played.recent[:, 0].astype(int), played.recent[:, 1]
         last, ranks = None, np.empty(0, dtype=int)
         if len(arms):

@@ -22,7 +22,14 @@ from algorithms.api import (
 from algorithms.api.prediction import Prediction
 from sim.api import World
 from sim.records import Episodes, ReplayRequest
-from sim.records.conditioning import CUE_STEP, STEPS, TICK, Recording, Session, juice_step
+from sim.records.conditioning import (
+    CUE_STEP,
+    STEPS,
+    TICK,
+    ConditioningReplay,
+    Recording,
+    juice_step,
+)
 
 FEATURES = np.eye(STEPS + 1, STEPS - CUE_STEP - 1, k=-CUE_STEP - 1)
 """The features before each step, and after the last: all 0 until the cue, and then one is 1."""
@@ -115,11 +122,11 @@ class Conditioning(World[ConditioningSettings]):
         rewards = np.where(np.arange(STEPS) == juice_step(self.settings.delay), juice, 0.0)
         return Recording(cue, juice, prediction.errors_on(features, rewards))
 
-    def replay(self, request: ReplayRequest) -> Session:
+    def replay(self, request: ReplayRequest) -> ConditioningReplay:
         assert isinstance(request, Episodes) and isinstance(request.insight, Prediction)
         prediction, drop = request.insight, self.settings.juice
         tape = request.tapes.get("current", {"steps": 0, "juice": 0.0})
-        return Session(
+        return ConditioningReplay(
             duration=TICK * STEPS,
             due=juice_step(self.settings.delay),
             trial=Recording(True, tape["juice"], prediction.latest[: tape["steps"]]),

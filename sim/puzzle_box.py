@@ -19,7 +19,7 @@ from sim.records.puzzle_box import (
     PLACES,
     TREADLE,
     Act,
-    Attempt,
+    PuzzleBoxReplay,
 )
 from sim.stalls import Progress
 
@@ -116,7 +116,7 @@ class PuzzleBox(World[PuzzleBoxSettings]):
     def why_stalled(cls, progress: Progress) -> str:
         return progress.goal_unseen()
 
-    def replay(self, request: ReplayRequest) -> Attempt:
+    def replay(self, request: ReplayRequest) -> PuzzleBoxReplay:
         assert isinstance(request, Episodes) and isinstance(request.insight, QTable)
         unstarted = {"places": np.array([DOOR]), "actions": np.empty(0, int), "escaped": False}
         tape = request.tapes.get("current", unstarted)
@@ -126,4 +126,6 @@ class PuzzleBox(World[PuzzleBoxSettings]):
         beat = min(SHOWN_SECONDS, LONGEST_SHOWN / max(1, len(actions)))
         duration = beat * max(1, len(actions)) + (ENDING_SECONDS if escaped else 0)
         latch = self.settings.latch
-        return Attempt(duration, beat, latch, places, actions, escaped, request.insight.values)
+        return PuzzleBoxReplay(
+            duration, beat, latch, places, actions, escaped, request.insight.values
+        )

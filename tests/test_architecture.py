@@ -26,14 +26,6 @@ def core_files():
 def test_no_module_imports_itself_at_any_remove():
     graph = grimp.build_graph(*PACKAGES, cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    imports = {
-        module: {
-            other
-            for other in others
-            if not (module.startswith("app.cli") and other.startswith("ui"))
-        }
-        for module, others in imports.items()
-    }
     assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(graph.modules)
 
 

@@ -14,7 +14,7 @@ Correction = tuple[Floats, Floats, Floats]
 
 
 @dataclass(frozen=True)
-class Choice(Insight):
+class ArmEstimates(Insight):
     """The first run's estimate of each arm, and how it will choose among the arms."""
 
     views: ClassVar[tuple[str, ...]] = ("arm_update", "arm_choice")

@@ -11,7 +11,7 @@ Sutton and Barto, Reinforcement Learning (2018), sections 2.2 to 2.4.
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, setting
-from algorithms.api.bandit import Choice, Correction
+from algorithms.api.bandit import ArmEstimates, Correction
 from algorithms.learning.estimates import (
     ActionValueMethod,
     EstimateSettings,
@@ -57,6 +57,6 @@ class EpsilonGreedy(ActionValueMethod[EpsilonGreedySettings]):
 
     # The rest serves the window.
 
-    def insight(self) -> Choice:
+    def insight(self) -> ArmEstimates:
         q, epsilon = self.estimates.q[0], self.settings.epsilon
         return self.describe_first_run((1 - epsilon) * best_chances(q) + epsilon / len(q))

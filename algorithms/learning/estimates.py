@@ -14,7 +14,7 @@ from typing import ClassVar, Literal, TypeVar
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, State, Stateful, setting
-from algorithms.api.bandit import BanditAlgorithm, Choice
+from algorithms.api.bandit import ArmEstimates, BanditAlgorithm
 
 
 class EstimateSettings(Settings):
@@ -82,8 +82,10 @@ class ActionValueMethod(BanditAlgorithm[S]):
     def greedy(self) -> Floats:
         return best_chances(self.estimates.q)
 
-    def describe_first_run(self, chances: Floats, bonuses: Floats | None = None) -> Choice:
-        return Choice(self.estimates.q[0].copy(), self.estimates.pulls[0].copy(), chances, bonuses)
+    def describe_first_run(self, chances: Floats, bonuses: Floats | None = None) -> ArmEstimates:
+        return ArmEstimates(
+            self.estimates.q[0].copy(), self.estimates.pulls[0].copy(), chances, bonuses
+        )
 
 
 def best_arms(scores: Floats, rng: np.random.Generator) -> Array:

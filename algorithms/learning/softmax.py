@@ -12,7 +12,7 @@ Sutton and Barto, Reinforcement Learning (first edition, 1998), section 2.3.
 import numpy as np
 
 from algorithms.api import Array, Floats, Settings, setting
-from algorithms.api.bandit import Choice, Correction
+from algorithms.api.bandit import ArmEstimates, Correction
 from algorithms.learning.estimates import ActionValueMethod, EstimateSettings
 
 
@@ -56,7 +56,7 @@ class Softmax(ActionValueMethod[SoftmaxSettings]):
 
     # The rest serves the window.
 
-    def insight(self) -> Choice:
+    def insight(self) -> ArmEstimates:
         return self.describe_first_run(softmax(self.estimates.q[0], self.settings.temperature))
 
 

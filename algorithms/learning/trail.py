@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from algorithms.api import State, Stateful
-from algorithms.mdp.free_loops import END, Link, ways_out
+from algorithms.mdp.free_loops import END, Transition, ways_out
 
 LOST = -2
 """Stands for the next state of a step that costs something, or ends the episode with no prize."""
@@ -72,7 +72,7 @@ class Trail(Stateful):
                 counts = outcomes[state, action] or {END: 1}  # an untried action may lead anywhere
                 tries = sum(counts.values())
                 for next_state, count in counts.items():
-                    links.append(Link(state, action, regret, next_state, count / tries))
+                    links.append(Transition(state, action, regret, next_state, count / tries))
         return ways_out(links)
 
     def snapshot(self) -> State:

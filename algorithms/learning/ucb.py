@@ -17,7 +17,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algorithms.api import Array, Floats, Settings, setting
-from algorithms.api.bandit import Choice, Correction
+from algorithms.api.bandit import ArmEstimates, Correction
 from algorithms.learning.estimates import (
     ActionValueMethod,
     EstimateSettings,
@@ -83,6 +83,6 @@ class Ucb(ActionValueMethod[UcbSettings]):
 
     STATE = ("estimates", "forgotten", "rng")
 
-    def insight(self) -> Choice:
+    def insight(self) -> ArmEstimates:
         bonuses = self.bonuses()[0]
         return self.describe_first_run(best_chances(self.estimates.q[0] + bonuses), bonuses)

@@ -15,7 +15,7 @@ import numpy as np
 from algorithms.api.state import Array, Floats
 
 END = -1
-"""The next state of a `Link` that ends the episode."""
+"""The next state of a `Transition` that ends the episode."""
 
 
 class FreeLoops:
@@ -52,7 +52,7 @@ class FreeLoops:
         return np.where(self.stays, q.clip(0, best_exit[self.loop]), q)
 
 
-class Link(NamedTuple):
+class Transition(NamedTuple):
     """One possible result of taking an action in a state."""
 
     state: int
@@ -62,7 +62,7 @@ class Link(NamedTuple):
     chance: float
 
 
-def ways_out(links: Iterable[Link]) -> dict[int, int]:
+def ways_out(links: Iterable[Transition]) -> dict[int, int]:
     """Choose an action for each state that can reach `END`, so that they form no closed loop.
 
     Like Dijkstra's algorithm, this works back from the end. It always adds the action of least

@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.api.state import Array, Floats
 from algorithms.mdp.equations import decimals, solve_in_decimals
-from algorithms.mdp.free_loops import END, Link, ways_out
+from algorithms.mdp.free_loops import END, Transition, ways_out
 from algorithms.mdp.model import Model
 
 DIGITS = 130
@@ -70,10 +70,10 @@ class _MergedModel:
         for action, state in np.argwhere(self.allowed).tolist():
             choice = nodes[state], action * self.states + state, regrets[action][state]
             if action == self.stay_for_ever:
-                links.append(Link(*choice, END, 1.0))
+                links.append(Transition(*choice, END, 1.0))
             else:
                 outcomes = zip(next_nodes[state], chances[action], strict=True)
-                links += [Link(*choice, node, chance) for node, chance in outcomes if chance]
+                links += [Transition(*choice, node, chance) for node, chance in outcomes if chance]
         chosen = ways_out(links)
         for link in links:  # with a discount, a node may have no way out
             chosen.setdefault(link.state, link.action)

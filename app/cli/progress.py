@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from algorithms.api import InputError
 from app import catalog
-from app.cli.keeping import Keeper
+from app.cli.saving import RunSaver
 from app.cli.terminal import say, stop_at_interrupt
 from app.opening import Opening, rival_budget
 from app.pool import Pool, cores, make_pool
@@ -45,20 +45,20 @@ def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
         yield lambda share, text: bar.update(task, completed=min(share, 1.0), words=text)
 
 
-def carry_out(
-    opening: Opening, budget: Budget, pool: Pool, keeper: Keeper
+def run_with_progress(
+    opening: Opening, budget: Budget, pool: Pool, saver: RunSaver
 ) -> tuple[list[Run], bool]:
     """Return the runs, and whether a signal stopped them. A rival gets what the first run used."""
     runs = [_resume(record, pool) for record in opening.records]
     if runs[0].loop.by_hand and MAX_ROUNDS < budget.evaluations < math.inf:
         raise InputError(f"--episodes must be at most {MAX_ROUNDS:,}.")
-    with keeper.saving_on_failure(), stop_at_interrupt() as signals:
+    with saver.saving_on_failure(), stop_at_interrupt() as signals:
         for run in runs:
             with progress_bar(f"{run.record.spec.world} {run.record.spec.algorithm}") as show:
                 done = False
                 while not (done or signals):
                     done = run.advance(budget, seconds=0.1)
-                    keeper.save_if_due(run)
+                    saver.save_if_due(run)
                     loop = run.loop
                     words = f"{loop.evaluations:,} evaluations, best {loop.best_so_far:.4g}"
                     show(1.0 if done else _share(run, budget), words)

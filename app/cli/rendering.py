@@ -8,9 +8,9 @@ import typer
 
 from algorithms.api import InputError
 from app.cli import options as o
-from app.cli.keeping import Keeper
 from app.cli.outputs import check_outputs, write_somewhere
-from app.cli.progress import INTERRUPTED, carry_out, exit_status, pool_for_run, progress_bar
+from app.cli.progress import INTERRUPTED, exit_status, pool_for_run, progress_bar, run_with_progress
+from app.cli.saving import RunSaver
 from app.run import Budget
 from app.text.validation import unknown
 
@@ -56,10 +56,10 @@ def command(
     opening = o.choose_run(file, world, algorithm, preset, seed, assignments, scene, scenes)
     budget = o.choose_budget(evaluations, steps) or (Budget(0) if file else opening.budget())
     if budget.evaluations:
-        keeper = Keeper(opening)
+        saver = RunSaver(opening)
         with pool_for_run(workers) as pool:
-            _, interrupted = carry_out(opening, budget, pool, keeper)
-        keeper.finish()
+            _, interrupted = run_with_progress(opening, budget, pool, saver)
+        saver.finish()
         if interrupted:
             raise typer.Exit(INTERRUPTED)
 

@@ -8,12 +8,15 @@ import typer
 
 from algorithms.api import InputError
 from app.cli import options as o
-from app.cli.keeping import Keeper
 from app.cli.outputs import check_outputs, write_somewhere
-from app.cli.progress import carry_out, exit_status, pool_for_run
+from app.cli.progress import exit_status, pool_for_run, run_with_progress
+from app.cli.saving import RunSaver
 from app.cli.terminal import say
 from app.run import Budget
-from app.storage.repertoire import GROWER, repertoire_of, save_repertoire
+from app.storage.atomic import write_whole
+from sim.records.broken_leg import repertoire_text
+
+GROWER = "broken-leg", "map-elites"
 
 
 def command(
@@ -33,11 +36,11 @@ def command(
     as_saved = file and evaluations is None
     budget = Budget(0) if as_saved else o.choose_budget(evaluations, None) or opening.budget()
     check_outputs(o.files_read(assignments, file), [out])
-    keeper = Keeper(opening)
+    saver = RunSaver(opening)
     with pool_for_run(workers) as pool:
-        runs, interrupted = carry_out(opening, budget, pool, keeper)
-    keeper.finish()
-    text = repertoire_of(runs[0])
-    if written := write_somewhere(out, partial(save_repertoire, text=text)):
+        runs, interrupted = run_with_progress(opening, budget, pool, saver)
+    saver.finish()
+    text = repertoire_text(runs[0].loop.view()[1])
+    if written := write_somewhere(out, partial(write_whole, contents=text)):
         say(f"Saved {len(text.splitlines()) - 1:,} gaits as {out}")
     raise typer.Exit(exit_status(written, interrupted))

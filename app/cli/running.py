@@ -11,9 +11,9 @@ import typer
 
 from app import storage
 from app.cli import options as o
-from app.cli.keeping import Keeper
 from app.cli.outputs import check_outputs, write_somewhere
-from app.cli.progress import carry_out, exit_status, pool_for_run
+from app.cli.progress import exit_status, pool_for_run, run_with_progress
+from app.cli.saving import RunSaver
 from app.lessons import conditions
 from app.lessons.scenes import Scene
 from app.storage.replaced import refuse_overwriting
@@ -49,10 +49,10 @@ def command(
     check = opening.plan.check if isinstance(opening.plan, Scene) else ""
     if check:
         conditions.check_names(check, [record.spec for record in opening.records])
-    keeper = Keeper(opening, out)
+    saver = RunSaver(opening, out)
     with pool_for_run(workers, cluster) as pool:
-        runs, interrupted = carry_out(opening, budget, pool, keeper)
-    written = [keeper.finish(interrupted)]
+        runs, interrupted = run_with_progress(opening, budget, pool, saver)
+    written = [saver.finish(interrupted)]
     for path, record in zip(tables, opening.records, strict=False):
         written.append(write_somewhere(path, partial(storage.save_csv, record=record)))
     summaries = [run.summary() for run in runs]

@@ -1,6 +1,6 @@
 """twoclocks install-shortcut"""
 
-from app.cli.launcher import install_shortcut
+from app.launcher import install_shortcut
 
 
 def command() -> None:

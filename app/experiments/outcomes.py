@@ -11,7 +11,7 @@ from app import catalog
 from app.catalog.labs import Data, lab
 from app.experiments.plan import Axis
 from app.experiments.watchdog import watched
-from app.pool import Stuck
+from app.pool.worker import Stuck
 from app.run import Budget, Run, run_to
 from app.run.loops.evolution import EvolutionLoop
 from app.run.record import Moment

@@ -29,14 +29,14 @@ def write_report(
     If that fails, the error says where the report was put instead.
     """
 
-    def write_in(place: Path) -> Path | None:
+    def set_field(place: Path) -> Path | None:
         return _write(findings, outcomes, ReportFolder(place, findings.design, reading))
 
     try:
-        kept = write_in(folder)
+        kept = set_field(folder)
     except InputError as error:
         try:
-            spare = write_elsewhere(new_folder("rescued"), write_in)
+            spare = write_elsewhere(new_folder("rescued"), set_field)
         except InputError:
             raise error from None
         raise InputError(f"{error} The report is in {spare} instead.") from None

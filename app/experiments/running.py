@@ -12,8 +12,8 @@ from app.experiments.journal import Journal
 from app.experiments.outcomes import Outcome, attempt_run, failed
 from app.experiments.plan import Design
 from app.folders import home
-from app.pool import Pool, Stuck
-from app.pool.worker import WorkerDied
+from app.pool import Pool
+from app.pool.worker import Stuck, WorkerDied
 
 JOURNAL = "journal.jsonl"
 

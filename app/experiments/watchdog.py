@@ -12,7 +12,7 @@ from pathlib import PurePath
 from types import FrameType
 from typing import TypeVar
 
-from app.pool import Stuck
+from app.pool.worker import Stuck
 from app.student_code import PluginError
 
 T = TypeVar("T")

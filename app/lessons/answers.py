@@ -7,7 +7,7 @@ from typing import Literal
 from algorithms.api import InputError
 from app.catalog.labs import Data
 from app.folders import home
-from app.lessons.challenges import Attempt, Challenge
+from app.lessons.challenges import Challenge, Submission
 from app.storage.atomic import make_parent, write_whole
 from app.storage.replaced import keep_copy
 
@@ -17,7 +17,7 @@ Kind = Literal["work", "pass"]
 class Answer(Data):
     """An attempt, if there is one, and what the student was told when it passed."""
 
-    attempt: Attempt | None = None
+    attempt: Submission | None = None
     words: str = ""
 
 
@@ -64,7 +64,7 @@ class Answers:
 
     def write_copy(self, place: tuple[str, Kind], path: Path) -> None:
         """Write an unwritten answer as plain text, to a file that the student has chosen."""
-        attempt = self._own[place].attempt or Attempt()
+        attempt = self._own[place].attempt or Submission()
         lines = [
             value if isinstance(value, str) else f"{name} = {value}"  # a map is its own text
             for name, value in attempt.settings.items()

@@ -13,7 +13,7 @@ from algorithms.api import InputError
 from app.catalog.labs import Data
 from app.lessons import conditions
 from app.lessons.scenes import Scene, Sentences, locate
-from app.opening import Opening, run_out
+from app.opening import Opening, run_to_budget
 from app.run import Run
 from app.run.loops.evolution import EvolutionLoop
 from app.run.record import Record
@@ -52,7 +52,7 @@ class _File(Data):
     challenges: tuple[Challenge, ...]
 
 
-class Attempt(NamedTuple):
+class Submission(NamedTuple):
     """What a student hands in for marking. Every other setting is the challenge's own."""
 
     settings: Mapping[str, Any] = {}
@@ -62,7 +62,7 @@ class Attempt(NamedTuple):
     genome: tuple[float, ...] = ()
 
 
-class Mark(NamedTuple):
+class Grade(NamedTuple):
     """Whether an attempt passed, and what to tell the student."""
 
     passed: bool
@@ -117,7 +117,7 @@ def pose(challenge: Challenge, seed: int) -> tuple[Record, str]:
     return run.record, question
 
 
-def mark(challenge: Challenge, attempt: Attempt) -> Mark:
+def mark(challenge: Challenge, attempt: Submission) -> Grade:
     """Run an attempt from the start, and check the challenge's tests in order."""
     if foreign := attempt.settings.keys() - set(challenge.controls):
         raise InputError(f"{min(foreign)} is not yours to change here.")
@@ -127,7 +127,7 @@ def mark(challenge: Challenge, attempt: Attempt) -> Mark:
         seeds = range(challenge.seed, challenge.seed + challenge.seeds)
         openings = [challenge.opening(seed, attempt.settings) for seed in seeds]
         if built_in := _built_in_map(challenge, openings[0]):
-            return Mark(False, f"“{built_in}” comes with the lab. Change it into one of your own.")
+            return Grade(False, f"“{built_in}” comes with the lab. Change it into one of your own.")
         results = [_result(opening, attempt.genome) for opening in openings]
     for test in challenge.tests:
         failed = [known for known in results if not conditions.holds(test.holds, known)]
@@ -135,8 +135,8 @@ def mark(challenge: Challenge, attempt: Attempt) -> Mark:
             words = fill_in(test.otherwise, failed[0])
             if len(results) > 1:
                 words += f" That is so in {len(failed)} of {len(results)} runs."
-            return Mark(False, words)
-    return Mark(True, fill_in(challenge.takeaway, results[0]))
+            return Grade(False, words)
+    return Grade(True, fill_in(challenge.takeaway, results[0]))
 
 
 def fill_in(words: str, known: Mapping[str, Any]) -> str:
@@ -164,7 +164,7 @@ def _built_in_map(challenge: Challenge, opening: Opening) -> str:
 
 
 def _result(opening: Opening, genome: Sequence[float]) -> dict[str, Any]:
-    runs = run_out(opening)
+    runs = run_to_budget(opening)
     known = conditions.facts(runs)
     if len(genome) and isinstance(loop := runs[0].loop, EvolutionLoop):
         scores = loop.problem.evaluate(np.array([genome]))
@@ -175,7 +175,7 @@ def _result(opening: Opening, genome: Sequence[float]) -> dict[str, Any]:
 
 def _step_to_ask(challenge: Challenge, seed: int) -> tuple[Run, dict[str, Any]]:
     """Run through the step that a sum asks about. Return the run, and the facts of that step."""
-    (run,) = run_out(challenge.opening(seed))
+    (run,) = run_to_budget(challenge.opening(seed))
     for _ in range(MAX_SEARCH):
         before = run.loop.algorithm.insight()
         run.step()

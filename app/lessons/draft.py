@@ -39,7 +39,7 @@ class Draft:
         self.unsaved = False
         self.past: list[list[Table]] = []
         """For undo: the scenes as they were before each change to their order or their runs."""
-        self.kept_in = home("drafts", f"open-{uuid.uuid4().hex[:12]}.toml")
+        self.recovery_file = home("drafts", f"open-{uuid.uuid4().hex[:12]}.toml")
         """The recovery file. Each window has its own."""
         self._recovered_from: Path | None = None
         self._rescued: Path | None = None
@@ -146,7 +146,7 @@ class Draft:
         self.path = path.absolute()
         self.source = self._last_saved = text
         self.unsaved = False
-        self._delete_recovery_files(self.kept_in)
+        self._delete_recovery_files(self.recovery_file)
         return replaced
 
     def add(self, title: str, fields: Table) -> int:
@@ -168,7 +168,7 @@ class Draft:
         scenes[place : place + 1] = [table] if table else []
         self._rearrange(scenes)
 
-    def replay_changed(self, place: int, fields: Table, controls: list[str]) -> None:
+    def replace_runs(self, place: int, fields: Table, controls: list[str]) -> None:
         """Replace a scene's runs. It keeps its text, and any of its controls in `controls`."""
         table = {key: value for key, value in self.scenes[place].items() if key not in RUN_FIELDS}
         table["controls"] = [name for name in table.get("controls", ()) if name in controls]
@@ -189,7 +189,7 @@ class Draft:
                 scene |= {key: later[key] for key in later.keys() - {*RUN_FIELDS, "controls"}}
             self.unsaved = True
 
-    def write_in(self, place: int, key: str, value: Any) -> None:
+    def set_field(self, place: int, key: str, value: Any) -> None:
         """Change one field of a scene, or with None remove it."""
         self.scenes[place][key] = value
         if value is None:
@@ -203,8 +203,8 @@ class Draft:
     def keep(self) -> None:
         """Bring the recovery file up to date."""
         if self.unsaved:
-            make_parent(self.kept_in)
-            self._write(self.kept_in)
+            make_parent(self.recovery_file)
+            self._write(self.recovery_file)
             self._delete_recovery_files()
 
     def rescue(self) -> Path | None:
@@ -218,11 +218,11 @@ class Draft:
     def set_aside(self) -> bool:
         """Close this draft. If it has edits, keep it for `kept_drafts` to list, and return True."""
         if not (self.unsaved and self.scenes):
-            self._delete_recovery_files(self.kept_in)
+            self._delete_recovery_files(self.recovery_file)
             return False
         self.keep()
-        self._write(self.kept_in.with_name(self.kept_in.name.replace("open", "aside")))
-        self._delete_recovery_files(self.kept_in)
+        self._write(self.recovery_file.with_name(self.recovery_file.name.replace("open", "aside")))
+        self._delete_recovery_files(self.recovery_file)
         return True
 
     def _checked_text(self) -> str:

@@ -12,7 +12,7 @@ from app.catalog.labs import labs
 from app.plugins.repeating import why_unrepeatable
 from app.student_code import Plugin, PluginError
 from app.student_code.algorithms import starts_again
-from app.student_code.student import Student
+from app.student_code.student import StudentFile
 from app.text.validation import validate
 
 PLAIN = (bool, int, float, str)
@@ -22,7 +22,7 @@ NO_RESCORE = "It has no `rescore` method, so it starts again whenever the world 
 
 def read(name: str, path: str, source: str) -> Plugin:
     """Describe a file, or raise a `PluginError` that says why it is not a plug-in."""
-    student = Student(path, source)
+    student = StudentFile(path, source)
     first, _, rest = inspect.cleandoc(str(student.module.__doc__ or "")).partition("\n")
     title = first.partition(":")[0].strip(" .")
     if not 0 < len(title) <= 24:
@@ -55,7 +55,7 @@ def read(name: str, path: str, source: str) -> Plugin:
     )
 
 
-def _world(student: Student, settings: dict[str, Declaration]) -> str:
+def _world(student: StudentFile, settings: dict[str, Declaration]) -> str:
     function = getattr(student.module, "fitness", None)
     if not inspect.isfunction(function):
         raise PluginError(
@@ -63,7 +63,7 @@ def _world(student: Student, settings: dict[str, Declaration]) -> str:
             "fitness. Start from a template."
         )
     if len(inspect.signature(function).parameters) != 2:
-        raise student.wrong(function, "fitness takes two arguments: the trial and the settings.")
+        raise student.error_in(function, "fitness takes two arguments: the trial and the settings.")
     valid = [world for world, lab in labs().items() if "random" in lab.offered()]
     world = getattr(student.module, "WORLD", None)
     if world not in valid:
@@ -73,7 +73,7 @@ def _world(student: Student, settings: dict[str, Declaration]) -> str:
     return str(world)
 
 
-def _declarations(student: Student) -> dict[str, Declaration]:
+def _declarations(student: StudentFile) -> dict[str, Declaration]:
     model: type[Settings] = student.settings_type
     found = {}
     for key, info in model.model_fields.items():

@@ -4,9 +4,8 @@ import os
 
 from algorithms.api import InputError
 from app.pool.local import Pool, ProcessPool
-from app.pool.worker import Stuck
 
-__all__ = ["MAX_WORKERS", "Pool", "Stuck", "check_workers", "cores", "make_pool"]
+__all__ = ["MAX_WORKERS", "Pool", "check_workers", "cores", "make_pool"]
 
 MAX_WORKERS = 256
 

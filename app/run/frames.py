@@ -11,7 +11,7 @@ from app import catalog
 from app.catalog.labs import labs
 from app.pool import make_pool
 from app.run import Run
-from app.run.record import Delta, Moment, Record
+from app.run.record import Moment, Record, RecordUpdate
 from app.spec import Spec
 from app.text.validation import validate
 from sim.api import World
@@ -120,20 +120,20 @@ _open: dict[int, tuple[Run, dict[int, State]]] = {}
 """This worker's runs by lane, each with the checkpoints that the window already has."""
 
 
-def load(lane: int, record: Record, workers: int) -> tuple[Frame, Delta]:
+def load(lane: int, record: Record, workers: int) -> tuple[Frame, RecordUpdate]:
     """Open a run in this worker. Later calls refer to it by its lane."""
     known = dict(record.checkpoints)
     _open[lane] = Run(record, _pool(workers)), known
     return work(lane, [])
 
 
-def work(lane: int, calls: list[Call]) -> tuple[Frame, Delta]:
+def work(lane: int, calls: list[Call]) -> tuple[Frame, RecordUpdate]:
     """Call methods of an open run, and report what has changed."""
     run, known = _open[lane]
     for method, *args in calls:
         method(run, *args)
     run.checkpoint()
-    answer = frame_of(run), run.record.delta(run.first_changed_row, known)
+    answer = frame_of(run), run.record.update_since(run.first_changed_row, known)
     run.first_changed_row = len(run.record.history)
     _open[lane] = run, dict(run.record.checkpoints)
     return answer

@@ -64,7 +64,7 @@ def batches(changes: Iterable[Change]) -> Iterator[list[Change]]:
 
 
 @dataclass(frozen=True)
-class Delta:
+class RecordUpdate:
     """What is new in a worker's record. The window uses it to keep its own copy up to date."""
 
     first_row: int
@@ -158,10 +158,10 @@ class Record:
         self.history.cut(self.moment.round)
         self.checkpoints = {r: s for r, s in self.checkpoints.items() if r <= self.moment.round}
 
-    def delta(self, first_row: int, known: Mapping[int, State]) -> Delta:
+    def update_since(self, first_row: int, known: Mapping[int, State]) -> RecordUpdate:
         """What a copy lacks, if it has the rows before `first_row` and the `known` checkpoints."""
         checkpoints = {r: None if known.get(r) is s else s for r, s in self.checkpoints.items()}
-        return Delta(
+        return RecordUpdate(
             first_row,
             self.history.columns,
             self.history.table(first_row),
@@ -172,12 +172,12 @@ class Record:
             self.stride,
         )
 
-    def absorb(self, delta: Delta) -> None:
+    def apply_update(self, update: RecordUpdate) -> None:
         """Catch up with the record that this came from."""
-        self.history.replace_from(delta.first_row, delta.columns, delta.rows)
-        self.checkpoints = {r: s or self.checkpoints[r] for r, s in delta.checkpoints.items()}
-        self.changes, self.moment = list(delta.changes), delta.moment
-        self.applied, self.stride = delta.applied, delta.stride
+        self.history.replace_from(update.first_row, update.columns, update.rows)
+        self.checkpoints = {r: s or self.checkpoints[r] for r, s in update.checkpoints.items()}
+        self.changes, self.moment = list(update.changes), update.moment
+        self.applied, self.stride = update.applied, update.stride
 
     def copy(self) -> "Record":
         """An independent copy. Checkpoints never change, so they are shared."""

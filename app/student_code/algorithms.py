@@ -26,10 +26,10 @@ from algorithms.api import (
 from algorithms.api.populations import GenePool
 from algorithms.api.tables import QTable
 from app.student_code import Plugin
-from app.student_code.dice import Dice, seed_like
-from app.student_code.memory import Memory
+from app.student_code.memory import StateKeeper
+from app.student_code.randomness import Generators, seed_like
 from app.student_code.rates import DISCOUNTS, LEARNING_RATES, measured_discount, named_rate
-from app.student_code.student import Student
+from app.student_code.student import StudentFile
 
 MAX_POPULATION = 10_000
 
@@ -63,9 +63,9 @@ class Guarded(Algorithm[Settings]):
     plugin: ClassVar[Plugin]
 
     def _start(self, settings: Settings, space: Any, rng: Any) -> None:
-        self.student = Student(self.plugin.path, self.plugin.source, seed_like(rng))
+        self.student = StudentFile(self.plugin.path, self.plugin.source, seed_like(rng))
         self.call = self.student.call
-        self.memory = Memory(self.student)
+        self.memory = StateKeeper(self.student)
         self.inner = self.call(self.student.algorithm, self._theirs(settings), space, rng)
         self.memory.watch(self.inner)
         self._columns: list[str] | None = None
@@ -83,7 +83,7 @@ class Guarded(Algorithm[Settings]):
             if self._columns == list(found):
                 return {str(name): float(value) for name, value in found.items()}
         wanted = "readings must return a dict of numbers, with the same keys every time."
-        raise self.student.wrong(self.inner.readings, wanted)
+        raise self.student.error_in(self.inner.readings, wanted)
 
     def _own_insight(self) -> Insight | None:
         """The student's, if it is of a kind that the window knows without their file."""
@@ -120,13 +120,13 @@ class OwnOptimiser(Guarded, Optimiser[Settings]):
         if genomes is None or genomes.ndim != 2 or genomes.shape[1] != genes:
             got = describe(answer if genomes is None else genomes)
             wanted = f"an array of shape (n, {genes}): a row of {genes} genes for each individual"
-            raise self.student.wrong(self.inner.ask, f"ask must return {wanted}. It gave {got}.")
+            raise self.student.error_in(self.inner.ask, f"ask must return {wanted}. It gave {got}.")
         if not 1 <= len(genomes) <= MAX_POPULATION:
             message = f"ask must return 1 to {MAX_POPULATION:,} individuals, not {len(genomes):,}."
-            raise self.student.wrong(self.inner.ask, message)
+            raise self.student.error_in(self.inner.ask, message)
         if (outside := ~((genomes >= 0) & (genomes <= 1))).any():
             message = f"genes run from 0 to 1, but ask gave {genomes[outside][0]:.4g}."
-            raise self.student.wrong(self.inner.ask, f"{message} Try np.clip(genomes, 0, 1).")
+            raise self.student.error_in(self.inner.ask, f"{message} Try np.clip(genomes, 0, 1).")
         self.genomes = genomes
         return genomes.copy()
 
@@ -187,25 +187,28 @@ class OwnLearner(Guarded, Learner[Settings, int]):
         except (TypeError, ValueError):
             wanted = "three numbers: the old value, the target and the new value"
             message = f"learn must return {wanted}. It gave {describe(answer)}."
-            raise self.student.wrong(self.inner.learn, message) from None
+            raise self.student.error_in(self.inner.learn, message) from None
 
     def greedy(self, rng: random.Random) -> Policy:
-        dice = Dice(lambda: rng.getrandbits(32))
-        policy = self._apart(rng, dice, self.call, self.inner.greedy, rng)
+        generators = Generators(lambda: rng.getrandbits(32))
+        policy = self._apart(rng, generators, self.call, self.inner.greedy, rng)
         if not callable(policy):
             message = f"greedy must return a function of a state. It gave {describe(policy)}."
-            raise self.student.wrong(self.inner.greedy, message)
-        return partial(self._apart, rng, dice, self._action, policy, "the greedy policy")
+            raise self.student.error_in(self.inner.greedy, message)
+        return partial(self._apart, rng, generators, self._action, policy, "the greedy policy")
 
-    def _apart(self, rng: random.Random, dice: Dice, function: Any, *args: Any) -> Any:
+    def _apart(self, rng: random.Random, generators: Generators, function: Any, *args: Any) -> Any:
         """Call with other sources of chance, so that a look at the policy leaves the run alone."""
         inner, imports = self.inner, self.student.imports
-        before = getattr(inner, "rng", self.rng), imports.dice
-        inner.rng, imports.dice = rng if isinstance(before[0], random.Random) else before[0], dice
+        before = getattr(inner, "rng", self.rng), imports.generators
+        inner.rng, imports.generators = (
+            rng if isinstance(before[0], random.Random) else before[0],
+            generators,
+        )
         try:
             return function(*args)
         finally:
-            inner.rng, imports.dice = before
+            inner.rng, imports.generators = before
 
     def _action(self, choose: Any, name: str, state: int) -> int:
         action = self.call(choose, state)
@@ -214,7 +217,7 @@ class OwnLearner(Guarded, Learner[Settings, int]):
         ):
             return int(action)
         wanted = f"an action: a whole number from 0 to {self.spaces.actions - 1}"
-        raise self.student.wrong(
+        raise self.student.error_in(
             choose, f"{name} must return {wanted}. It gave {describe(action)}."
         )
 
@@ -229,9 +232,9 @@ class OwnLearner(Guarded, Learner[Settings, int]):
         if values is None or values.shape != shape:
             got = "There is none" if values is None else f"It is {describe(values)}"
             wanted = f"a table of shape {shape}: a row for each state, a column for each action"
-            raise self.student.wrong(None, f"self.q must be {wanted}. {got}.")
+            raise self.student.error_in(None, f"self.q must be {wanted}. {got}.")
         if not np.isfinite(values).all():
-            raise self.student.wrong(self.inner.learn, "self.q now holds NaN or infinity.")
+            raise self.student.error_in(self.inner.learn, "self.q now holds NaN or infinity.")
         names = self.spaces.action_names or tuple(str(a + 1) for a in range(shape[1]))
         alpha = named_rate(LEARNING_RATES, self.settings, self.inner)
         rates = self._discount(), 1.0 if alpha is None else alpha

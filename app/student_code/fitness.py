@@ -13,8 +13,8 @@ from algorithms.api import Array, Floats, Problem, Scores, Settings
 from algorithms.serialiser.kinds import GENERATORS
 from app.student_code import Plugin
 from app.student_code.algorithms import describe
-from app.student_code.dice import Dice
-from app.student_code.student import Student
+from app.student_code.randomness import Generators
+from app.student_code.student import StudentFile
 from sim.api import World
 from sim.records import Generation, Replay, ReplayRequest
 from sim.stalls import Progress
@@ -34,7 +34,7 @@ class OwnProblem(Problem):
         self.base = world.problem()
         self.chunk, self.space = self.base.chunk, self.base.space
         self.replaces_world = world.is_only_its_fitness
-        self.student = Student(plugin.path, plugin.source)
+        self.student = StudentFile(plugin.path, plugin.source)
         variables = vars(self.student.module).values()
         self.generators = [each for each in variables if type(each) in GENERATORS]
         own = {name: getattr(settings, name) for name in plugin.settings}
@@ -62,7 +62,7 @@ class OwnProblem(Problem):
 
     def _seed_chance(self, seed: int) -> None:
         """Seed every source of random numbers, so that an individual always scores the same."""
-        self.student.imports.dice = Dice(lambda: seed)
+        self.student.imports.generators = Generators(lambda: seed)
         for number, generator in enumerate(self.generators, 1):
             if isinstance(generator, np.random.Generator):
                 bits = generator.bit_generator
@@ -77,7 +77,7 @@ class OwnProblem(Problem):
         if isinstance(answer, Real | np.bool_):
             return self.student.call(float, answer)
         message = f"fitness must return one number. It gave {describe(answer)}."
-        raise self.student.wrong(function, message)
+        raise self.student.error_in(function, message)
 
 
 class OwnFitness(World[Settings]):

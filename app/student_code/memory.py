@@ -16,7 +16,7 @@ from typing import Any
 from algorithms.api import Settings, State
 from algorithms.serialiser import Unsavable, equal
 from app.student_code.own_values import OwnFreezer, OwnNames, OwnThawer
-from app.student_code.student import Student
+from app.student_code.student import StudentFile
 
 GIVEN = ("settings", "space", "spaces")
 """Attributes that the run provides."""
@@ -34,13 +34,13 @@ def _digest(frozen: Any) -> int:
     return zlib.crc32(as_text(frozen).encode())
 
 
-class Memory:
+class StateKeeper:
     """Create this just after the file is imported, and call `watch` once the algorithm exists.
 
     Each value is saved under its *place*, such as `self.q`, `global.count` or `Node.made`.
     """
 
-    def __init__(self, student: Student) -> None:
+    def __init__(self, student: StudentFile) -> None:
         self.student = student
         self.names = OwnNames(student.module, student.code)
         for library in ("random", "numpy.random"):
@@ -67,7 +67,7 @@ class Memory:
 
     def _freeze(self, naming: bool = False) -> State:
         values = {f"self.{k}": v for k, v in vars(self.algorithm).items() if k not in GIVEN}
-        values[GENERATORS_KEY] = self.student.imports.dice.made
+        values[GENERATORS_KEY] = self.student.imports.generators.made
         fixed = self._given()
         for place, value in self._outside_self().items():
             if self._is_as_imported(place, value):
@@ -80,14 +80,14 @@ class Memory:
         except Unsavable as error:
             place = error.attribute.removeprefix(f"{GLOBAL}.")
             message = f"{place} holds {error}, which cannot be saved or rewound."
-            raise self.student.wrong(None, f"{message} Keep to {SAVABLE}.") from None
+            raise self.student.error_in(None, f"{message} Keep to {SAVABLE}.") from None
 
     def restore(self, state: State) -> None:
         """Restore a snapshot into a newly made algorithm."""
         with self.names.including(self._given() | self.imported):
             values = OwnThawer(self.names).thaw(state["values"])
         self.start = state["start"]
-        self.student.imports.dice.made = values.pop(GENERATORS_KEY)
+        self.student.imports.generators.made = values.pop(GENERATORS_KEY)
         owners = self._owners()
         for place, value in values.items():
             owner, _, name = place.rpartition(".")

@@ -6,7 +6,7 @@ from typing import Any
 
 from algorithms.api import InputError, Settings, Spaces
 from app.student_code import Plugin
-from app.student_code.student import Student
+from app.student_code.student import StudentFile
 
 DISCOUNTS = ("gamma", "γ", "discount", "discount_factor", "discount_rate")
 LEARNING_RATES = ("alpha", "α", "learning_rate", "lr", "step_size")
@@ -23,7 +23,7 @@ def named_rate(names: tuple[str, ...], settings: Settings, learner: Any) -> floa
 
 def measured_discount(plugin: Plugin, settings: Settings) -> float:
     """With every value at 1 and no reward, a spare learner's target is its discount."""
-    student = Student(plugin.path, plugin.source)
+    student = StudentFile(plugin.path, plugin.source)
 
     def target() -> float:
         own = student.settings(settings.model_dump(), "algorithm")

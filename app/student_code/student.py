@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from algorithms.api import InputError, Learner, Optimiser, Settings
 from app.student_code import PluginError
-from app.student_code.dice import Dice, Imports
+from app.student_code.randomness import Generators, Imports
 from app.student_code.sorted_set import SortedSet
 from app.text.validation import validate
 
@@ -22,7 +22,7 @@ T = TypeVar("T")
 _compiled = lru_cache(maxsize=32)(compile)
 
 
-class Student:
+class StudentFile:
     """A student's file, imported anew so that no two runs share its global variables.
 
     Creating one runs the student's code, so never do it in the window's process.
@@ -33,7 +33,7 @@ class Student:
         self.path, self.source = path, source
         self.file = PurePath(path).name
         self.module = ModuleType(f"twoclocks_plugin_{PurePath(path).stem}")
-        self.imports = Imports(Dice(lambda: seed or 0), "" if seed is None else source)
+        self.imports = Imports(Generators(lambda: seed or 0), "" if seed is None else source)
         given = {
             "__import__": self.imports,
             "print": partial(print, file=sys.stderr),
@@ -54,7 +54,7 @@ class Student:
         except (Exception, SystemExit) as error:
             raise self._explain(error) from None
 
-    def wrong(self, function: Any, message: str) -> PluginError:
+    def error_in(self, function: Any, message: str) -> PluginError:
         """The error for a function that ran, but gave the wrong thing."""
         code = getattr(function, "__code__", None)
         line = f", line {code.co_firstlineno}" if code and code.co_filename == self.path else ""

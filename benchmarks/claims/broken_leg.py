@@ -5,10 +5,9 @@ from statistics import median
 
 from app.run import Budget, Run, run_to
 from app.spec import make_spec
-from app.storage.repertoire import repertoire_of
 from benchmarks.claims import Verdict
 from sim.broken_leg.world import BrokenLegSettings, Gaits
-from sim.records.broken_leg import LEGS
+from sim.records.broken_leg import LEGS, repertoire_text
 from sim.records.walker import DAMAGES
 
 STRATEGIES = ("bayesian", "best", "random")
@@ -17,7 +16,7 @@ STRATEGIES = ("bayesian", "best", "random")
 def grow(seed):
     """A repertoire, as `twoclocks repertoire` makes it."""
     spec = make_spec("broken-leg", "map-elites", seed)
-    return repertoire_of(run_to(Run(spec), Budget(spec.tuning().evaluations)))
+    return repertoire_text(run_to(Run(spec), Budget(spec.tuning().evaluations)).loop.view()[1])
 
 
 def recover(seed, repertoire, leg, damage):

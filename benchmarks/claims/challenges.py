@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.lessons.challenges import Attempt, challenges, mark
-from app.opening import run_out
+from app.lessons.challenges import Submission, challenges, mark
+from app.opening import run_to_budget
 from benchmarks.claims import Verdict
 from sim.records.maze_file import write_maze
 from sim.records.maze_maps import MAPS
@@ -27,7 +27,7 @@ def room_with(walls, start):
 
 
 def passes(name, settings=(), genome=()):
-    return mark(challenges()[name], Attempt(dict(settings), genome=genome)).passed
+    return mark(challenges()[name], Submission(dict(settings), genome=genome)).passed
 
 
 def claim_settings(tally):
@@ -51,7 +51,7 @@ def claim_maze(tally):
 def claim_walker(tally):
     """Follow the hint: take the champion's genes, and move one of them a little."""
     name = "design-a-walker"
-    (run,) = run_out(challenges()[name].opening())
+    (run,) = run_to_budget(challenges()[name].opening())
     champion = run.loop.scored["champion"][0][0]
     nudges = [size * way for way in np.eye(4) for size in (-0.1, -0.05, -0.02, 0.02, 0.05, 0.1)]
     near = np.clip(champion + np.array(nudges), 0, 1)

@@ -4,13 +4,13 @@ from scipy.stats import binom
 
 from app.lessons import conditions
 from app.lessons.scenes import tour
-from app.opening import run_out
+from app.opening import run_to_budget
 from benchmarks.claims import Verdict
 
 
 def scene_holds(name, seed):
     scene = tour().scenes[tour().place(name)]
-    return conditions.holds(scene.check, conditions.facts(run_out(scene.opening(seed))))
+    return conditions.holds(scene.check, conditions.facts(run_to_budget(scene.opening(seed))))
 
 
 def _claim(name):

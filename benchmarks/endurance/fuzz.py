@@ -314,8 +314,8 @@ def draw(cases):
 def _draw(window, kind, path):
     workspace, insight = window.workspace, window.page.insight
     if isinstance(kind, Lessons):
-        window.guide.start(read_lesson(path))
-        window.guide.reveal(skip=False)
+        window.lessons.player.start(read_lesson(path))
+        window.lessons.player.reveal(skip=False)
     else:
         workspace.open(kind.read(path), playing=False)
     for act in (workspace.step, QApplication.processEvents):

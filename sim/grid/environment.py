@@ -10,7 +10,7 @@ from algorithms.api.tables import QTable
 from sim.grid import exact
 from sim.grid.maps import BUILT_IN
 from sim.grid.rules import Rules
-from sim.records.grid import ACTIONS, GOAL, Walk
+from sim.records.grid import ACTIONS, GOAL, GridEpisode
 
 
 class GridEnvironment(Environment[int]):
@@ -59,11 +59,11 @@ class GridEnvironment(Environment[int]):
         return {"error": exact.error(self.rules, table)} if isinstance(table, QTable) else {}
 
 
-def walk_of(rules: Rules, taken: Array) -> Walk:
+def walk_of(rules: Rules, taken: Array) -> GridEpisode:
     """Rebuild an episode from the steps on its tape."""
     actions, moves = np.divmod(taken.astype(int), 4)
     states, ended = [rules.grid.start], False
     for move in moves.tolist():
         state, _, ended = rules.outcomes[states[-1]][move]
         states.append(state)
-    return Walk(np.array(states), actions, moves, ended)
+    return GridEpisode(np.array(states), actions, moves, ended)

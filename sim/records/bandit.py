@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from algorithms.api import Array, Floats
-from algorithms.api.bandit import Choice
+from algorithms.api.bandit import ArmEstimates
 from sim.records import ReplayRequest
 
 SPIN_SECONDS = 0.35
@@ -24,7 +24,7 @@ class Pull(NamedTuple):
 class BanditMoment(ReplayRequest):
     """The first run in full, and how every run's last pull went."""
 
-    choice: Choice
+    choice: ArmEstimates
     means: Floats  # each arm's true mean, which the stage hides until the user reveals it
     regrets: Floats  # for each arm, how much less its pulls were worth than pulls of the best arm
     winnings: float

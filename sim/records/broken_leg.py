@@ -9,7 +9,8 @@ from itertools import islice, zip_longest
 
 import numpy as np
 
-from algorithms.api import Floats, InputError
+from algorithms.api import Floats, InputError, Insight
+from algorithms.api.populations import EliteMap
 from algorithms.api.repertoire import Repertoire
 from sim.records import Question, Replay
 from sim.records.walker import LEG_NAMES, Walk
@@ -146,3 +147,10 @@ def _number(line: int, column: str, cell: str) -> float:
         return float(cell.replace(",", "."))
     except ValueError:
         raise ValueError(f"line {line}: {cell[:30]!r} under {column} is not a number.") from None
+
+
+def repertoire_text(elites: Insight | None) -> str:
+    """The file's text for the gaits that MAP-Elites has grown."""
+    if not isinstance(elites, EliteMap):
+        raise InputError("There are no gaits yet: run MAP-Elites first.")
+    return write_repertoire(elites.elite_genomes, elites.elite_behaviour, elites.elite_fitness)

@@ -25,7 +25,7 @@ class Recording:
 
 
 @dataclass(frozen=True)
-class Session(Replay):
+class ConditioningReplay(Replay):
     """The newest trial, and three test trials from which nothing is learned."""
 
     due: int  # the step that brings the juice

@@ -111,7 +111,7 @@ class GridMap:
 
 
 @dataclass(frozen=True)
-class Walk:
+class GridEpisode:
     """An episode, or as much of one as there is so far."""
 
     states: Array  # one more than there are steps
@@ -146,7 +146,7 @@ class GridReplay(Replay):
     """What a goal, a pit and a cliff pay, unless the map gives one a reward of its own."""
     table: QTable
     exact: Solution
-    walk: Walk  # a learner's newest episode, or an episode under a finished plan
+    walk: GridEpisode  # a learner's newest episode, or an episode under a finished plan
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ ENDING_SECONDS = 2.4  # on the stage, for the door to open and the cat to walk o
 
 
 @dataclass(frozen=True)
-class Attempt(Replay):
+class PuzzleBoxReplay(Replay):
     """One trial, or as much of it as has happened."""
 
     beat: float  # seconds that an action takes on the stage

@@ -57,7 +57,7 @@ def test_saving_looking_and_rewinding_change_nothing(world, algorithm, tmp_path)
 def test_every_setting_is_fully_declared(world, algorithm):
     spec = make_spec(world, algorithm)
     for section in SECTIONS:
-        known = declarations(spec.model(section))
+        known = spec.declared(section)
         for name, declared in known.items():
             assert not declared.title[0].isascii() or declared.title[0].isupper(), name
             assert declared.help.endswith((".", "?")), name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from algorithms.api import Floats, declarations
+from algorithms.api import Floats
 from app.catalog.labs import Chart
 from app.run.record import Record
 from app.text.labels import show_value
@@ -124,7 +124,7 @@ def marks(record: Record) -> list[tuple[int, str]]:
     for change in record.changes:
         if change.command or change.target == "loop" or change.at.round > len(record.history):
             continue
-        declared = declarations(record.spec.model(change.target))[change.name]
+        declared = record.spec.declared(change.target)[change.name]
         if not declared.hidden:
             if found and found[-1][1] == change.name and change.at.round - found[-1][0] <= near:
                 found.pop()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from algorithms.api import InputError
 from app.lessons.answers import Answer
-from app.lessons.challenges import Attempt, Challenge, Mark, challenges, mark, pose, titles
+from app.lessons.challenges import Challenge, Grade, Submission, challenges, mark, pose, titles
 from app.opening import Opening
 from app.run import Budget
 from app.run.record import Record
@@ -44,7 +44,7 @@ class ChallengePlayer(QObject):
         self.progress = Progress()
         self.challenge = self.progress.first_unpassed(_place(str(preferences().value(LATEST))))
         self.showing = False
-        self.result: Mark | None = None
+        self.result: Grade | None = None
         self.workspace.advanced.connect(self._advanced)  # first, to remove the task tab in time
         self.header, self.task = Header(), TaskTab(self.workspace, self.start)
         self.bar = CheckBar(self.check, self._hint, self._start_again, self._recall, self._next)
@@ -53,7 +53,7 @@ class ChallengePlayer(QObject):
             widget.hide()
         self.work = StudentWork(self.page, self.bar.answer)
         self._job: Job | None = None
-        self._saved_work: Attempt | None = None
+        self._saved_work: Submission | None = None
         self._save_timer = QTimer(self, interval=SAVE_EVERY)
         self._save_timer.timeout.connect(self.save_work)
         self._save_timer.start()
@@ -122,13 +122,13 @@ class ChallengePlayer(QObject):
         try:
             attempt = self.work.hand_in(challenge)
         except InputError as error:
-            self._show_mark(Mark(False, str(error)))
+            self._show_mark(Grade(False, str(error)))
             return
         self._submit(mark, (challenge, attempt), partial(self._checked, attempt))
         seeds = f" on {challenge.seeds} seeds" if challenge.seeds > 1 else ""
         self.bar.say(f"Running it from the start{seeds}…")
 
-    def _checked(self, attempt: Attempt, result: Mark) -> None:
+    def _checked(self, attempt: Submission, result: Grade) -> None:
         if self.challenge.kind == "settings":  # so that the stage shows the run that was marked
             self.workspace.reseed(self.challenge.seed)
             self.workspace.play()
@@ -137,7 +137,7 @@ class ChallengePlayer(QObject):
             self.bar.passed_before = True
         self._show_mark(result)
 
-    def _show_mark(self, result: Mark) -> None:
+    def _show_mark(self, result: Grade) -> None:
         self.result = result
         verdict = "Passed" if result.passed else "Not yet"
         self.bar.say(f"**{verdict}.** {result.words}", result.passed)
@@ -163,17 +163,17 @@ class ChallengePlayer(QObject):
     def _next(self) -> None:
         self.start(self.progress.first_unpassed(_place(self.challenge.name) + 1).name)
 
-    def _begin(self, challenge: Challenge, attempt: Attempt | None) -> None:
+    def _begin(self, challenge: Challenge, attempt: Submission | None) -> None:
         """Open a challenge with an earlier attempt in place, or with None from scratch."""
         if challenge.kind == "sum":
-            attempt = attempt or Attempt(seed=secrets.randbelow(10**6))
+            attempt = attempt or Submission(seed=secrets.randbelow(10**6))
             self._submit(pose, (challenge, attempt.seed), partial(self._posed, challenge, attempt))
         else:
-            attempt = attempt or Attempt()
+            attempt = attempt or Submission()
             opening = challenge.opening(settings=attempt.settings)
             self._open(challenge, attempt, opening, challenge.question)
 
-    def _posed(self, challenge: Challenge, attempt: Attempt, posed: tuple[Record, str]) -> None:
+    def _posed(self, challenge: Challenge, attempt: Submission, posed: tuple[Record, str]) -> None:
         record, question = posed
         self._open(challenge, attempt, Opening([record], challenge, challenge.pace), question)
         self.work.begin_sum()
@@ -181,7 +181,7 @@ class ChallengePlayer(QObject):
         self.save_work()
 
     def _open(
-        self, challenge: Challenge, attempt: Attempt, opening: Opening, question: str
+        self, challenge: Challenge, attempt: Submission, opening: Opening, question: str
     ) -> None:
         reopening = self.owns_run and challenge is self.challenge
         self.workspace.close()  # saves the old work while `self.challenge` is still the old one
@@ -201,7 +201,7 @@ class ChallengePlayer(QObject):
         self._show_rules()
         self._show()
         if attempt == passed.attempt:
-            self._show_mark(Mark(True, passed.words))
+            self._show_mark(Grade(True, passed.words))
         if challenge.kind == "design":
             self.workspace.skip_to_limit()
 
@@ -271,7 +271,7 @@ class ChallengePlayer(QObject):
     def _failed(self, error: BaseException) -> None:
         self._job = None
         if isinstance(error, InputError) and self.showing:
-            self._show_mark(Mark(False, str(error)))
+            self._show_mark(Grade(False, str(error)))
         else:
             self._show_rules()
             self.workspace.failed.emit(error)

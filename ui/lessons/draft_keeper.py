@@ -22,7 +22,7 @@ class DraftKeeper(QObject):
         super().__init__(parent)
         self.draft = Draft.resume(in_use=locks.is_held)
         self.error = ""
-        self._lock = locks.hold(self.draft.kept_in)
+        self._lock = locks.hold(self.draft.recovery_file)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep)
 
@@ -33,7 +33,7 @@ class DraftKeeper(QObject):
             self.draft.keep()
             self.error = ""
         except InputError as error:
-            cause = str(error).removeprefix(f"Cannot write {self.draft.kept_in}: ")
+            cause = str(error).removeprefix(f"Cannot write {self.draft.recovery_file}: ")
             fate = "It will be lost when the window closes."
             if rescued := self.draft.rescue():
                 fate = f"For now it is in {rescued}, a temporary file."
@@ -49,7 +49,7 @@ class DraftKeeper(QObject):
     def switch_to(self, draft: Draft) -> None:
         self._lock.unlock()
         self.draft = draft
-        self._lock = locks.hold(draft.kept_in)
+        self._lock = locks.hold(draft.recovery_file)
 
     def release(self) -> None:
         """Leave the draft to the next window that opens the editor."""

@@ -227,7 +227,7 @@ class LessonEditor(QWidget):
         self._keep_soon()
 
     def _edited(self, key: str, value: Any) -> None:
-        self.draft.write_in(self.place, key, value)
+        self.draft.set_field(self.place, key, value)
         self.scenes.currentItem().setText(self._entry(self.place))
         self._keep_soon()
 
@@ -248,7 +248,7 @@ class LessonEditor(QWidget):
             fields = self._capture_lab()
             groups = possible_controls(specs_of(fields)).values()
             controls = [name for names in groups for name in names]
-            self.draft.replay_changed(self.place, fields, controls)
+            self.draft.replace_runs(self.place, fields, controls)
             self._changed(self.place)
 
     def _start_with_final_settings(self) -> None:

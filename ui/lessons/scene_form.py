@@ -114,7 +114,7 @@ class SceneForm(QWidget):
         for name in self._chosen:  # a setting with no effect at the start may have an effect later
             lane, section, key = locate(name, specs)
             titles = groups[-1 if section == "world" else lane][1]
-            titles[name] = declarations(specs[lane].model(section))[key].title
+            titles[name] = specs[lane].declared(section)[key].title
         for group, titles in groups:
             column = Column(label(group, "muted"), gap=4)
             for name, title in titles.items():

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from algorithms.api import declarations
 from app.lessons.scenes import locate
 from app.spec import Section
 from ui.kit.form import Field
@@ -88,7 +87,7 @@ class Controls(QFrame):
         specs, self.fields = self.workspace.specs, {}
         for name in names:
             lane, section, key = place = locate(name, specs)
-            declared = declarations(specs[lane].model(section))[key]
+            declared = specs[lane].declared(section)[key]
             if len(specs) > 1 and section == "algorithm":
                 declared = replace(declared, title=f"{('Left', 'Right')[lane]}: {declared.title}")
             self.fields[place] = Field(declared, specs[lane].settings[section][key], files=False)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit
 
 from algorithms.api import InputError
-from app.lessons.challenges import Attempt, Challenge, handed_in, own_settings
+from app.lessons.challenges import Challenge, Submission, handed_in, own_settings
 from app.run.record import Record
 from ui.kit.typed_numbers import read_number
 from ui.page.lab_page import LabPage
@@ -28,17 +28,17 @@ class StudentWork(QObject):
         self.workspace.leaving.connect(self._leaving)
         self.workspace.opened.connect(self._opened)
 
-    def so_far(self, challenge: Challenge) -> Attempt | None:
+    def so_far(self, challenge: Challenge) -> Submission | None:
         """The work, whether or not it is fit to mark. None for a sum that no longer counts."""
         if challenge.kind != "sum":
-            return Attempt(own_settings(challenge, self.workspace.specs[0]), genome=self.genome)
+            return Submission(own_settings(challenge, self.workspace.specs[0]), genome=self.genome)
         if self._posed is None:
             return None
         with suppress(InputError):
-            return Attempt(seed=self._posed.spec.seed, answer=self._number())
-        return Attempt(seed=self._posed.spec.seed)
+            return Submission(seed=self._posed.spec.seed, answer=self._number())
+        return Submission(seed=self._posed.spec.seed)
 
-    def hand_in(self, challenge: Challenge) -> Attempt:
+    def hand_in(self, challenge: Challenge) -> Submission:
         """The work to be marked. An `InputError` says why it cannot be marked yet."""
         record = self.workspace.leader.record
         if challenge.kind == "sum" and self._posed is None:
@@ -47,7 +47,7 @@ class StudentWork(QObject):
             raise InputError("Your last change is still on its way. Check again in a moment.")
         settings = handed_in(challenge, self.workspace.specs)
         if challenge.kind == "sum":
-            return Attempt(seed=record.spec.seed, answer=self._number())
+            return Submission(seed=record.spec.seed, answer=self._number())
         if challenge.kind == "design":
             spent = record.history.column("evaluations")
             helped = any(change.at.round < len(spent) for change in record.changes)
@@ -55,7 +55,7 @@ class StudentWork(QObject):
                 raise InputError("Evolution has had another turn, so press Start again.")
             if not self.genome:
                 raise InputError("There is no design yet. Move a slider to make one.")
-        return Attempt(settings, genome=self.genome)
+        return Submission(settings, genome=self.genome)
 
     def begin_sum(self) -> None:
         """Note that the open run stands where a sum's question was asked."""

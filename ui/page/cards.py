@@ -9,7 +9,6 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from algorithms.api import declarations
 from app.catalog import algorithm_entry
 from app.catalog.labs import Chart
 from app.opening import race_axis
@@ -40,7 +39,7 @@ def lane_names(workspace: Workspace) -> list[str]:
     names = [algorithm_entry(spec.algorithm).short for spec in specs]
     if len(set(names)) == len(names):
         return names
-    for key, declared in declarations(specs[0].model("algorithm")).items():
+    for key, declared in specs[0].declared("algorithm").items():
         values = [spec.settings["algorithm"][key] for spec in specs]
         if values[0] != values[1]:
             name = "" if declared.choices else symbol(declared.title) or declared.title

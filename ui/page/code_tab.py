@@ -11,7 +11,7 @@ from app.run.sources import Source, sources
 from ui.kit.layouts import Column
 from ui.kit.theme import look
 from ui.kit.widgets import Choice
-from ui.page.lazy import WhenSeen
+from ui.page.deferred_build import DeferredBuild
 from ui.run.workspace import Workspace
 
 AT_A_TIME = 150
@@ -59,7 +59,7 @@ class CodeTab(QWidget):
         self.colouring = QTimer(self, interval=5)
         self.colouring.timeout.connect(self._colour_more)
         self.setLayout(Column(self.files, self.text, margin=8))
-        WhenSeen(self, workspace, self._build)
+        DeferredBuild(self, workspace, self._build)
 
     def _build(self) -> None:
         self._sources = {}

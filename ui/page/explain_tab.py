@@ -13,7 +13,7 @@ from ui.kit.layouts import Column, Row, holding
 from ui.kit.prose import prose
 from ui.kit.theme import look
 from ui.kit.widgets import Scroller, heading, label
-from ui.page.lazy import WhenSeen
+from ui.page.deferred_build import DeferredBuild
 from ui.run.session import Session
 from ui.run.workspace import Workspace
 
@@ -72,7 +72,7 @@ class ExplainTab(Scroller):
         self.workspace = workspace
         self.setAccessibleName("Explanation")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        WhenSeen(self, workspace, self._build)
+        DeferredBuild(self, workspace, self._build)
 
     def _build(self) -> None:
         parts: list[object] = []

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from algorithms.api import declarations
 from app.catalog.labs import Preset
 from app.lessons.scenes import Scene
 from app.spec import SECTIONS, Section, Spec
@@ -21,7 +20,7 @@ def live_changes(
     """
     changes: Changes = {}
     for part in SECTIONS:
-        for key, declared in declarations(old.model(part)).items():
+        for key, declared in old.declared(part).items():
             value = new.settings[part][key]
             was_asked = part == section and key in asked
             if was_asked and declared.from_file and asked[key] in declared.choices:

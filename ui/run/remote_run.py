@@ -7,7 +7,7 @@ from algorithms.api import InputError
 from app.pool.worker import WorkerDied
 from app.run import Run, frames
 from app.run.frames import Frame
-from app.run.record import Delta, Record
+from app.run.record import Record, RecordUpdate
 from app.spec import Spec
 from ui.run.channel import Channels, Job
 from ui.run.requests import Request
@@ -95,9 +95,9 @@ class RemoteRun:
         self._sent = request
         self._job = channel.submit(job)
 
-    def _done(self, request: Request | None, frame: Frame, delta: Delta) -> None:
+    def _done(self, request: Request | None, frame: Frame, delta: RecordUpdate) -> None:
         self._job = self._sent = None
-        self.record.absorb(delta)
+        self.record.apply_update(delta)
         first = self._needs_first_frame
         self._needs_first_frame = False
         if request:

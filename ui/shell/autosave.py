@@ -10,7 +10,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from algorithms.api import declarations
 from app import storage
 from app.folders import home
 from app.run.record import Record
@@ -189,6 +188,6 @@ def _fingerprint(records: list[Record]) -> object:
 
 def _only_a_map(record: Record) -> bool:
     """Whether a run has not begun but has a map that the user drew, which is worth saving."""
-    values, known = record.spec.settings["world"], declarations(record.spec.model("world"))
+    values, known = record.spec.settings["world"], record.spec.declared("world")
     own = (each.from_file and values[key] not in each.choices for key, each in known.items())
     return not len(record.history) and any(own)

@@ -179,7 +179,7 @@ class Menus:
         box.open()
 
     def _install_shortcut(self) -> None:
-        from app.cli.launcher import install_shortcut
+        from app.launcher import install_shortcut
 
         with self._workspace.reporting():
             self._workspace.said.emit(f"Added a launcher: {install_shortcut()}")

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from algorithms.api import InputError, declarations
+from algorithms.api import InputError
 from app import catalog
 from app.opening import fresh
 from app.plugins import loading
@@ -156,7 +156,7 @@ def _resets(spec: Spec, wanted: dict[str, Any]) -> list[str]:
     """A sentence for each of the user's `wanted` values that the new spec could not keep."""
     sentences = []
     for section in SECTIONS:
-        for key, declared in declarations(spec.model(section)).items():
+        for key, declared in spec.declared(section).items():
             value = spec.settings[section][key]
             old = wanted.get(f"{section}.{key}", value)
             if old != value:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
@@ -89,17 +89,6 @@ class Window(QMainWindow):
         self.workspace.failed.connect(self.report)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()
-
-    @property
-    def guide(self) -> Any:
-        return self.lessons.player
-
-    @property
-    def homework(self) -> Any:
-        return self.lessons.challenges
-
-    def show_page(self, *arguments: Any) -> None:
-        self.pages.show_page(*arguments)
 
     def begin(self, opening: Opening | None, lesson: Lesson | None = None) -> None:
         """Start on a run, or on the first lab, and offer back whatever a crash interrupted."""

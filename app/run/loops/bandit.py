@@ -5,7 +5,7 @@ from typing import Any, Protocol, cast
 import numpy as np
 
 from algorithms.api import Array, Floats, InputError
-from algorithms.api.bandit import BanditAlgorithm, Choice, Played
+from algorithms.api.bandit import ArmEstimates, BanditAlgorithm, Played
 from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool
@@ -37,7 +37,7 @@ class HasArms(Protocol):
     def machines(self, rng: np.random.Generator) -> Arms:
         """New arms, which draw all their random numbers from `rng`."""
 
-    def stage_record(self, machines: Any, choice: Choice, played: Played) -> ReplayRequest:
+    def stage_record(self, machines: Any, choice: ArmEstimates, played: Played) -> ReplayRequest:
         """What the stage needs in order to draw this moment."""
 
 
@@ -128,9 +128,9 @@ class BanditLoop(Loop):
         super().change_world(spec)
         self.machines.settings = self.world.settings
 
-    def view(self) -> tuple[ReplayRequest, Choice]:
+    def view(self) -> tuple[ReplayRequest, ArmEstimates]:
         choice = self.algorithm.insight()
-        assert isinstance(choice, Choice)
+        assert isinstance(choice, ArmEstimates)
         newest = np.arange(max(0, self.evaluations - RECENT_PULLS), self.evaluations)
         recent = self.first_pulls[newest % RECENT_PULLS]
         played = Played(recent, self.first_winnings, self.first_regrets.copy(), self.last_arms)

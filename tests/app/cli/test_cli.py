@@ -140,6 +140,6 @@ def test_render_needs_no_screen(tmp_path, monkeypatch, name):
 
 
 def test_an_interrupted_render_has_the_status_of_ctrl_c(twoclocks, monkeypatch, tmp_path):
-    monkeypatch.setattr("app.cli.rendering.carry_out", lambda *_: ([], True))
+    monkeypatch.setattr("app.cli.rendering.run_with_progress", lambda *_: ([], True))
     twoclocks(f"render {SMALL} --workers 1 --out a.png", status=130)
     assert not (tmp_path / "a.png").exists()

@@ -9,7 +9,7 @@ from app.lessons import conditions
 from app.lessons.draft import Draft
 from app.lessons.lesson_text import Contents, combined, contents_of, rewritten
 from app.lessons.scenes import read_lesson, tour
-from app.opening import run_out
+from app.opening import run_to_budget
 from resources import FOLDER
 from tests.app.lessons.sample_lesson import LESSON, copies, edit_outside
 
@@ -26,8 +26,8 @@ def test_saving_changes_only_what_was_edited(path, home):
     draft = Draft.of_file(path)
     draft.save(path)
     assert (path.read_text(), copies(home)) == (LESSON, [])
-    draft.write_in(0, "question", "Left?")
-    draft.write_in(0, "set", draft.scenes[0]["set"] | {"world.slip": 0.4})
+    draft.set_field(0, "question", "Left?")
+    draft.set_field(0, "set", draft.scenes[0]["set"] | {"world.slip": 0.4})
     draft.save(path)
     wanted = LESSON.replace("Which way?", "Left?").replace("slip = 0.3", "slip = 0.4")
     assert path.read_text() == wanted.replace('####"""\n', '####"""\n\n')
@@ -37,9 +37,9 @@ def test_comments_move_with_their_scene_and_outlast_a_preset(path):
     draft = Draft.of_file(path)
     draft.move(1, 0)
     draft.rename("Week 4")
-    draft.write_in(0, "title", "The cliff")
-    draft.write_in(0, "rival", None)  # the preset has one
-    draft.write_in(1, "changes", [{"round": 2, "target": "world", "name": "slip", "value": 0.1}])
+    draft.set_field(0, "title", "The cliff")
+    draft.set_field(0, "rival", None)  # the preset has one
+    draft.set_field(1, "changes", [{"round": 2, "target": "world", "name": "slip", "value": 0.1}])
     draft.save(path)
     text = path.read_text()
     assert contents_of(text) == contents_of(draft.text())
@@ -76,7 +76,7 @@ def test_two_sets_of_edits_are_combined_field_by_field():
 @pytest.mark.parametrize("also", ["0.3", "0.4"])
 def test_a_scene_that_was_retitled_outside_is_still_one_scene(path, also):
     draft = Draft.of_file(path)
-    draft.write_in(0, "question", "Mine?")
+    draft.set_field(0, "question", "Mine?")
     edit_outside(path, '"Bridge"', '"Viaduct"')
     edit_outside(path, "slip = 0.3", f"slip = {also}")
     draft.take_outside_edits()
@@ -130,7 +130,7 @@ def test_a_wrong_name_in_a_check_is_never_saved_but_its_file_opens(path, check):
 
 
 def test_every_name_that_a_check_can_work_out_is_allowed(path):
-    known = conditions.facts(run_out(read_lesson(path).scenes[0].opening()))
+    known = conditions.facts(run_to_budget(read_lesson(path).scenes[0].opening()))
     assert set(known) == set(conditions.NAMES)
     draft = Draft(tour())
     for place in range(len(draft.scenes)):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from algorithms.api import InputError
 from app.lessons import conditions
 from app.lessons.scenes import check_scene, read_lesson, tour
-from app.opening import run_out
+from app.opening import run_to_budget
 from app.spec import make_spec
 
 KNOWN = {
@@ -88,7 +88,7 @@ def test_any_text_is_a_condition_or_is_refused(words):
 def test_a_lesson_holds_its_map_and_its_changes(tmp_path):
     (tmp_path / "mine.toml").write_bytes(b"\xef\xbb\xbf" + LESSON.replace("\n", "\r\n").encode())
     (scene,) = read_lesson(tmp_path / "mine.toml").scenes
-    facts = conditions.facts(run_out(scene.opening()))
+    facts = conditions.facts(run_to_budget(scene.opening()))
     assert np.shape(facts["metrics"]["values"]) == (2, 2)
     assert conditions.holds(scene.check, facts)
 

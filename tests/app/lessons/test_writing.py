@@ -14,7 +14,7 @@ from app.lessons.capture import capture, from_the_start
 from app.lessons.challenges import challenges
 from app.lessons.draft import Draft, kept_drafts
 from app.lessons.scenes import Scene, read_lesson, tour
-from app.opening import fresh, from_preset, run_out
+from app.opening import fresh, from_preset, run_to_budget
 from app.run import Budget, Run, run_to
 from app.run.record import Record
 from app.spec import make_spec
@@ -43,7 +43,7 @@ def test_a_map_changes_and_moves_by_hand_come_back_to_the_same_run(tmp_path):
     run.step()
     run.change("algorithm", {"gamma": 0.5})
     run_to(run, Budget(12))
-    (again,) = run_out(reopened([run.record], tmp_path).opening())
+    (again,) = run_to_budget(reopened([run.record], tmp_path).opening())
     assert again.record.history.as_lists() == run.record.history.as_lists()
     assert again.record.changes == run.record.changes
     assert MAP in (tmp_path / "mine.toml").read_text(encoding="utf-8")
@@ -57,7 +57,7 @@ def test_a_race_keeps_its_rival_and_what_was_changed_in_one_lane(tmp_path):
         run_to(run, Budget(3))
     rival.change("algorithm", {"alpha": 0.9})
     runs = [run_to(run, Budget(6)) for run in (first, rival)]
-    again = run_out(reopened([run.record for run in runs], tmp_path).opening())
+    again = run_to_budget(reopened([run.record for run in runs], tmp_path).opening())
     for run, twin in zip(runs, again, strict=True):
         assert twin.record.history.as_lists() == run.record.history.as_lists()
 
@@ -87,7 +87,7 @@ def test_changes_can_be_made_from_the_start(tmp_path):
 @given(st.text("aγ🙂 \n\t\x00\x7f\"'\\[]#=", max_size=30))
 def test_any_words_survive(words):
     draft = small()
-    draft.write_in(0, "explain", words + "\n[scenes]\n'''\"\"\"\\")
+    draft.set_field(0, "explain", words + "\n[scenes]\n'''\"\"\"\\")
     assert draft.lesson().scenes[0].explain == draft.scenes[0]["explain"]
 
 
@@ -99,7 +99,7 @@ def test_a_run_with_a_students_code_is_refused():
 
 def test_a_mistake_is_kept_in_the_draft_but_never_saved(tmp_path):
     draft = small()
-    draft.write_in(1, "question", "Why? " * 100)
+    draft.set_field(1, "question", "Why? " * 100)
     draft.keep()
     with pytest.raises(InputError, match="Scene 2: question"):
         draft.save(tmp_path / "mine.toml")
@@ -129,7 +129,7 @@ def test_two_windows_do_not_overwrite_each_others_draft():
 def test_undo_brings_a_scene_back_and_keeps_later_words():
     draft = small()
     draft.put(0, None)
-    draft.write_in(0, "takeaway", "Later.")
+    draft.set_field(0, "takeaway", "Later.")
     draft.undo()
     assert [(s["title"], s.get("takeaway")) for s in draft.scenes] == [
         ("One", None),
@@ -152,7 +152,7 @@ def test_the_manuals_example_runs_and_its_claims_hold(tmp_path):
     scenes = read_lesson(tmp_path / "week-3.toml").scenes
     assert len(scenes) == 2
     for scene in scenes:
-        assert conditions.holds(scene.check, conditions.facts(run_out(scene.opening())))
+        assert conditions.holds(scene.check, conditions.facts(run_to_budget(scene.opening())))
     assert set(Scene.model_fields) - {"about"} <= set(re.findall(r"`(\w+)`", manual))
 
 

@@ -114,7 +114,7 @@ def test_a_copy_kept_by_deltas_goes_on_as_the_run_does(actions):
             run.seek(Moment(max(0, run.round - amount)))
         else:
             run.change("algorithm", {"sigma": amount / 20})
-        copy.absorb(run.record.delta(run.first_changed_row, known))
+        copy.apply_update(run.record.update_since(run.first_changed_row, known))
         run.first_changed_row = len(run.record.history)
     twin = Run(copy)
     for each in (run, twin):

@@ -94,7 +94,7 @@ def test_a_longer_text_has_lists_headings_and_code(qapp):
 
 
 def test_a_title_keeps_the_mark_that_qt_would_take_out(lab):
-    lab.window.show_page(lab.page, "", "a[*]b")
+    lab.window.pages.show_page(lab.page, "", "a[*]b")
     assert lab.window.windowHandle().title() == "a[*]b – Two Clocks"
 
 

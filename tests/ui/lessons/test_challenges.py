@@ -5,7 +5,7 @@ import re
 import pytest
 
 from algorithms.api import InputError
-from app.lessons.challenges import Attempt, challenges, handed_in, mark, pose
+from app.lessons.challenges import Submission, challenges, handed_in, mark, pose
 from app.lessons.scenes import check_scene
 from app.run import Run
 from benchmarks.claims.challenges import SOLUTIONS, room_with
@@ -30,8 +30,8 @@ def test_each_is_a_valid_scene_with_a_known_solution():
 
 @pytest.mark.parametrize("name", ["safe-route", "giving-up", "size-of-the-cloud"])
 def test_the_start_fails_and_the_solution_passes(name):
-    assert not mark(challenges()[name], Attempt()).passed
-    assert mark(challenges()[name], Attempt(SOLUTIONS[name])).passed
+    assert not mark(challenges()[name], Submission()).passed
+    assert mark(challenges()[name], Submission(SOLUTIONS[name])).passed
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_the_start_fails_and_the_solution_passes(name):
     ],
 )
 def test_a_short_cut_fails_and_is_told_why(name, settings, words):
-    result = mark(challenges()[name], Attempt(settings))
+    result = mark(challenges()[name], Submission(settings))
     assert not result.passed
     assert words in result.words
 
@@ -51,7 +51,7 @@ def test_a_short_cut_fails_and_is_told_why(name, settings, words):
 def test_a_setting_that_is_not_the_students_is_refused_by_name():
     challenge, cheat = challenges()["safe-route"], {"world.pit_reward": -1000}
     with pytest.raises(InputError, match="not yours"):
-        mark(challenge, Attempt(cheat))
+        mark(challenge, Submission(cheat))
     with pytest.raises(InputError, match="“Pit reward” is not yours"):
         handed_in(challenge, [challenge.opening(settings=cheat).records[0].spec])
 
@@ -71,9 +71,9 @@ def test_a_sum_is_the_runs_next_update_and_can_be_done_from_its_words(seed):
     assert abs(run.loop.algorithm.insight().values - answer).min() > 1e-9
     run.step()
     assert run.loop.last_step.update[2] == pytest.approx(answer, abs=0.01)
-    assert mark(SUM, Attempt(seed=seed, answer=round(answer, 1))).passed
-    assert not mark(SUM, Attempt(seed=seed, answer=answer + 0.2)).passed
-    assert "That is the target" in mark(SUM, Attempt(seed=seed, answer=target)).words
+    assert mark(SUM, Submission(seed=seed, answer=round(answer, 1))).passed
+    assert not mark(SUM, Submission(seed=seed, answer=answer + 0.2)).passed
+    assert "That is the target" in mark(SUM, Submission(seed=seed, answer=target)).words
 
 
 def begin(lab, name):

@@ -4,7 +4,7 @@ import pytest
 
 from app.lessons.draft import Draft
 from app.lessons.scenes import read_lesson, tour
-from app.opening import run_out
+from app.opening import run_to_budget
 from app.run import Budget
 
 
@@ -32,7 +32,7 @@ def test_the_open_lab_becomes_a_file_that_opens_to_the_same_run(lab, editor, tmp
     lab.press("Ctrl+S")
     assert editor.status.text() == "Saved in mine.toml"
     (scene,) = read_lesson(path).scenes
-    assert run_out(scene.opening())[0].record.history.as_lists() == history
+    assert run_to_budget(scene.opening())[0].record.history.as_lists() == history
     lab.press("Ctrl+Shift+O")
     player = lab.window.lessons.player
     assert (player.header.title.text(), player.header.words) == ("Steps, r and t", "Will it climb?")

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from app.lessons.answers import Answer, Answers
-from app.lessons.challenges import Attempt, challenges
+from app.lessons.challenges import Submission, challenges
 from app.lessons.scenes import tour
 from ui.kit.preferences import preferences, remembered
 from ui.lessons.player import Beat
@@ -112,7 +112,7 @@ def test_either_record_of_a_pass_gives_its_tick(lab, lost):
     if lost == "file":
         preferences().setValue("challenges", ["giving-up"])
     else:
-        passed = Answer(attempt=Attempt({"world.step_reward": -1.9}))
+        passed = Answer(attempt=Submission({"world.step_reward": -1.9}))
         Answers().put(challenges()["giving-up"], "pass", passed)
     sheet = begin(lab, "safe-route").task
     assert sheet.progress.text() == "1 OF 10 PASSED" and "✓" in sheet.entries["giving-up"].text()
@@ -150,14 +150,16 @@ def test_a_sum_keeps_its_numbers_until_the_run_has_moved_on(lab):
 
 def test_a_design_is_put_back_on_the_stage(lab):
     genome = (0.25, 0.5, 0.75, 0.125)
-    Answers().put(challenges()["design-a-walker"], "work", Answer(attempt=Attempt(genome=genome)))
+    Answers().put(
+        challenges()["design-a-walker"], "work", Answer(attempt=Submission(genome=genome))
+    )
     begin(lab, "design-a-walker")
     lab.until(lambda: lab.handle.label == "Your design")
     assert tuple(lab.settle().handle.shown.request.genomes[0]) == genome
 
 
 def test_another_windows_progress_is_added_to_and_not_overwritten(lab, home):
-    challenge, theirs = challenges()["safe-route"], Attempt({"world.slip": 0.04})
+    challenge, theirs = challenges()["safe-route"], Submission({"world.slip": 0.04})
     begin(lab, "safe-route")
     Answers().put(challenge, "work", Answer(attempt=theirs))
     (home / "preferences.ini").write_text("[General]\nchallenges=read-the-neuron\ntheme=dark\n")

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from algorithms.api import InputError
-from app.storage.repertoire import repertoire_text, save_repertoire
+from app.storage.atomic import write_whole
 from app.storage.replaced import keep_copy
-from sim.records.broken_leg import LEGS
+from sim.records.broken_leg import LEGS, repertoire_text
 from ui.kit.dialogs import ask_where, saved_words
 from ui.kit.layouts import Column
 from ui.kit.widgets import button, heading, label
@@ -54,7 +54,7 @@ class GaitTools(QWidget):
         try:
             if path := ask_where(self, "Save the repertoire", "repertoire.csv", "CSV (*.csv)"):
                 copy = keep_copy(path)
-                save_repertoire(path, text)
+                write_whole(path, text)
                 self.run.said.emit(saved_words(path, copy))
         except InputError as error:
             self.run.said.emit(str(error))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from algorithms.api import Floats
 from algorithms.api.prediction import Prediction
 from app.text.numbers import decimals
-from sim.records.conditioning import CUE_STEP, STEPS, TICK, Recording, Session
+from sim.records.conditioning import CUE_STEP, STEPS, TICK, ConditioningReplay, Recording
 from ui.kit import paint
 from ui.kit.motion import ease
 from ui.kit.sketch import placed
@@ -30,7 +30,7 @@ class ConditioningViewState:
     """Whether to show only the animal, as Pavlov saw it, without the TD error."""
 
 
-class ConditioningStage(ButtonStage[Session]):
+class ConditioningStage(ButtonStage[ConditioningReplay]):
     """If the view state is `plain`, it shows only the monkey and what the monkey expects."""
 
     wide = False

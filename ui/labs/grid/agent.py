@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from sim.records.grid import CLIFF, MOVES, GridMap, Walk
+from sim.records.grid import CLIFF, MOVES, GridEpisode, GridMap
 from ui.kit import paint
 from ui.kit.motion import ease
 from ui.kit.theme import look
@@ -16,7 +16,9 @@ TAIL = 0.3
 """The length of its tail, as a share of the map's longer side."""
 
 
-def paint_agent(painter: QPainter, board: Board, grid: GridMap, walk: Walk, done: float) -> None:
+def paint_agent(
+    painter: QPainter, board: Board, grid: GridMap, walk: GridEpisode, done: float
+) -> None:
     """`done` is how many steps lie behind it, fractions included."""
     steps = len(walk.actions)
     done = min(max(done, 0.0), steps)
@@ -46,7 +48,7 @@ def paint_agent(painter: QPainter, board: Board, grid: GridMap, walk: Walk, done
 
 
 def _position(
-    board: Board, grid: GridMap, walk: Walk, step: int, part: float
+    board: Board, grid: GridMap, walk: GridEpisode, step: int, part: float
 ) -> tuple[QPointF, float]:
     """Where it is within a step, and its size: it bumps off walls and shrinks off cliffs."""
     here, there, move = walk.states[step], walk.states[step + 1], walk.moves[step]
@@ -61,7 +63,7 @@ def _position(
 
 
 def _tail(
-    painter: QPainter, board: Board, walk: Walk, step: int, at: QPointF, radius: float
+    painter: QPainter, board: Board, walk: GridEpisode, step: int, at: QPointF, radius: float
 ) -> None:
     """Dots that shrink behind it."""
     length = max(1.0, TAIL * max(board.rows, board.columns))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from algorithms.api import Floats
-from sim.records.puzzle_box import DOOR, ENDING_SECONDS, LOOP, TREADLE, Act, Attempt
+from sim.records.puzzle_box import DOOR, ENDING_SECONDS, LOOP, TREADLE, Act, PuzzleBoxReplay
 from ui.run.handle import RunHandle
 
 HAND_SPEED = 1.5
@@ -19,7 +19,7 @@ class PuzzleBoxViewState:
 class Playhead:
     """One moment of an attempt."""
 
-    attempt: Attempt
+    attempt: PuzzleBoxReplay
     index: int
     """The index of the action under way, or of the last action."""
     share: float
@@ -52,7 +52,7 @@ class Playhead:
 def playhead(run: RunHandle) -> Playhead:
     """The moment on stage. A strength keeps its old value until the trial last takes its action."""
     attempt, time = run.replay, run.time
-    assert isinstance(attempt, Attempt)
+    assert isinstance(attempt, PuzzleBoxReplay)
     count = max(1, len(attempt.actions))
     if run.pace == "hand":  # the replay stands at its end, so play its last action as it arrives
         time = (count - 1) * attempt.beat + run.age * HAND_SPEED

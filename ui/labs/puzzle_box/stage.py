@@ -7,7 +7,14 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import Floats
 from app.run.record import Moment
-from sim.records.puzzle_box import ACT_NAMES, ACT_SECONDS, ENDING_SECONDS, PLACES, Act, Attempt
+from sim.records.puzzle_box import (
+    ACT_NAMES,
+    ACT_SECONDS,
+    ENDING_SECONDS,
+    PLACES,
+    Act,
+    PuzzleBoxReplay,
+)
 from ui.kit import paint
 from ui.kit.motion import ease
 from ui.kit.notes import draw_note
@@ -23,7 +30,7 @@ KEYS = ("Left", "Right", "K", "Up", "Down", "M", "L")
 NOISES = {Act.MEW: "Miaow!", Act.CLAW: "Scratch!"}
 
 
-class PuzzleBoxStage(ButtonStage[Attempt]):
+class PuzzleBoxStage(ButtonStage[PuzzleBoxReplay]):
     _previous: tuple[Moment, Floats] | None = None
     """The moment and the strengths of the replay before this one."""
 

@@ -100,7 +100,7 @@ def test_a_painted_map_outlasts_other_pages_and_other_maps(lab):
     lab.open("grid", "q-learning", {"world.map": "3x3"})
     brush(lab, "Wall")
     click(lab, 1)
-    lab.window.homework.start("giving-up")
+    lab.window.lessons.challenges.start("giving-up")
     lab.workspace.play(False)
     lab.settle().press("Ctrl+Z")
     assert lab.settle().handle.replay.grid.shape == (3, 4)

@@ -49,7 +49,7 @@ def test_a_drawn_wall_snaps_and_is_tried_at_once_and_can_be_undone(editing):
 
 
 def test_the_lab_and_the_challenge_each_undo_their_own_walls(editing):
-    editing.window.homework.start("fool-the-objective")
+    editing.window.lessons.challenges.start("fool-the-objective")
     editing.workspace.play(False)
     editing.settle()
     first = drag(editing, "Draw", (100, 180), (150, 180))

@@ -3,14 +3,14 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from algorithms.api.bandit import Choice
+from algorithms.api.bandit import ArmEstimates
 from ui.insights.base import AlgorithmView
 from ui.kit import paint
 from ui.kit.notes import draw_note, draw_title
 from ui.kit.theme import look
 
 
-class ArmChoice(AlgorithmView[Choice]):
+class ArmChoice(AlgorithmView[ArmEstimates]):
     title = "Chances"
 
     def caption(self) -> str:

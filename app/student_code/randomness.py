@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 
-class Dice:
+class Generators:
     """A file's generators for `random` and `np.random`. Each is made when it is first used."""
 
     def __init__(self, seed: Callable[[], int]) -> None:
@@ -30,14 +30,14 @@ class Dice:
 
 
 class Imports:
-    """Replaces `import` within one file, so that its random functions draw from `dice`.
+    """Replaces `import` within one file, so that its random functions draw from `generators`.
 
     A seed that is written in `source`, as in `seed(42)`, would make all runs of an experiment
     identical. So such a seed is mixed with the run's own.
     """
 
-    def __init__(self, dice: Dice, source: str) -> None:
-        self.dice, self._run_seed = dice, dice.seed()
+    def __init__(self, generators: Generators, source: str) -> None:
+        self.generators, self._run_seed = generators, generators.seed()
         self._written = set(re.findall(r"\d+", source.replace("_", "")))
         of_numpy = self._replacement(np.random, "numpy", np.random.RandomState)
         vars(of_numpy)["default_rng"] = self._default_rng
@@ -60,7 +60,7 @@ class Imports:
         return module
 
     def _draw(self, library: str, name: str, /, *args: Any, **options: Any) -> Any:
-        return getattr(self.dice.generator(library), name)(*args, **options)
+        return getattr(self.generators.generator(library), name)(*args, **options)
 
     def _seed(self, library: str, /, *args: Any, **options: Any) -> None:
         """Ignore a call without a number, since the real `seed` would then ask the system."""
@@ -69,7 +69,7 @@ class Imports:
 
     def _default_rng(self, seed: Any = None) -> np.random.Generator:
         if seed is None:
-            seed = self.dice.generator("random").getrandbits(64)
+            seed = self.generators.generator("random").getrandbits(64)
         return np.random.default_rng(self._mixed(seed))
 
     def _mixed(self, seed: Any) -> Any:

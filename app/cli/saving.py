@@ -20,7 +20,7 @@ INTERVAL = 10.0
 """Seconds between saves."""
 
 
-class Keeper:
+class RunSaver:
     """Saves to `out`. If there is no `out`, or it cannot be written, it makes an autosave."""
 
     def __init__(self, opening: Opening, out: Path | None = None) -> None:

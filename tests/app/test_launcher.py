@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from algorithms.api import InputError
-from app.cli import launcher
+from app import launcher
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="redirects a Linux home")
 

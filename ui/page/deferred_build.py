@@ -9,7 +9,7 @@ from ui.kit.theme import look
 from ui.run.workspace import Workspace
 
 
-class WhenSeen(QObject):
+class DeferredBuild(QObject):
     """Calls `build` after a run opens or the look changes, as soon as the widget is visible."""
 
     def __init__(self, widget: QWidget, workspace: Workspace, build: Callable[[], None]) -> None:

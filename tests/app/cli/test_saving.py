@@ -13,13 +13,13 @@ from pathlib import Path
 import pytest
 
 from app import catalog, storage
-from app.cli import keeping, run_command_line
+from app.cli import run_command_line, saving
 from app.plugins import loading
 from app.storage import atomic, autosaves
 
 SMALL = "run --world landscape --algorithm ga --set algorithm.population=10 --workers 1"
 OFTEN = (
-    "import sys; from app.cli import keeping, run_command_line; keeping.INTERVAL = {};"
+    "import sys; from app.cli import saving, run_command_line; saving.INTERVAL = {};"
     "sys.exit(run_command_line(sys.argv[1:]))"
 )
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
@@ -100,7 +100,7 @@ def test_a_failed_run_leaves_the_good_file_and_is_kept_too(twoclocks, monkeypatc
     slow = "import time; time.sleep(0.11); count = "
     source = source.replace("winner = ", failing).replace("count = ", slow)
     Path("bad.py").write_text(source, encoding="utf-8")
-    monkeypatch.setattr(keeping, "INTERVAL", interval)
+    monkeypatch.setattr(saving, "INTERVAL", interval)
     line = "run --plugin bad.py --world landscape --algorithm bad --workers 1 --out good.twoclocks"
     assert "ZeroDivisionError" in twoclocks(line, status=2).err
     assert Path("good.twoclocks").read_bytes() == good
