@@ -1,1 +1,1 @@
-"""Colours, painting, controls and charts. Nothing here knows about a run or a lab."""
+"""Colours, painting, controls, charts and editors. Nothing here imports a run handle or a lab."""

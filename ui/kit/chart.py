@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from algorithms.api import Floats
@@ -18,7 +18,7 @@ from ui.kit.theme import look
 
 
 def count(value: float) -> str:
-    """A count on an axis."""
+    """A count for an axis, such as `1,500`, `20k` or `3M`."""
     if value >= 1e6:
         return f"{value / 1e6:g}M"
     return f"{value / 1e3:g}k" if value >= 1e4 else f"{value:,.0f}"
@@ -28,8 +28,17 @@ def _tick_words(value: float, unit: str) -> str:
     return re.sub(r"\.?0+e", "e", paint.number(value, unit, digits=6))
 
 
+def _pen(line: Line) -> QPen:
+    if line.label:
+        pen = look.pen(line.colour, 1.5 if line.dashed else 2.4, dashed=line.dashed)
+    else:  # a noisy line is slow to draw at any width but 0
+        pen = look.pixel_pen(line.colour, 0, 0.25)
+    pen.setCosmetic(True)
+    return pen
+
+
 class ChartView(pg.GraphicsView):  # type: ignore[misc]
-    """pyqtgraph draws the data; the words around it are painted as on every stage."""
+    """pyqtgraph draws the curves. The axes and labels are painted with `paint`, as on a stage."""
 
     def __init__(self) -> None:
         super().__init__(background=None)
@@ -46,13 +55,13 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.addItem(self._box)
         self._curves: list[Any] = []
         self._widths: list[tuple[Any, float]] = []
-        self._area, self._x, self._y = QRectF(), (0.0, 1.0), (0.0, 1.0)
+        self._area = QRectF()
+        self._x_range = self._y_range = (0.0, 1.0)
         self._ticks: list[tuple[float, str]] = []
         self._ends: list[tuple[float, Line]] = []
         look.changed.connect(self._arrange)
 
     def show_plot(self, plot: Plot) -> None:
-        """Draw this from now on."""
         self.plot = plot
         self._arrange()
 
@@ -61,7 +70,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         if "_ends" in vars(self):  # pyqtgraph resizes itself while it is being built
             self._arrange()
 
-    def _height(self, values: Floats) -> Floats:
+    def _scaled(self, values: Floats) -> Floats:
         return np.log10(np.maximum(values, 1e-300)) if self.plot.log else values
 
     def _arrange(self) -> None:
@@ -80,7 +89,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             -line_height - look.px(6),
         )
         self._box.setGeometry(self._area)
-        self._box.setRange(xRange=self._x, yRange=self._y, padding=0)
+        self._box.setRange(xRange=self._x_range, yRange=self._y_range, padding=0)
         self._ends, self._widths = [], []
         while len(self._curves) < len(plot.lines):
             self._curves.append(pg.PlotCurveItem(antialias=True, connect="finite"))
@@ -89,99 +98,88 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         for curve in self._curves[len(plot.lines) :]:
             curve.hide()
         for curve, line in zip(self._curves, plot.lines, strict=False):
-            low, high = self._y
-            y = low + line.y * (high - low) if line.aside else self._height(line.y)
-            width = 1 if not line.label else 1.5 if line.dashed else 2.4
-            pen = look.pen(line.colour, width, 1 if line.label else 0.25, dashed=line.dashed)
-            pen.setCosmetic(True)
-            if not line.label:
-                pen.setWidth(0)  # a noisy line is slow at any other width
+            low, high = self._y_range
+            y = low + line.y * (high - low) if line.aside else self._scaled(line.y)
+            pen = _pen(line)
             curve.setSegmentedLineMode("off" if line.dashed or not line.label else "on")
             curve.setData(line.x, np.clip(y, low, high), pen=pen, antialias=True, connect="finite")
             curve.show()
             self._widths.append((curve, pen.widthF()))
             if line.label and np.isfinite(y).any():
-                self._ends.append((self._row(y[np.isfinite(y)][-1]), line))
+                self._ends.append((self._pixel_y(y[np.isfinite(y)][-1]), line))
         self.viewport().update()
 
     def _fit_ranges(self) -> None:
         plot = self.plot
         xs = [line.x for line in plot.lines if len(line.x)]
         first = min((float(x[0]) for x in xs), default=0.0)
-        self._x = first, max([first + 4, *(float(x[-1]) for x in xs)])
+        self._x_range = first, max([first + 4, *(float(x[-1]) for x in xs)])
         shown = [line.y for line in plot.lines if line.label and not line.aside]
         shown += [edge for band in plot.bands for edge in (band.low, band.high)]
         values = np.concatenate([np.empty(0), *shown])
-        values = self._height(values[np.isfinite(values) & ((values > 0) | (not plot.log))])
+        values = self._scaled(values[np.isfinite(values) & ((values > 0) | (not plot.log))])
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
         if plot.floor is not None and low < plot.floor < high:
             low = plot.floor
         if not plot.log and 0 < low < high / 2:
             low = 0.0
-        least = 0.02 if plot.log else max(abs(low), abs(high)) / 20  # a tiny change looks tiny
+        least = 0.02 if plot.log else max(abs(low), abs(high)) / 20  # keeps tiny changes flat
         if high - low < least:
             low, high = (low + high - least) / 2, (low + high + least) / 2
         if high - low < 1e-280:
             low, high = 0.0, 1.0
         margin = (high - low) * 0.04
-        self._y = low - margin, high + margin
+        self._y_range = low - margin, high + margin
         most = max(2.0, self.height() / paint.text_height("small") / 2.2)
         if plot.log and high - low > 2:
-            values = 10.0 ** np.array(paint.ticks(*self._y, most, whole=True))
+            values = 10.0 ** np.array(paint.ticks(*self._y_range, most, whole=True))
         else:
-            low, high = (10.0**end if plot.log else end for end in self._y)
+            low, high = (10.0**end if plot.log else end for end in self._y_range)
             options = (paint.ticks(low, high, most * more) for more in (1, 1.5, 2.5))
             values = np.array(next((found for found in options if len(found) > 1), [low]))
         self._ticks = []
-        gap = (self._y[1] - self._y[0]) / most / 1.8
-        for at, value in zip(self._height(values).tolist(), values.tolist(), strict=True):
+        gap = (self._y_range[1] - self._y_range[0]) / most / 1.8
+        for at, value in zip(self._scaled(values).tolist(), values.tolist(), strict=True):
             if not self._ticks or at - self._ticks[-1][0] >= gap:
                 self._ticks.append((at, _tick_words(value, plot.unit)))
 
     def _label(self, line: Line) -> str:
         return f"{line.label} {line.y[-1]:.2f}" if line.aside else line.label
 
-    def _row(self, y: float) -> float:
-        share = (y - self._y[0]) / (self._y[1] - self._y[0])
-        return self._area.bottom() - min(1.0, max(0.0, share)) * self._area.height()
+    def _pixel_y(self, y: float | Floats) -> Any:
+        return np.interp(y, self._y_range, (self._area.bottom(), self._area.top()))
 
-    def _column(self, x: float) -> float:
-        share = (x - self._x[0]) / (self._x[1] - self._x[0])
-        return self._area.left() + min(1.0, max(0.0, share)) * self._area.width()
+    def _pixel_x(self, x: float | Floats) -> Any:
+        return np.interp(x, self._x_range, (self._area.left(), self._area.right()))
 
     def drawBackground(self, painter: QPainter, _: QRectF) -> None:
         area = self._area
-        for curve, width in self._widths:  # its pens count device pixels, so follow their density
+        for curve, width in self._widths:  # cosmetic pens are measured in device pixels
             curve.opts["pen"].setWidthF(width * density_of(painter))
         painter.fillRect(self.rect(), look.colour("card"))
         if not self.plot.lines:
             paint.paragraph(painter, QRectF(self.rect()), "The curves appear as the run goes.")
             return
         for at, words in self._ticks:
-            y = math.floor(self._row(at)) + 0.5
+            y = math.floor(self._pixel_y(at)) + 0.5
             painter.setPen(look.colour("grid"))
             painter.drawLine(QLineF(area.left(), y, area.right(), y))
-            paint.text(
-                painter, area.left() - look.px(7), y, words, "small", "muted", anchor=(1, 0.5)
-            )
+            paint.muted_text(painter, area.left() - look.px(7), y, words, anchor=(1, 0.5))
         below, name_left = area.bottom() + look.px(5), area.right() + look.px(10)
-        most = area.width() / (paint.text_width(count(self._x[1]), "small") + look.px(44))
-        for at in paint.ticks(*self._x, max(2, most), whole=True):
-            x = self._column(at)
+        most = area.width() / (paint.text_width(count(self._x_range[1]), "small") + look.px(44))
+        for at in paint.ticks(*self._x_range, max(2, most), whole=True):
+            x = self._pixel_x(at)
             if x + paint.text_width(count(at), "small") / 2 < name_left - look.px(7):
-                paint.text(painter, x, below, count(at), "small", "muted", anchor=(0.5, 0))
-        paint.text(painter, name_left, below, self.plot.x_name, "small", "muted", anchor=(0, 0))
+                paint.muted_text(painter, x, below, count(at), anchor=(0.5, 0))
+        paint.muted_text(painter, name_left, below, self.plot.x_name, anchor=(0, 0))
         self._draw_bands(painter)
 
     def _draw_bands(self, painter: QPainter) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
         for band in self.plot.bands:
             x, y = np.append(band.x, band.x[::-1]), np.append(band.low, band.high[::-1])
-            x, y = x[np.isfinite(y)], self._height(y[np.isfinite(y)])
-            across = np.interp(x, self._x, (self._area.left(), self._area.right()))
-            down = np.interp(y, self._y, (self._area.bottom(), self._area.top()))
-            painter.setBrush(look.colour(band.colour, 0.17))
-            painter.drawPolygon(paint.polygon(across, down))
+            x, y = x[np.isfinite(y)], self._scaled(y[np.isfinite(y)])
+            paint.fill_with(painter, look.colour(band.colour, 0.17))
+            painter.drawPolygon(paint.polygon(self._pixel_x(x), self._pixel_y(y)))
 
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         area, height = self._area, paint.text_height("small")
@@ -195,23 +193,24 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         x = area.right() + look.px(10)
         for y, (row, line) in zip(rows, ends, strict=True):
             if not line.dashed:
-                paint.dots(painter, [self._column(line.x[-1])], [row], line.colour, 6.5)
+                paint.dots(painter, [self._pixel_x(line.x[-1])], [row], line.colour, 6.5)
             words, room = self._label(line), self.width() - x
             paint.text(painter, x, y, words, "small", line.colour, bold=True, room=room)
 
     def _draw_marks(self, painter: QPainter) -> None:
-        area, taken = self._area, math.inf
+        area = self._area
+        free_until = math.inf  # labels are placed from right to left, and never overlap
         if self.plot.cursor is not None:
-            x = self._column(self.plot.cursor)
+            x = self._pixel_x(self.plot.cursor)
             painter.setPen(look.pen("text", 1.5))
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
         for at, words in sorted(self.plot.marks, reverse=True):
-            x, width = self._column(at), paint.text_width(words, "small") + look.px(8)
+            x, width = self._pixel_x(at), paint.text_width(words, "small") + look.px(8)
             painter.setPen(look.pen("rival", 1.2, dashed=True))
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
             left = x + 2 if x + width < area.right() else max(area.left(), x - width - 2)
-            if left + width < taken:
-                taken, height = left, paint.text_height("small")
+            if left + width < free_until:
+                free_until, height = left, paint.text_height("small")
                 box = QRectF(left, area.bottom() - height, width, height)
                 paint.panel(painter, box, look.colour("card", 0.85), 3)
                 paint.text(painter, left + look.px(4), box.center().y(), words, "small", "rival")

@@ -14,7 +14,7 @@ from ui.kit.theme import SERIES
 CHART_ROWS = 16_384
 """A chart reads at most this many rows, evenly spaced."""
 POINTS = 512
-"""It draws at most this many points a line, each the mean of its rows."""
+"""A chart draws at most this many points in a line, each the mean of several rows."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Line:
     label: str = ""
     dashed: bool = False
     aside: bool = False
-    """It runs from 0 to 1 over the chart's height, whatever the axis says."""
+    """If true, the chart's height stands for 0 to 1 for this line, whatever the axis says."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class Plot:
     lines: list[Line] = field(default_factory=list)
     bands: list[Band] = field(default_factory=list)
     marks: list[tuple[float, str]] = field(default_factory=list)
-    """Where the user changed something, and what."""
+    """The x and the description of each change that the user made."""
     cursor: float | None = None
-    """Where a rewound run stands."""
+    """The x to which the run has been rewound."""
 
 
 def thin(values: Floats) -> Floats:
@@ -67,16 +67,18 @@ def thin(values: Floats) -> Floats:
 
 
 def running_mean(values: Floats) -> Floats:
-    """The mean of each value and those just before it: a thirtieth of the run, at least five."""
+    """A trailing mean over a thirtieth of the values, and at least five. NaN is skipped."""
     span, known = max(5, len(values) // 30), np.isfinite(values)
     totals, counts = np.cumsum(np.where(known, values, 0)), np.cumsum(known)
-    totals[span:], counts[span:] = totals[span:] - totals[:-span], counts[span:] - counts[:-span]
+    totals[span:] -= totals[:-span]
+    counts[span:] -= counts[:-span]
     return np.where(counts, totals / np.maximum(counts, 1), np.nan)
 
 
 def plot_run(chart: Chart, record: Record, ghost: Mapping[str, Floats], x_name: str) -> Plot:
     """One run's chart, against its rounds."""
-    plot, rows = Plot(x_name, chart.unit, chart.log, chart.floor), record.history.sample(CHART_ROWS)
+    plot = Plot(x_name, chart.unit, chart.log, chart.floor)
+    rows = record.history.sample(CHART_ROWS)
     first = next(iter(chart.lines))
     if first in ghost:
         y = running_mean(ghost[first]) if chart.smooth else ghost[first]
@@ -84,7 +86,7 @@ def plot_run(chart: Chart, record: Record, ghost: Mapping[str, Floats], x_name: 
     if not rows:
         return plot
     x = thin(rows["round"])
-    colours = ("crowd", "champion", "rival", "gold") if chart.smooth else SERIES  # green is ε's
+    colours = ("crowd", "champion", "rival", "gold") if chart.smooth else SERIES  # ε is in green
     if chart.band and chart.band[0] in rows:
         plot.bands.append(Band(x, thin(rows[chart.band[0]]), thin(rows[chart.band[1]]), "crowd"))
     for column, name in chart.aside.items():
@@ -105,7 +107,8 @@ def plot_run(chart: Chart, record: Record, ghost: Mapping[str, Floats], x_name: 
 
 def plot_race(chart: Chart, records: Sequence[Record], names: Sequence[str], axis: str) -> Plot:
     """The chart's first line for each run, against evaluations or steps."""
-    plot, column = Plot(axis, chart.unit, chart.log, chart.floor), next(iter(chart.lines))
+    plot = Plot(axis, chart.unit, chart.log, chart.floor)
+    column = next(iter(chart.lines))
     for record, name, colour in zip(records, names, SERIES, strict=False):
         rows = record.history.sample(CHART_ROWS)
         if column in rows:
@@ -118,7 +121,7 @@ def plot_race(chart: Chart, records: Sequence[Record], names: Sequence[str], axi
 
 
 def marks(record: Record) -> list[tuple[int, str]]:
-    """The round and the words for each change of a setting; a drag of a slider counts once."""
+    """The round and a description of each changed setting or plug-in. A drag counts once."""
     found: list[tuple[int, str, str]] = []
     near = max(2, len(record.history) // 25)
     for change in record.changes:
@@ -130,13 +133,8 @@ def marks(record: Record) -> list[tuple[int, str]]:
                 found.pop()
             value = "edited" if declared.from_file else show_value(declared, change.value)
             found.append((change.at.round, change.name, f"{declared.title}: {value}"))
-    return sorted([(at, words) for at, _, words in found[-50:]] + _plugin_edits(record))
-
-
-def _plugin_edits(record: Record) -> list[tuple[int, str]]:
-    """The round and the words for each time that a run went on with an edited plug-in."""
-    return [
-        (change.at.round, f"{change.value['name']}.py edited")
-        for change in record.changes
-        if change.is_edit
-    ]
+    described = [(at, words) for at, _, words in found[-50:]]
+    for change in record.changes:
+        if change.is_edit:
+            described.append((change.at.round, f"{change.value['name']}.py edited"))
+    return sorted(described)

@@ -1,4 +1,4 @@
-"""Asks what to do, or for a file or a folder, starting where the last file was written."""
+"""Dialogs that ask a question, or ask for a file or folder near the last one written."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ui.kit.preferences import preferences
 
 
 def ask_where(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
-    """Ask where to write a file. One typed without an ending gets that of `name`."""
+    """Ask where to write a file. A name typed without an extension gets that of `name`."""
     dialog = QFileDialog(parent, title, _last_folder(), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
@@ -35,22 +35,20 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def ask_what(parent: QWidget, words: str, *answers: str) -> str | None:
-    """Put a question. The first answer is the usual one; None is for Cancel."""
+    """Ask a question and return the answer, or None for Cancel. The first is the default."""
     box = QMessageBox(QMessageBox.Icon.Warning, "Two Clocks", words, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = {
-        answer: box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers
-    }
-    box.setDefaultButton(buttons[answers[0]])
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
     box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
     box.exec()
-    chosen = next((answer for answer in answers if buttons[answer] is box.clickedButton()), None)
+    clicked = box.clickedButton()
     box.deleteLater()
-    return chosen
+    return answers[buttons.index(clicked)] if clicked in buttons else None
 
 
 def saved_words(path: Path, copy: Path | None) -> str:
-    """What to say after a save. `copy` is of the file that it replaced."""
+    """The message after a save. `copy` is where the file that it replaced has been kept."""
     return f"Saved {path.name}" + (f". What it replaced is kept as {copy}" if copy else "")
 
 

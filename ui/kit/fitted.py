@@ -7,17 +7,18 @@ from ui.kit.theme import Role, look
 
 
 def fitted(value: float, room: float, role: Role = "small", digits: int = 4) -> str:
-    """The fullest spelling, up to so many digits, that fits in bold; nothing if none does."""
+    """The value with as many digits as fit `room` in bold, or an empty string if none do."""
     digit = _digit_width(role, look.font_size(role))
     spellings = [paint.number(value, digits=count) for count in range(digits, 1, -1)]
-    if abs(value) < 1:  # small values keep their place after the point, not their digits
+    if abs(value) < 1:  # count decimal places, as significant digits would need more room
         three, two, one = (
             paint.number(round(value, places)) if round(value, places) else "≈0"
             for places in (3, 2, 1)
         )
         spellings = [three, two, two.replace("0.", "."), one, one.replace("0.", ".")]
     for words in spellings if value else ["0"]:
-        if digit * (len(words) - 0.5 * words.count(".") + 0.3 * (words[0] in "−≈")) <= room:
+        length = len(words) - 0.5 * words.count(".") + (0.3 if words[0] in "−≈" else 0)
+        if digit * length <= room:
             return words
     return ""
 

@@ -20,7 +20,7 @@ OPEN_FILE, CUSTOM = object(), object()
 WIDEST_BOX = 130
 """Longer text scrolls within its box, and does not widen the panel."""
 SETTLING = 30
-"""Milliseconds in which the layouts make room for a refusal."""
+"""Milliseconds to wait for the layouts to make room for an error message."""
 
 
 def slider_stops(declared: Declaration) -> list[float]:
@@ -29,9 +29,8 @@ def slider_stops(declared: Declaration) -> list[float]:
     low, high, whole = declared.low, declared.high, isinstance(declared.default, int)
     if declared.log and low >= 0:
         powers = range(math.floor(math.log10(low or high / 1e4)), math.ceil(math.log10(high)) + 1)
-        stops = [
-            size * 10.0**power for power in powers for size in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
-        ]
+        sizes = 1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8
+        stops = [size * 10.0**power for power in powers for size in sizes]
     else:
         stops = paint.ticks(low, high, 200, whole)
     rounded = {round(stop) if whole else float(f"{stop:.10g}") for stop in [*stops, low, high]}
@@ -39,7 +38,7 @@ def slider_stops(declared: Declaration) -> list[float]:
 
 
 class NumberBox(QLineEdit):
-    """Takes only what a number needs, so the window's keys work while it has focus."""
+    """A text box for a number. The window's keys keep working while it has the focus."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -53,7 +52,7 @@ class Field(QWidget):
     """One setting: a slider with a typed value, a list, or a tick box."""
 
     edited = Signal(object)
-    """A valid new value: all along a drag if the setting is live, else at its end."""
+    """Emitted with a valid new value: throughout a drag for a live setting, else at its end."""
     file_wanted = Signal()
 
     def __init__(
@@ -63,30 +62,25 @@ class Field(QWidget):
         self.declared, self._files = declared, files
         self.value = declared.default if value is None else value
         self.error = label(kind="error", wrap=True)
-        self.setToolTip(
-            f"<p>{html.escape(declared.help)}</p>"
-            + ("" if declared.live else "<p><i>Changing it starts the run again.</i></p>")
-        )
+        warning = "" if declared.live else "<p><i>Changing it starts the run again.</i></p>"
+        self.setToolTip(f"<p>{html.escape(declared.help)}</p>{warning}")
         title = label(declared.title, wrap=True)
         self.slider: Slider | None = None
         self.control: Choice | QCheckBox | NumberBox
-        rows: list[Any]
         if declared.choices:
             self.control = Choice(declared.title)
             self.control.chosen.connect(self._chosen)
-            rows = [Row((title, 1), self.control, gap=2)]
-            self._beside = rows[0]
         elif isinstance(declared.default, bool):
             self.control = QCheckBox()
             self.control.setAccessibleName(declared.title)
             self.control.clicked.connect(self._chosen)
-            rows = [Row((title, 1), self.control)]
         else:
             self.control = NumberBox(declared.title)
             self.control.editingFinished.connect(self.take_typed)
-            rows = [Row((title, 1), self.control)]
             if sliding and declared.low is not None and declared.high is not None:
-                rows.append(self._make_slider())
+                self._make_slider()
+        self._row = Row((title, 1), self.control, gap=2 if declared.choices else 6)
+        rows = [self._row, self.slider] if self.slider else [self._row]
         self.control.setAccessibleDescription(declared.help)
         self.setLayout(Column(*rows, self.error, gap=2))
         self.error.hide()
@@ -94,21 +88,20 @@ class Field(QWidget):
         look.changed.connect(self._show)
 
     def set_value(self, value: Any) -> None:
-        """Show a value from elsewhere, unless the user is in the middle of giving one."""
+        """Show a value set elsewhere, unless the user is typing or dragging."""
         typing = isinstance(self.control, NumberBox) and self.control.isModified()
         if value != self.value and not typing and not (self.slider and self.slider.isSliderDown()):
             self.value = value
             self.error.hide()
             self._show()
 
-    def _make_slider(self) -> Slider:
+    def _make_slider(self) -> None:
         self.stops = slider_stops(self.declared)
         self.slider = Slider(f"{self.declared.title} slider")
         self.slider.setRange(0, len(self.stops) - 1)
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(self._released)
         self._dragged = False
-        return self.slider
 
     def _show(self) -> None:
         control, declared = self.control, self.declared
@@ -119,7 +112,7 @@ class Field(QWidget):
             control.select(CUSTOM if own else self.value)
             fits = paint.text_width(declared.title) + control.sizeHint().width() < look.px(236)
             ways = Row.Direction
-            self._beside.setDirection(ways.LeftToRight if fits else ways.TopToBottom)
+            self._row.setDirection(ways.LeftToRight if fits else ways.TopToBottom)
         elif isinstance(control, QCheckBox):
             control.setChecked(self.value)
         else:
@@ -153,7 +146,7 @@ class Field(QWidget):
             self.edited.emit(self.value)
 
     def take_typed(self) -> None:
-        """Take what has been typed in the box, or show why not."""
+        """Accept what has been typed in the box, or show why it is refused."""
         if not (isinstance(self.control, NumberBox) and self.control.isModified()):
             return
         declared, typed = self.declared, self.control.text().strip()
@@ -180,7 +173,8 @@ class Field(QWidget):
         title, unit = self.declared.title, self.declared.unit
         whole = isinstance(self.declared.default, int)
         kind = "a whole number" if whole else "a number"
-        rule, low, high = f"{title} must be {kind}", self.declared.low, self.declared.high
+        rule = f"{title} must be {kind}"
+        low, high = self.declared.low, self.declared.high
         if low is None or high is None:
             low, high = -math.inf, math.inf
         else:
@@ -203,7 +197,7 @@ class Field(QWidget):
 
 
 class Form(QWidget):
-    """The settings of one world or algorithm. Those without effect just now are out of sight."""
+    """The settings of one world or algorithm. Those that have no effect at present are hidden."""
 
     edited = Signal(str, object)
     file_wanted = Signal(str)
@@ -211,7 +205,8 @@ class Form(QWidget):
     def __init__(self, title: str, model: type[Settings], values: Mapping[str, Any]) -> None:
         super().__init__()
         self.fields: dict[str, Field] = {}
-        self.setLayout(column := Column(heading(title), gap=9))
+        column = Column(heading(title), gap=9)
+        self.setLayout(column)
         for name, declared in declarations(model).items():
             if not declared.hidden:
                 self.fields[name] = field = Field(declared, values[name])
@@ -222,7 +217,7 @@ class Form(QWidget):
         self.show_values(values)
 
     def show_values(self, values: Mapping[str, Any], unused: Collection[str] = ()) -> None:
-        """Follow the run."""
+        """Show the run's values, and hide the settings that are unused or do not apply."""
         for name, field in self.fields.items():
             field.set_value(values[name])
             applies = all(values[key] in wanted for key, wanted in field.declared.only_if.items())

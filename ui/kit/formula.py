@@ -15,7 +15,7 @@ _typesetting = threading.Lock()
 
 @lru_cache(maxsize=256)
 def typeset(latex: str) -> str:
-    """LaTeX as SVG, which is remembered. Safe from any thread."""
+    """Convert LaTeX to SVG. The result is cached, and any thread may call this."""
     with _typesetting:
         import ziamath
 
@@ -29,7 +29,7 @@ def _renderer(latex: str, colour: str) -> QSvgRenderer:
 
 
 def formula_size(latex: str, size: float = 17, room: float | None = None) -> tuple[float, float]:
-    """Its width and height with letters of `size` at scale 1, shrunk if need be to fit `room`."""
+    """A formula's width and height with letters of `size`, shrunk if necessary to fit `room`."""
     box = _renderer(latex, look.theme.text).viewBoxF()
     scale = size * look.scale / _SIZE
     if room is not None:

@@ -9,12 +9,12 @@ from ui.kit.theme import look
 
 
 def keeps_vectors(painter: QPainter) -> bool:
-    """Whether it is writing an SVG, which should get shapes and not a kept image."""
+    """Whether the painter is writing an SVG, which should get shapes and not a cached image."""
     return painter.paintEngine().type() != QPaintEngine.Type.Raster
 
 
 def density_of(painter: QPainter) -> float:
-    """How many of the device's pixels go to one of the painter's."""
+    """How many of the device's pixels make one of the painter's."""
     return abs(painter.deviceTransform().m11())
 
 
@@ -27,7 +27,7 @@ def blank(pixels: QSize, density: float) -> QImage:
 
 
 class Layer:
-    """A transparent sheet that is wiped when its key, its place or the look changes."""
+    """A cached picture, which is drawn again when its key, its box or the look changes."""
 
     def __init__(self) -> None:
         self._image = QImage()
@@ -37,7 +37,7 @@ class Layer:
     def show(
         self, painter: QPainter, box: QRectF, key: Hashable, draw: Callable[[QPainter], None]
     ) -> None:
-        """Paint a picture that is drawn once."""
+        """Paint a picture, calling `draw` only if the cached one is out of date."""
         self.grow(painter, box, key, 1, lambda sheet, _start, _stop: draw(sheet))
 
     def grow(
@@ -48,7 +48,7 @@ class Layer:
         parts: int,
         draw: Callable[[QPainter, int, int], None],
     ) -> None:
-        """Paint a picture of so many parts. `draw` is asked only for the range that is new."""
+        """Paint a picture that gains parts. `draw` is given only the range of the new parts."""
         if box.isEmpty():  # a squeezed layout leaves it no room
             return
         if keeps_vectors(painter):

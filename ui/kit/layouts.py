@@ -8,7 +8,7 @@ from ui.kit.theme import look
 
 
 class _Spaced:
-    """Margins and gaps that follow the scale."""
+    """What `Row` and `Column` have in common."""
 
     def fill(self, parts: tuple[Any, ...], margin: float, gap: float) -> None:
         assert isinstance(self, QBoxLayout)
@@ -30,7 +30,7 @@ class _Spaced:
 
 
 class Row(QHBoxLayout, _Spaced):
-    """Parts side by side. A part is a widget, a layout, `(either, stretch)`, or None for space."""
+    """Widgets or layouts side by side. `(part, stretch)` stretches a part; None adds space."""
 
     def __init__(self, *parts: Any, margin: float = 0, gap: float = 6) -> None:
         super().__init__()
@@ -53,7 +53,7 @@ def rescale(window: QWidget) -> None:
 
 
 def holding(layout: QLayout, widget: QWidget | None = None) -> QWidget:
-    """A widget, new or given, with this layout."""
+    """Put a layout on a widget, or on a new widget, and return the widget."""
     widget = widget or QWidget()
     widget.setLayout(layout)
     return widget
@@ -62,13 +62,13 @@ def holding(layout: QLayout, widget: QWidget | None = None) -> QWidget:
 def discard(widget: QWidget) -> None:
     """Take a widget out of the window, and delete it once no event is using it."""
     for part in (widget, *widget.findChildren(QWidget)):
-        part.blockSignals(True)  # what it still has to say is about a run that has gone
+        part.blockSignals(True)  # any further signal would be about a run that has gone
     widget.hide()
     widget.deleteLater()
 
 
 def clear(layout: QLayout) -> None:
-    """Discard all that a layout holds."""
+    """Discard every widget in a layout."""
     while item := layout.takeAt(0):
         if widget := item.widget():
             discard(widget)

@@ -1,4 +1,4 @@
-"""Tells the files of a window that is still open from those that a window left behind."""
+"""Lock files, which show whether a file belongs to a window that is still open."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -7,7 +7,7 @@ from PySide6.QtCore import QLockFile
 
 
 def hold(path: Path) -> QLockFile:
-    """Mark a file as this window's, until the lock is undone or the process ends."""
+    """Mark a file as this window's, until the lock is released or the process ends."""
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
     lock = QLockFile(str(path.with_suffix(".lock")))
@@ -19,6 +19,6 @@ def hold(path: Path) -> QLockFile:
 def is_held(path: Path) -> bool:
     """Whether an open window, this one included, has marked a file as its own."""
     lock = hold(path)
-    held = lock.error() == QLockFile.LockError.LockFailedError
+    locked = lock.error() == QLockFile.LockError.LockFailedError
     lock.unlock()
-    return held
+    return locked

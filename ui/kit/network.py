@@ -1,4 +1,4 @@
-"""Paints any network: fixed layers or an evolved graph, still or at work."""
+"""Paints any network, layered or evolved, with or without its activations."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -14,9 +14,9 @@ from ui.kit.motion import row_at
 from ui.kit.theme import Role, look
 
 MOST_LINKS = 90
-"""Of a larger network, only so many of the strongest links are drawn."""
+"""Only this many of a network's strongest links are drawn."""
 GRADES = 4
-"""Links are drawn a batch at a time, in so many widths and so many shades."""
+"""Links are drawn in batches, of this many widths and this many shades."""
 
 
 def paint_network(
@@ -57,7 +57,7 @@ def paint_network(
         nodes = np.flatnonzero(diagram.columns == np.arange(len(counts))[side])
         for node, name in zip(nodes, names[side], strict=False):
             at = x[node] + way * (radii[side] + look.px(6))
-            paint.text(painter, at, y[node], name, role, "muted", anchor=(way < 0, 0.5))
+            paint.text(painter, at, y[node], name, role, "muted", anchor=(1 if way < 0 else 0, 0.5))
 
 
 def _activity(diagram: Diagram, moment: float) -> Floats | None:
@@ -70,7 +70,7 @@ def _activity(diagram: Diagram, moment: float) -> Floats | None:
 
 @lru_cache(maxsize=128)
 def _layout(node_columns: tuple[int, ...], ends: tuple[int, ...]) -> Floats:
-    """Each node's place in the unit square. Hidden nodes dodge links that jump their column."""
+    """Each node's place in the unit square. Hidden nodes avoid links that cross their column."""
     columns, links = np.array(node_columns), np.array(ends, int).reshape(-1, 2)
     x, y = columns / max(1, columns.max()), np.empty(len(columns))
     for column, count in enumerate(np.bincount(columns)):
@@ -78,7 +78,8 @@ def _layout(node_columns: tuple[int, ...], ends: tuple[int, ...]) -> Floats:
     first, last = columns[links].T
     if (last - first > 1).any():
         options = np.linspace(0.08, 0.92, 29)
-        for node in 2 * np.flatnonzero((x > 0) & (x < 1)).tolist():
+        hidden = np.flatnonzero((x > 0) & (x < 1)).tolist()
+        for node in hidden + hidden:  # twice, so that each sees where the others have moved
             here = columns[node]
             a, b = links[(first < here) & (here < last)].T
             passing = y[a] + (y[b] - y[a]) * (x[node] - x[a]) / (x[b] - x[a])
@@ -124,22 +125,20 @@ def _paint_links(
 def _paint_nodes(
     painter: QPainter, x: Floats, y: Floats, radii: Array, activity: Floats | None
 ) -> None:
-    """An outline that fills as the node grows active. A negative node bears a minus sign."""
+    """Draw each node as a circle that fills with its activity, with a minus sign if negative."""
     centres = paint.polygon(x, y).toList()
     large = radii >= look.px(3.5)
     card, outline = look.colour("card"), look.pen("text", 1.4 if radii.max() > look.px(7) else 1)
     plus, minus = look.colour("crowd"), look.colour("champion")
+    speck = look.colour("text", 0.7 if activity is None else 0.2)
     for node, (centre, radius) in enumerate(zip(centres, radii.tolist(), strict=True)):
         painter.setPen(outline if large[node] else Qt.PenStyle.NoPen)
-        painter.setBrush(
-            card if large[node] else look.colour("text", 0.7 if activity is None else 0.2)
-        )
+        painter.setBrush(card if large[node] else speck)
         painter.drawEllipse(centre, radius, radius)
         if activity is None or not activity[node]:
             continue
         filled = radius * (0.82 if large[node] else 1) * abs(activity[node]) ** 0.5
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(plus if activity[node] > 0 else minus)
+        paint.fill_with(painter, plus if activity[node] > 0 else minus)
         painter.drawEllipse(centre, filled, filled)
         if activity[node] < 0 and filled > 3:
             bar = QPointF(filled * 0.6, filled * 0.16)

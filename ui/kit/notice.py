@@ -1,4 +1,4 @@
-"""A line of news over the page, which never stands in the way."""
+"""A message that floats over the page and never blocks the user."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from ui.kit.widgets import button, label, styled
 
 
 class Notice(QFrame):
-    """Floats above the transport. News goes by itself; an offer stays until it is answered."""
+    """A plain message hides itself after a while; an offer stays until it is answered."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -34,7 +34,9 @@ class Notice(QFrame):
         self, words: str, answer: str, action: Callable[[], object] | None, seconds: float = 0
     ) -> None:
         """Show a message with a button, for so many seconds or until it is answered."""
-        self._timer.start(int(1000 * seconds)) if seconds else self._timer.stop()
+        self._timer.stop()
+        if seconds:
+            self._timer.start(int(1000 * seconds))
         self._action = action
         self.words.setText(words[:900])
         self.accept.setText(answer)
@@ -44,7 +46,7 @@ class Notice(QFrame):
         self.place()
 
     def keep_over(self, part: QWidget | None) -> None:
-        """Stay within a part of the page, clear of its buttons; with None, above the transport."""
+        """Stay within this part of the page. With None, stay just above the transport bar."""
         if self._over:
             self._over.removeEventFilter(self)
         self._over = part
@@ -58,23 +60,22 @@ class Notice(QFrame):
         return False
 
     def place(self) -> None:
-        """Keep to the lower middle of the room that it has."""
+        """Move to the bottom centre of the space available."""
         parent = self.parentWidget()
         assert parent is not None
         room = parent.rect().adjusted(0, 0, 0, -look.px(68))
         if self._over:
             room = QRect(self._over.mapTo(parent, QPoint()), self._over.size())
-        self.words.setWordWrap(False)
-        self._relayout()
+        self._wrap(False)
         width = min(self.sizeHint().width() + 2, look.px(680), room.width() - look.px(40))
-        self.words.setWordWrap(True)
-        self._relayout()
+        self._wrap(True)
         height = max(self.heightForWidth(width), self.minimumSizeHint().height())
         left = room.x() + (room.width() - width) // 2
         self.setGeometry(left, room.y() + room.height() - height - look.px(8), width, height)
         self.raise_()
 
-    def _relayout(self) -> None:
+    def _wrap(self, wrap: bool) -> None:
+        self.words.setWordWrap(wrap)
         if layout := self.layout():
             layout.invalidate()
 

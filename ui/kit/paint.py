@@ -1,7 +1,7 @@
-"""Small things that every stage and view paints the same way."""
+"""Text, shapes and colour scales, which every stage and view paints in the same way."""
 
 import math
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -27,7 +27,7 @@ from ui.kit.theme import Role, look, system_font
 
 @cache
 def _pyqtgraph() -> Any:
-    """It takes a quarter of start-up to import, and the first paint does not need it."""
+    """Imported when first needed, because it takes a quarter of the start-up time."""
     return import_module("pyqtgraph")
 
 
@@ -40,14 +40,31 @@ class _Typeface(NamedTuple):
 
 @cache
 def _typeface(size: int, bold: bool) -> _Typeface:
-    metrics = QFontMetricsF(font := system_font(size, bold))
+    font = system_font(size, bold)
+    metrics = QFontMetricsF(font)
     return _Typeface(font, metrics, metrics.height(), metrics.ascent())
 
 
 @lru_cache(maxsize=4096)
 def _advance(words: str, size: int, bold: bool) -> float:
-    """Measuring text costs as much as drawing it, and most is the same in every frame."""
+    """A text's width. Measuring costs as much as drawing, and most text repeats every frame."""
     return _typeface(size, bold).metrics.horizontalAdvance(words)
+
+
+def _colour(colour: str | QColor) -> QColor:
+    return look.colour(colour) if isinstance(colour, str) else colour
+
+
+def fill_with(painter: QPainter, colour: str | QColor) -> None:
+    """Fill the shapes that follow, and give them no outline."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(_colour(colour))
+
+
+def outline_with(painter: QPainter, pen: QPen) -> None:
+    """Outline the shapes that follow, and leave them unfilled."""
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
 def capitals(words: str) -> str:
@@ -56,12 +73,10 @@ def capitals(words: str) -> str:
 
 
 def text_width(words: str, role: Role = "body", bold: bool = False) -> float:
-    """How wide a line of text is."""
     return _advance(words, look.font_size(role), bold)
 
 
 def text_height(role: Role = "body") -> float:
-    """How tall a line of text is."""
     return _typeface(look.font_size(role), False).height
 
 
@@ -89,9 +104,20 @@ def text(
     width = _advance(words, size, bold)
     left, top = x - anchor[0] * width, y - anchor[1] * height
     painter.setFont(font)
-    painter.setPen(look.colour(colour) if isinstance(colour, str) else colour)
+    painter.setPen(_colour(colour))
     painter.drawText(QPointF(left, top + ascent), words)
     return QRectF(left, top, width, height)
+
+
+muted_text = partial(text, role="small", colour="muted")
+"""Draws text in the style of captions, keys and axes."""
+
+
+def centred_text(
+    painter: QPainter, at: QPointF, words: str, role: Role, colour: str | QColor, **options: Any
+) -> None:
+    """Draw text with its middle at a point. The options are those of `text`."""
+    text(painter, at.x(), at.y(), words, role, colour, anchor=(0.5, 0.5), **options)
 
 
 def paragraph(
@@ -116,8 +142,7 @@ def inset(box: QRectF, across: float, down: float | None = None) -> QRectF:
 
 def panel(painter: QPainter, box: QRectF, colour: str | QColor = "well", radius: float = 8) -> None:
     """Fill a box with round corners."""
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(look.colour(colour) if isinstance(colour, str) else colour)
+    fill_with(painter, colour)
     corner = min(look.px(radius), box.height() / 2, box.width() / 2)
     painter.drawRoundedRect(box, corner, corner)
 
@@ -133,7 +158,7 @@ def pill(
     anchor: tuple[float, float] = (0.5, 0.5),
     within: QRectF | None = None,
 ) -> QRectF:
-    """Draw a label on a capsule of a text colour, moved if need be to stay `within` a box."""
+    """Draw a label on a coloured capsule, moved if necessary to stay `within` a box."""
     width = text_width(words, role, bold=True) + look.px(20)
     height = text_height(role) + look.px(8)
     box = QRectF(x - anchor[0] * width, y - anchor[1] * height, width, height)
@@ -141,8 +166,7 @@ def pill(
         box.moveLeft(max(within.left(), min(box.left(), within.right() - width)))
         box.moveTop(max(within.top(), min(box.top(), within.bottom() - height)))
     panel(painter, box, colour, radius=99)
-    middle = box.center()
-    text(painter, middle.x(), middle.y(), words, role, "on_accent", bold=True, anchor=(0.5, 0.5))
+    centred_text(painter, box.center(), words, role, "on_accent", bold=True)
     return box
 
 
@@ -150,10 +174,14 @@ def polygon(x: ArrayLike, y: ArrayLike) -> QPolygonF:
     """Points for `drawPolyline` or `drawPolygon`, without a loop in Python."""
     if not np.size(x):
         return QPolygonF()
-    found: QPolygonF = _pyqtgraph().functions.arrayToQPolygonF(
-        np.asarray(x, float), np.asarray(y, float)
-    )
+    x, y = np.asarray(x, float), np.asarray(y, float)
+    found: QPolygonF = _pyqtgraph().functions.arrayToQPolygonF(x, y)
     return found
+
+
+def lines(painter: QPainter, ends: ArrayLike) -> None:
+    """Draw many lines with the present pen. Each four numbers are x1, y1, x2 and y2."""
+    painter.drawLines([QLineF(*line) for line in np.reshape(ends, (-1, 4)).tolist()])
 
 
 def dots(
@@ -173,7 +201,7 @@ def dots(
 def grid_lines(
     painter: QPainter, box: QRectF, xs: ArrayLike, ys: ArrayLike, pen: QPen | QColor
 ) -> None:
-    """Rule a box from edge to edge, down and across, at these pixels."""
+    """Draw lines right across a box: a vertical one at each x and a horizontal one at each y."""
     painter.setPen(pen)
     painter.drawLines([QLineF(x, box.top(), x, box.bottom()) for x in np.ravel(xs).tolist()])
     painter.drawLines([QLineF(box.left(), y, box.right(), y) for y in np.ravel(ys).tolist()])
@@ -191,18 +219,18 @@ def arrow(
     side = QPointF(-back.y(), back.x()) * 0.55
     painter.setPen(pen)
     painter.drawLine(start, end - back)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(pen.color())
+    fill_with(painter, pen.color())
     painter.drawPolygon([end, end - back + side, end - back - side])
 
 
 def mark(painter: QPainter, at: QPointF, shape: str, colour: str | QColor, size: float) -> None:
-    """Draw one of a legend's shapes, `size` pixels across."""
+    """Draw a dot, ring, line, cross, square, arrow or star that is `size` pixels across."""
     radius, pen = size / 2, look.pen(colour, 2)
     across, down = QPointF(radius, 0), QPointF(0, radius)
-    outline = shape in ("ring", "line", "cross")
-    painter.setPen(pen if outline else Qt.PenStyle.NoPen)
-    painter.setBrush(Qt.BrushStyle.NoBrush if outline else pen.color())
+    if shape in ("ring", "line", "cross"):
+        outline_with(painter, pen)
+    else:
+        fill_with(painter, pen.color())
     if shape == "line":
         painter.drawLine(at - across, at + across)
     elif shape == "cross":
@@ -232,12 +260,13 @@ def viridis(share: float) -> QColor:
 
 def ink_on(background: QColor) -> QColor:
     """Black or white, whichever reads better on a colour."""
-    grey = 0.21 * background.redF() ** 2.2 + 0.72 * background.greenF() ** 2.2
-    return QColor("black" if grey + 0.07 * background.blueF() ** 2.2 > 0.18 else "white")
+    red, green, blue = background.redF(), background.greenF(), background.blueF()
+    luminance = 0.21 * red**2.2 + 0.72 * green**2.2 + 0.07 * blue**2.2
+    return QColor("black" if luminance > 0.18 else "white")
 
 
 def heat_image(shares: Array) -> QImage:
-    """A table of values from 0 to 1 in viridis, a pixel a cell, top row first. NaN is clear."""
+    """An image in viridis with a pixel for each value from 0 to 1. NaN is transparent."""
     pixels = _viridis()[(np.clip(np.nan_to_num(shares), 0, 1) * 255).astype(np.uint8)]
     pixels[np.isnan(shares)] = 0
     height, width = shares.shape
@@ -254,8 +283,8 @@ def colour_bar(painter: QPainter, box: QRectF) -> None:
 
 
 def colour_scale(painter: QPainter, bar: QRectF, top: str, middle: str, bottom: str) -> None:
-    """A tall colour bar, with words at its right."""
+    """Draw a tall colour bar, with three labels on its right."""
     colour_bar(painter, bar)
     for words, share in ((top, 0.0), (middle, 0.5), (bottom, 1.0)):
         x, y = bar.right() + look.px(4), bar.top() + share * bar.height()
-        text(painter, x, y, words, "small", "muted", anchor=(0, share))
+        muted_text(painter, x, y, words, anchor=(0, share))

@@ -1,4 +1,4 @@
-"""Two genes or two behaviours as a picture: what the optimisers' views and stage share."""
+"""Plots individuals by two genes or two behaviours, for the views of optimisers."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import Array, Floats
 from ui.kit import paint
+from ui.kit.sketch import placed
 from ui.kit.theme import look
 
 
@@ -26,17 +27,16 @@ def some(count: int, most: int) -> Array:
 
 
 def ranks(fitness: Floats) -> Floats:
-    """From 0 for the worst to 1 for the best."""
+    """Each individual's rank, from 0 for the worst to 1 for the best."""
     return np.asarray(fitness.argsort().argsort() / max(1, len(fitness) - 1))
 
 
 def segments(painter: QPainter, starts: Sequence[Floats], ends: Sequence[Floats]) -> None:
-    """Draw many lines with the present pen. Each of the two is an x array and a y array."""
+    """Draw many lines with the current pen. `starts` and `ends` are each a pair (xs, ys)."""
     pen = painter.pen()
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     painter.setPen(pen)
-    for line in np.column_stack([*starts, *ends]).tolist():
-        painter.drawLine(QPointF(*line[:2]), QPointF(*line[2:]))
+    paint.lines(painter, np.column_stack([*starts, *ends]))
 
 
 def with_axes(
@@ -50,26 +50,15 @@ def with_axes(
         box.setWidth(min(box.width(), box.height()))
         box.setHeight(box.width())
     x, y = box.center().x(), box.center().y()
-    paint.text(
-        painter,
-        x,
-        box.bottom() + line,
-        f"{across} →",
-        "small",
-        "muted",
-        anchor=(0.5, 1),
-        room=box.width() + line,
-    )
-    painter.save()
-    painter.translate(area.left(), y)
-    painter.rotate(-90)
-    paint.text(painter, 0, 0, f"{up} →", "small", "muted", anchor=(0.5, 0), room=box.height())
-    painter.restore()
+    bottom = box.bottom() + line
+    paint.muted_text(painter, x, bottom, f"{across} →", anchor=(0.5, 1), room=box.width() + line)
+    with placed(painter, area.left(), y, degrees=-90):
+        paint.muted_text(painter, 0, 0, f"{up} →", anchor=(0.5, 0), room=box.height())
     return box
 
 
 def key(painter: QPainter, area: QRectF, entries: Sequence[tuple[str, str, str]]) -> None:
-    """List marks down an area, as many as fit: each a shape, a colour and its meaning."""
+    """Draw as many entries of a key as fit. An entry is a shape, a colour and their meaning."""
     line = paint.text_height("small") + look.px(4)
     for row, (shape, colour, words) in enumerate(entries[: max(0, int(area.height() // line))]):
         y, indent = area.top() + (row + 0.5) * line, look.px(18)
@@ -79,7 +68,7 @@ def key(painter: QPainter, area: QRectF, entries: Sequence[tuple[str, str, str]]
 
 @dataclass(frozen=True)
 class Plane:
-    """Draws points by their first two numbers, on a square of them that fills a box."""
+    """Draws points by their first two coordinates. The square with this `side` fills the box."""
 
     painter: QPainter
     box: QRectF
@@ -88,7 +77,7 @@ class Plane:
     side: float = 1.0
 
     def xy(self, points: ArrayLike) -> tuple[Floats, Floats]:
-        """Pixels. A point with one number lies half way up."""
+        """The points' pixels. A point with only one coordinate lies half way up."""
         rows, box = np.atleast_2d(np.asarray(points, float)), self.box
         across = (rows[:, 0] - self.left) / self.side
         up = (rows[:, 1] - self.bottom) / self.side if rows.shape[1] > 1 else 0 * across + 0.5
@@ -96,7 +85,6 @@ class Plane:
         return box.left() + across / far * box.width(), box.bottom() - up / far * box.height()
 
     def at(self, point: ArrayLike) -> QPointF:
-        """One point's pixel."""
         x, y = self.xy(point)
         return QPointF(x[0], y[0])
 
@@ -109,11 +97,10 @@ class Plane:
         self.painter.restore()
 
     def dots(self, points: Floats, colour: str, size: float, alpha: float = 1.0) -> None:
-        """Plain dots."""
         paint.dots(self.painter, *self.xy(points), colour, size, alpha)
 
     def specks(self, points: Floats, colour: str, size: float, alpha: float = 1.0) -> None:
-        """Small squares, which are quick enough for an archive."""
+        """Draw small squares, which are quick enough for the thousands of points in an archive."""
         pen = look.pen(colour, size, alpha, ends="square")
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -124,18 +111,17 @@ class Plane:
     def individuals(
         self, genomes: Floats, colour: str, size: ArrayLike, hollow: bool = False
     ) -> None:
-        """Discs with a rim that parts them from each other and from the ground."""
+        """Draw discs, each with a rim that sets it apart from its neighbours and the background."""
         painter, (x, y) = self.painter, self.xy(genomes)
         radii = np.broadcast_to(np.asarray(size, float) * look.scale / 2, x.shape)
-        painter.setPen(Qt.PenStyle.NoPen)
-        outer, inner = (colour, "card") if hollow else ("card", colour)
-        for fill, grown in ((outer, 0 if hollow else 1), (inner, -1.7 if hollow else 0)):
-            painter.setBrush(look.colour(fill))
+        rim_and_disc = [(colour, 0.0), ("card", -1.7)] if hollow else [("card", 1.0), (colour, 0.0)]
+        for fill, grown in rim_and_disc:
+            paint.fill_with(painter, fill)
             for across, up, radius in np.column_stack([x, y, radii + grown * look.scale]).tolist():
                 painter.drawEllipse(QPointF(across, up), radius, radius)
 
     def links(self, starts: Floats, ends: Floats, colour: str, alpha: float = 1.0) -> None:
-        """A thin line for each pair."""
+        """Draw a thin line from each start to its end."""
         pen = look.pen(colour, alpha=alpha)
         if len(starts) > 16:
             pen.setWidth(0)
@@ -143,21 +129,19 @@ class Plane:
         segments(self.painter, self.xy(starts), self.xy(ends))
 
     def ring(self, points: Floats, colour: str, dashed: bool = False) -> None:
-        """The outline of a Gaussian."""
+        """Draw the outline through these points, such as the ellipse of a Gaussian."""
         self.painter.setPen(look.pen(colour, 1.2 if dashed else 1.8))
         pixels, stride = np.array(self.xy(points)), 2 if dashed else 1
         segments(self.painter, [*pixels[:, :-1:stride]], [*pixels[:, 1::stride]])
 
     def arrow(self, start: Floats, end: Floats, colour: str, width: float = 2.5) -> None:
-        """An arrow between two points."""
         paint.arrow(self.painter, self.at(start), self.at(end), colour, width)
 
     def mark(self, point: Floats, shape: str, colour: str, size: float) -> None:
-        """One of a legend's shapes."""
         paint.mark(self.painter, self.at(point), shape, colour, look.px(size))
 
     def weighted(self, genomes: Floats, weights: Floats, size: float, grown: float = 1.0) -> None:
-        """Samples that pull are filled, and those that push are hollow. Larger is stronger."""
+        """Draw samples larger the more they weigh: filled for a positive weight, or else hollow."""
         for pulls in (False, True):
             chosen = (weights > 0) == pulls
             strength = np.sqrt(np.abs(weights[chosen]) / (np.abs(weights).max() or 1))

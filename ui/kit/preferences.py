@@ -6,11 +6,12 @@ from app.folders import home
 
 
 def preferences() -> QSettings:
-    """The user's settings file."""
     return QSettings(str(home("preferences.ini")), QSettings.Format.IniFormat)
 
 
 def remembered(key: str) -> list[str]:
-    """A remembered list of texts."""
+    """A list of strings from the preferences. Qt reads a list of one back as a bare string."""
     found = preferences().value(key, [])
-    return [str(item) for item in found] if isinstance(found, list) else [str(found)] * bool(found)
+    if isinstance(found, list):
+        return [str(item) for item in found]
+    return [str(found)] if found else []

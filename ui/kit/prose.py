@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel
 from ui.kit.widgets import label
 
 _STAND_INS = {mark: chr(0xFDD2 + number) for number, mark in enumerate("*_\\<>&[#+-.)=~")}
-"""Code points that Unicode leaves to a program's own use. Qt has taken the two before them."""
+"""A stand-in for each mark, from Unicode's non-characters. Qt uses U+FDD0 and U+FDD1 itself."""
 _BEFORE_EMPHASIS = "([{“‘„«\"'—–-/*_"
 _AFTER_EMPHASIS = ")]}”’“»\"'—–-/*_.,;:!?…"
 _INLINE = re.compile(
@@ -50,7 +50,7 @@ def prose(markdown: str, kind: str = "", brief: bool = False) -> QLabel:
 
 
 def _protected(text: str, brief: bool) -> str:
-    """The text with a stand-in for each mark that is meant as itself."""
+    """Swap each mark that is not meant as Markdown for its stand-in, which Qt leaves alone."""
     item = _ITEM if brief else _NUMBERED_ITEM
     if len(item.findall(text)) == 1:  # one item is no list: "1998. What then?", "- 5 is less"
         text = item.sub(lambda found: _literal(found[0]), text)

@@ -1,4 +1,4 @@
-"""Shapes for drawing animals and furniture in a scene's own units."""
+"""Shapes for drawing animals and furniture, in the picture's own units and not in pixels."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -63,7 +63,6 @@ def slab(
 
 
 def shape(painter: QPainter, colour: Colour, *corners: Point, edge: Colour | None = None) -> None:
-    """A polygon."""
     _fill(painter, colour, edge)
     painter.drawPolygon([QPointF(*corner) for corner in corners])
 
@@ -73,9 +72,9 @@ def stroke(painter: QPainter, colour: Colour, width: float, *points: Point) -> N
     start, *rest = (QPointF(*point) for point in points)
     path = QPainterPath(start)
     if len(rest) == 1:
-        path.lineTo(rest[0])
+        path.lineTo(*rest)
     elif len(rest) == 2:
-        path.quadTo(rest[0], rest[1])
+        path.quadTo(*rest)
     else:
-        path.cubicTo(rest[0], rest[1], rest[2])
+        path.cubicTo(*rest)
     painter.strokePath(path, _pen(colour, width))

@@ -1,4 +1,4 @@
-"""Dresses Qt's own widgets in the theme: Fusion, an explicit palette and one style sheet."""
+"""Applies the theme to Qt's own widgets, through a palette and one style sheet."""
 
 import re
 from string import Template
@@ -22,7 +22,7 @@ _PALETTE = {
 
 
 def dress(window: QWidget) -> None:
-    """Apply the present look to a window and all that it holds."""
+    """Apply the current look to a window and all its children."""
     palette = QPalette(look.colour("card"), look.colour("window"))
     for colour, roles in _PALETTE.items():
         for role in roles:

@@ -1,4 +1,4 @@
-"""Colours, type and scale. Everything that paints asks `look` at the time of painting."""
+"""Colours, fonts and scale. Painting code reads them from `look` each time that it paints."""
 
 import math
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QPen
 
 @dataclass(frozen=True)
 class Theme:
-    """Colours by role, after Okabe and Ito. Every one in `TEXT` is legible on `card`."""
+    """Colours by role, from Okabe and Ito's palette. Those in `TEXT` are legible on `card`."""
 
     title: str
     dark: bool
@@ -145,11 +145,12 @@ def fitting_scale(width: int, height: int, zoom: float, presenting: bool) -> flo
         return max(smallest, min(smallest * zoom, width / 640, height / 440))
     natural = min(width / 1500, height / 860)
     steps = [step for step in (1.0, 1.15, 1.5, 2.0) if step <= natural]
-    return round(min(max(steps, default=0.87) * zoom, max(0.75, min(width / 820, height / 560))), 2)
+    largest = max(0.75, min(width / 820, height / 560))
+    return round(min(max(steps, default=0.87) * zoom, largest), 2)
 
 
 class Look(QObject):
-    """The theme and scale in force. Lengths are written for scale 1 and go through `px`."""
+    """The current theme and scale. Lengths are written for scale 1 and converted by `px`."""
 
     changed = Signal()
 
@@ -161,20 +162,19 @@ class Look(QObject):
         """In present mode lines are thicker, and no text is smaller than the body's."""
 
     def update(self, theme: Theme, scale: float, presenting: bool) -> None:
-        """Change the look, and tell everything that shows it."""
+        """Change the look, and emit `changed` if anything differs."""
         if (theme, scale, presenting) != (self.theme, self.scale, self.presenting):
             self.theme, self.scale, self.presenting = theme, scale, presenting
             self.changed.emit()
 
     def px(self, length: float) -> int:
-        """A length in pixels."""
+        """Convert a length at scale 1 to pixels."""
         return round(length * self.scale)
 
     def colour(self, role: str, alpha: float = 1.0) -> QColor:
         """A colour of the theme by name, or any `#rrggbb`."""
-        return QColor.fromRgba(
-            _rgb(getattr(self.theme, role, role)) | round(255 * min(1.0, max(0.0, alpha))) << 24
-        )
+        opacity = round(255 * min(1.0, max(0.0, alpha)))
+        return QColor.fromRgba(opacity << 24 | _rgb(getattr(self.theme, role, role)))
 
     def pen(
         self,
@@ -219,7 +219,7 @@ def _rgb(name: str) -> int:
 
 
 def mix(first: str, second: str, share: float) -> str:
-    """The colour a share of the way from one to another. Each is a name or `#rrggbb`."""
+    """Blend two colours, from the first at share 0 to the second at 1. Names are allowed."""
     return _mix(getattr(look.theme, first, first), getattr(look.theme, second, second), share)
 
 

@@ -1,4 +1,4 @@
-"""Numbers in boxes: read and shown as the user's own locale writes them."""
+"""Reads and writes the numbers in text boxes, in the way of the user's locale."""
 
 import math
 import re
@@ -18,7 +18,7 @@ def box_text(value: float, digits: int = 10) -> str:
 
 
 def prose_text(value: float) -> str:
-    """A number in a sentence about a box, as it could be typed there."""
+    """A number for a sentence, written so that it could be typed into a box."""
     locale = QLocale()
     between_thousands = locale.groupSeparator().replace(".", "")
     marks = {",": between_thousands, ".": locale.decimalPoint(), "-": "−"}
@@ -28,8 +28,8 @@ def prose_text(value: float) -> str:
 def read_number(text: str, whole: bool = False) -> float:
     """The number that was typed: `1,000` is a thousand in London and one in Berlin.
 
-    Charts and text write decimals with a point, so that is understood everywhere. Where it could
-    also mark thousands, it is refused, unless a `whole` number is wanted.
+    Charts and text write decimals with a point, so every locale accepts one. A point that could
+    also mark thousands is refused, unless a `whole` number is wanted.
     Raises InputError, with a sentence for the user, if the text is not one finite number.
     """
     locale = QLocale()

@@ -1,4 +1,4 @@
-"""Work that could not be written: the line that says so, and the question on quitting."""
+"""Work that could not be written: a warning line, and the question asked on quitting."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -18,17 +18,18 @@ SAVE, DISCARD = "Save as…", "Quit anyway"
 
 
 class Unsaved(NamedTuple):
-    """A run, an export or a lesson that is in no safe place."""
+    """A run, an export or a lesson that has not reached the disk."""
 
     what: str
-    """A few words, for a list."""
+    """A short description, for a list."""
     words: str
-    """What it is, and what went wrong."""
+    """A sentence that says what the work is and what went wrong."""
     name: str
-    """A name for its file."""
+    """A suggested file name."""
     kinds: str
+    """The file dialog's filter."""
     write: Callable[[Path], object]
-    """Writes it to another file. After that it is no longer listed."""
+    """Writes the work to another file, after which it is no longer listed."""
 
 
 class UnsavedLine(QFrame):
@@ -40,23 +41,19 @@ class UnsavedLine(QFrame):
         self._listed = listed
         self.words = label(wrap=True)
         self.save = button(SAVE, self._save_first, "primary")
-        self.setLayout(
-            Row(label("Not saved", "warm"), (self.words, 1), self.save, margin=7, gap=10)
-        )
+        title = label("Not saved", "warm")
+        self.setLayout(Row(title, (self.words, 1), self.save, margin=7, gap=10))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.hide()
         look.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        """Show the first piece of unsaved work, or go away if there is none.
-
-        In present mode it is one thin line, with no button.
-        """
+        """Describe the first piece of unsaved work, or hide. Present mode has no button."""
         unsaved = self._listed()
         if unsaved and look.presenting:
             self.words.setText("Leave present mode to save your work.")
         elif unsaved:
-            more = f" ({len(unsaved) - 1} more to save)" * (len(unsaved) > 1)
+            more = f" ({len(unsaved) - 1} more to save)" if len(unsaved) > 1 else ""
             self.words.setText(unsaved[0].words + more)
         self.save.setVisible(not look.presenting)
         self.setVisible(bool(unsaved))
@@ -68,7 +65,7 @@ class UnsavedLine(QFrame):
 
 
 def may_quit(window: QWidget, unsaved: list[Unsaved]) -> bool:
-    """Ask about each piece of work. Whether the user has saved it or given it up."""
+    """Ask about each piece of work. Return whether the user saved or gave up all of them."""
     for number, work in enumerate(unsaved):
         answer = ask_what(window, _question(unsaved[number:]), SAVE, DISCARD)
         if answer == DISCARD:
@@ -83,7 +80,7 @@ def _question(unsaved: list[Unsaved]) -> str:
     if len(unsaved) == 1:
         return question
     counts = Counter(work.what for work in unsaved)
-    lines = [f"• {what}" + f" ({count} of them)" * (count > 1) for what, count in counts.items()]
+    lines = [f"• {what} ({n} of them)" if n > 1 else f"• {what}" for what, n in counts.items()]
     return "\n".join(["These are not saved:", *lines, "", question])
 
 

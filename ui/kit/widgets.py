@@ -1,4 +1,4 @@
-"""Plain controls with the product's habits: text stays text, and everything has a name."""
+"""Basic controls. Their text is never read as markup, and each has an accessible name."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -26,7 +26,7 @@ W = TypeVar("W", bound=QWidget)
 
 
 def styled(widget: W, kind: str) -> W:
-    """Give a widget one of the style sheet's kinds."""
+    """Set the `kind` property, by which the style sheet chooses a widget's appearance."""
     widget.setProperty("kind", kind)
     return widget
 
@@ -45,12 +45,11 @@ def label(words: str = "", kind: str = "", wrap: bool = False) -> QLabel:
 
 
 def heading(words: str) -> QLabel:
-    """The heading of a group of controls."""
     return label(paint.capitals(words), "heading", wrap=True)
 
 
 def menu_text(words: str) -> str:
-    """Words for a menu, a button or a tick box, where Qt gives `&` and tabs a meaning."""
+    """Escape text for a menu, a button or a tick box, where `&` and tabs mean something to Qt."""
     return words.replace("&", "&&").replace("\t", " ")
 
 
@@ -71,7 +70,7 @@ def show_hand(widget: QWidget, clickable: bool) -> None:
 
 
 class Scroller(QScrollArea):
-    """Scrolls up and down only."""
+    """A scroll area that scrolls only vertically."""
 
     def __init__(self, content: QWidget | None = None) -> None:
         super().__init__()
@@ -79,13 +78,14 @@ class Scroller(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setStyleSheet("#qt_scrollarea_viewport { background: transparent; }")
-        self._column = Column()  # it stays, for moving a full page out would style it all again
-        self.setWidget(holder := styled(holding(self._column), "scrolled"))
+        self._column = Column()  # permanent, because replacing it would restyle a whole page
+        holder = styled(holding(self._column), "scrolled")
+        self.setWidget(holder)
         holder.setAutoFillBackground(False)
         self.hold(content or QWidget())
 
     def hold(self, content: QWidget) -> None:
-        """Show this in place of what was there."""
+        """Replace the content."""
         clear(self._column)
         self.content = content
         self._column.addWidget(content)
@@ -94,7 +94,7 @@ class Scroller(QScrollArea):
 
 
 class Slider(QSlider):
-    """Jumps to a click, and leaves the wheel to the panel that scrolls."""
+    """A slider that jumps to a click, and leaves the mouse wheel to scroll the panel."""
 
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -109,9 +109,8 @@ class Slider(QSlider):
             knob = look.px(16)
             place, span = int(event.position().x()) - knob // 2, self.width() - knob
             self.setSliderDown(True)
-            self.setValue(
-                QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, span)
-            )
+            value = QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), place, span)
+            self.setValue(value)
             super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -143,7 +142,6 @@ class Choice(QComboBox):
         self.updateGeometry()
 
     def select(self, value: Any) -> None:
-        """Show a value."""
         self.setCurrentIndex(self.values.index(value) if value in self.values else -1)
 
     def _activated(self, index: int) -> None:
@@ -163,7 +161,7 @@ class Choice(QComboBox):
 
 
 class Segments(QWidget):
-    """One of a few, as a row of buttons; as a drop-down list where they would not fit."""
+    """A choice shown as a row of buttons, or as a drop-down list if they would not fit."""
 
     chosen = Signal(object)
     """Emitted only when the user chooses."""
@@ -173,7 +171,8 @@ class Segments(QWidget):
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.buttons: dict[Any, QPushButton] = {}
-        self._group, self._row, self._list = QButtonGroup(self), Row(gap=2), Choice(name)
+        self._group = QButtonGroup(self)
+        self._row, self._list = Row(gap=2), Choice(name)
         self._list.chosen.connect(self.chosen)
         self._group.idClicked.connect(self._clicked)
         self._both = Row((self._row, 1), (self._list, 1), gap=0)
@@ -197,7 +196,6 @@ class Segments(QWidget):
             self.select(next(iter(options)))
 
     def select(self, value: Any) -> None:
-        """Show a value."""
         self._list.select(value)
         if value in self.buttons:
             with QSignalBlocker(self._group):
@@ -209,10 +207,11 @@ class Segments(QWidget):
 
     def _fit(self) -> None:
         needed = sum(paint.text_width(b.text()) + look.px(12) for b in self.buttons.values())
-        self._list.setVisible(needed > self.width())
-        self._both.setStretch(0, needed <= self.width())
+        fits = needed <= self.width()
+        self._list.setVisible(not fits)
+        self._both.setStretch(0, int(fits))
         for each in self.buttons.values():
-            each.setVisible(needed <= self.width())
+            each.setVisible(fits)
             each.setMaximumWidth(int(paint.text_width(each.text())) + look.px(110))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -3,29 +3,29 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
 from sim.records.grid import CLIFF, MOVES, GridEpisode, GridMap
 from ui.kit import paint
 from ui.kit.motion import ease
+from ui.kit.sketch import oval
 from ui.kit.theme import look
 from ui.labs.grid.geometry import AGENT, HEADINGS, INK, PAPER, Board
 
 TAIL = 0.3
-"""The length of its tail, as a share of the map's longer side."""
+"""The length of the agent's tail, as a share of the map's longer side."""
 
 
 def paint_agent(
     painter: QPainter, board: Board, grid: GridMap, walk: GridEpisode, done: float
 ) -> None:
-    """`done` is how many steps lie behind it, fractions included."""
+    """Paint the agent after `done` steps of its walk, which need not be a whole number."""
     steps = len(walk.actions)
     done = min(max(done, 0.0), steps)
     step = min(int(done), steps - 1)
-    radius = min(
-        look.px(20), max(look.px(6), board.size * 0.17, min(look.px(11), board.size * 0.36))
-    )
+    smallest = max(look.px(6), min(look.px(11), board.size * 0.36))
+    radius = min(look.px(20), max(smallest, board.size * 0.17))
     at, facing = board.cell(walk.states[0]).center(), 1
     if steps:
         part, facing = done - step, walk.actions[step]
@@ -44,13 +44,13 @@ def paint_agent(
     if steps and walk.moves[step] != facing and board.size > look.px(30) and steps < 60:
         side = 1 if at.y() < board.top + board.size else -1  # below it, in the top row
         y = at.y() + side * (radius + look.px(3))
-        paint.pill(painter, at.x(), y, "slip", anchor=(0.5, side < 0))
+        paint.pill(painter, at.x(), y, "slip", anchor=(0.5, 1 if side < 0 else 0))
 
 
 def _position(
     board: Board, grid: GridMap, walk: GridEpisode, step: int, part: float
 ) -> tuple[QPointF, float]:
-    """Where it is within a step, and its size: it bumps off walls and shrinks off cliffs."""
+    """The agent's place and scale during a step. It bumps off walls and shrinks off cliffs."""
     here, there, move = walk.states[step], walk.states[step + 1], walk.moves[step]
     start, ahead = board.cell(here).center(), HEADINGS[move] * board.size
     row, column = np.add(divmod(here, board.columns), MOVES[move])
@@ -65,26 +65,24 @@ def _position(
 def _tail(
     painter: QPainter, board: Board, walk: GridEpisode, step: int, at: QPointF, radius: float
 ) -> None:
-    """Dots that shrink behind it."""
+    """Paint a row of shrinking dots behind the agent."""
     length = max(1.0, TAIL * max(board.rows, board.columns))
     states = walk.states[max(0, step - math.ceil(length)) : step + 1]
-    x, y = (np.append(a, b)[::-1] for a, b in zip(board.centres(states), at.toTuple(), strict=True))
+    x, y = board.centres(states[::-1])
+    x, y = np.r_[at.x(), x], np.r_[at.y(), y]
     gaps = np.hypot(np.diff(x), np.diff(y)) / board.size
     behind = np.r_[0, np.cumsum(np.where(gaps > 1.01, 0, gaps))]
     leap = np.flatnonzero(gaps > 1.01)  # back from a cliff
     spots = np.linspace(0, length, 12)[1:-1]
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(look.colour(AGENT, 0.75))
+    colour = look.colour(AGENT, 0.75)
     for spot in spots[spots < behind[leap[0] if len(leap) else -1]].tolist():
         size = radius * 0.5 * (1 - spot / length)
-        where = QPointF(np.interp(spot, behind, x), np.interp(spot, behind, y))
-        painter.drawEllipse(where, size, size)
+        oval(painter, colour, np.interp(spot, behind, x), np.interp(spot, behind, y), size)
 
 
 def _eyes(painter: QPainter, at: QPointF, heading: QPointF, radius: float) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
     for side in (-1, 1):
         eye = at + (QPointF(0.36 * side, -0.12) + heading * 0.2) * radius
-        for colour, size, gaze in ((PAPER, 0.29, 0.0), (INK, 0.15, 0.12)):
-            painter.setBrush(look.colour(colour))
-            painter.drawEllipse(eye + heading * radius * gaze, radius * size, radius * size)
+        pupil = eye + heading * radius * 0.12
+        oval(painter, PAPER, eye.x(), eye.y(), radius * 0.29)
+        oval(painter, INK, pupil.x(), pupil.y(), radius * 0.15)

@@ -1,13 +1,13 @@
-"""What the grid's stage and views all draw from, and the layers that a map can show."""
+"""The data that the grid's stage and views draw, and the layers that a map can show."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.api import Array, Floats
-from algorithms.api.tables import Plan, QTable
+from algorithms.api.tables import QTable
 from app.run.loops.learning import Step
 from sim.records.grid import GridReplay, Solution
 from ui.run.handle import RunHandle
@@ -24,14 +24,14 @@ LAYERS = {
 
 
 class MapLayer(NamedTuple):
-    """Numbers to lay over the map. Exactly 0 is left blank, so that value is seen to spread."""
+    """Numbers to show on the map. An exact 0 is left blank, so that value is seen to spread."""
 
     numbers: Floats
-    """By state, or by state and action."""
+    """One for each state, or one for each state and action."""
     low: float
     high: float
     arrows: Array | None
-    """By state and action."""
+    """For each state and action, whether to draw an arrow."""
     log: bool = False
 
     def shares(self) -> Floats:
@@ -42,7 +42,7 @@ class MapLayer(NamedTuple):
 
 
 class MoveResult(NamedTuple):
-    """One thing that may follow an action."""
+    """One possible result of an action."""
 
     chance: float
     next_state: int
@@ -58,37 +58,21 @@ class GridDisplay:
     table: QTable
     exact: Solution
     secret: Step | None = None
-    """An update whose result is not yet revealed. `table` is from before it."""
-
-    @classmethod
-    def of(
-        cls, replay: GridReplay, table: QTable, exact: Solution, secret: Step | None
-    ) -> "GridDisplay":
-        """A display from the table as it really is."""
-        if secret:
-            values = table.values.copy()
-            values[secret.state, secret.action] = secret.update[0]
-            table = replace(table, values=values)
-        return cls(replay, table, exact, secret)
-
-    @property
-    def planned(self) -> bool:
-        """Whether the table is a planner's."""
-        return isinstance(self.table, Plan)
+    """An update whose result the user has yet to reveal. `table` is from before that update."""
 
     @cached_property
     def values(self) -> Floats:
-        """What the table makes of each state."""
+        """Each state's value according to the table."""
         return self.table.state_values()
 
     @cached_property
     def error(self) -> float:
-        """The table's distance from the exact values; 0 where only rounding is left."""
+        """The table's distance from the exact values, or 0 if that is only rounding error."""
         error = self.exact.error(self.table, self.replay.reachable)
         return error if error > 1e-8 * np.abs(self.exact.values).max() else 0.0
 
     def layer(self, name: str) -> MapLayer:
-        """One of `LAYERS`."""
+        """The layer with one of the names in `LAYERS`."""
         table, exact, model = self.table, self.exact, self.replay.model
         truth = exact.values[self.replay.valued]
         low, high = min(0.0, truth.min()), max(0.0, truth.max())
@@ -104,29 +88,30 @@ class GridDisplay:
         if name == "rewards":
             rewards = (model.chance @ model.reward).T
             return MapLayer(rewards, rewards.min(), rewards.max(), None)
-        held = self.values[self.replay.valued]
-        low, high = min(low, held.min()), max(high, held.max())
+        learned = self.values[self.replay.valued]
+        low, high = min(low, learned.min()), max(high, learned.max())
         if name == "q":  # leave some of the scale for poor actions, but not for disasters
             low = max(min(low, exact.q[self.replay.valued].min()), low - (high - low) / 2)
         return MapLayer(table.values if name == "q" else self.values, low, high, table.chosen())
 
     def route(self, arrows: Array) -> list[int]:
-        """Where the arrows lead from the start if nothing slips, for as long as they say."""
+        """The states along the arrows from the start, until a loop, an exit or a four-way tie."""
         model, state = self.replay.model, self.replay.grid.start
         route, seen = [state], {state}
         firsts, undecided = arrows.argmax(axis=1), arrows.sum(axis=1) == len(ARROWS)
         while not undecided[state]:
-            ends, state = model.ends[firsts[state], state], model.next_state[firsts[state], state]
+            move = firsts[state], state
+            state = model.next_state[move]
             if state in seen:
                 break
             route.append(int(state))
             seen.add(state)
-            if ends:
+            if model.ends[move]:
                 break
         return route
 
     def outcomes(self, state: int, action: int) -> list[MoveResult]:
-        """What may follow an action, the likeliest first. Moves that end alike are merged."""
+        """An action's possible results, likeliest first. Moves with one result are merged."""
         model = self.replay.model
         chances: dict[tuple[int, float, bool], float] = {}
         for move, chance in enumerate(model.chance[action].tolist()):
@@ -153,7 +138,7 @@ class GridViewState:
 
 
 def select(run: RunHandle, cell: int | None, action: int | None = None) -> None:
-    """Choose the state, and perhaps the action, that the views work out."""
+    """Choose the state, and perhaps the action, that the views explain."""
     state = run.view_state(GridViewState)
     state.cell, state.action = cell, action
     run.view_changed.emit()

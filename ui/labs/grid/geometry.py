@@ -12,13 +12,13 @@ from sim.records.grid import MOVES
 from ui.kit.theme import look
 
 INK, PAPER, STONE, AGENT, CHOSEN = "#18202b", "#ffffff", "#8c96a3", "#ee6a10", "#d6249f"
-"""These lie on viridis, so like it they are the same in every theme."""
+"""These are drawn over viridis colours, so they too are the same in every theme."""
 HEADINGS = tuple(QPointF(right, down) for down, right in MOVES)
 
 
 @dataclass(frozen=True)
 class Board:
-    """Where a map's cells lie."""
+    """Converts between a map's states and the stage's pixels."""
 
     rows: int
     columns: int
@@ -54,7 +54,7 @@ class Board:
         return QPolygonF([box.center(), corners[action], corners[(action + 1) % 4]])
 
     def at(self, point: QPointF) -> tuple[int, int] | None:
-        """The state and the action whose triangle holds a point."""
+        """The state and the action whose triangle contains a point."""
         column, x = divmod((point.x() - self.left) / self.size, 1)
         row, y = divmod((point.y() - self.top) / self.size, 1)
         if not (0 <= row < self.rows and 0 <= column < self.columns):

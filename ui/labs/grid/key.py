@@ -1,4 +1,4 @@
-"""Beside the map: a button for each layer, and the colour bar."""
+"""The key to the map: a button for each layer, and the colour bar."""
 
 import math
 
@@ -14,7 +14,7 @@ from ui.labs.grid.geometry import Board
 class LayerKey:
     """Goes beside the map or beneath it, whichever leaves the map's cells larger.
 
-    Given no layers to offer, it leaves the map all the room, and names the colour bar instead.
+    With no layers to offer, the map gets all the room and the colour bar gets a title.
     """
 
     def __init__(self, area: QRectF, shape: tuple[int, int], names: list[str]) -> None:
@@ -22,7 +22,8 @@ class LayerKey:
         if names:
             self._lay_out(area, shape, names)
             return
-        self.board, self.box, self.upright = Board.within(area, shape), QRectF(), True
+        self.board = Board.within(area, shape)
+        self.box, self.upright = QRectF(), True
         self.line, box = paint.text_height("small"), self.board.box
         width = min(look.px(110), area.right() - box.right() - look.px(10))
         self.bar = QRectF(box.right() + look.px(10), box.top() + self.line, width, 2 * self.line)
@@ -49,12 +50,10 @@ class LayerKey:
             self.box.moveLeft(min(box.left(), box.center().x() - self.box.width() / 2))
             corner = QPointF(box.right(), self.box.bottom())
             self.bar = QRectF(self.box.topRight() + QPointF(gap, 0), corner)
-        self.buttons = {
-            name: QRectF(
-                number % across * width, number // across * height, width, height
-            ).translated(self.box.topLeft())
-            for number, name in enumerate(names)
-        }
+        for number, name in enumerate(names):
+            row, column = divmod(number, across)
+            button = QRectF(column * width, row * height, width, height)
+            self.buttons[name] = button.translated(self.box.topLeft())
 
     def clicked(self, point: QPointF) -> str | None:
         """The layer whose button is at a point."""
@@ -66,22 +65,15 @@ class LayerKey:
             paint.panel(painter, self.box, radius=7)
         elif paint.text_width(LAYERS[showing], "small") <= self.bar.width():
             x, y = self.bar.left(), self.bar.top()
-            paint.text(painter, x, y, LAYERS[showing], "small", "muted", anchor=(0, 1))
+            paint.muted_text(painter, x, y, LAYERS[showing], anchor=(0, 1))
         else:
             return
         for name, box in self.buttons.items():
-            if name == showing:
+            chosen = name == showing
+            if chosen:
                 paint.panel(painter, box, "accent", radius=7)
-            paint.text(
-                painter,
-                box.center().x(),
-                box.center().y(),
-                LAYERS[name],
-                "small",
-                "on_accent" if name == showing else "text",
-                bold=name == showing,
-                anchor=(0.5, 0.5),
-            )
+            colour = "on_accent" if chosen else "text"
+            paint.centred_text(painter, box.center(), LAYERS[name], "small", colour, bold=chosen)
         if layer.high > layer.low:
             self._draw_bar(painter, paint.number(layer.low, digits=2), paint.number(layer.high))
 
@@ -91,11 +83,11 @@ class LayerKey:
         if self.upright and box.height() >= thick + self.line - gap and room <= box.width():
             paint.colour_bar(painter, QRectF(box.left(), box.top(), box.width(), thick))
             y = box.top() + thick + 1
-            paint.text(painter, box.left(), y, low, "small", "muted", anchor=(0, 0))
-            paint.text(painter, box.right(), y, high, "small", "muted", anchor=(1, 0))
+            paint.muted_text(painter, box.left(), y, low, anchor=(0, 0))
+            paint.muted_text(painter, box.right(), y, high, anchor=(1, 0))
         elif not self.upright and box.width() >= room + look.px(30):
             y, length = box.center().y(), min(look.px(110), box.width() - room - gap)
-            end = paint.text(painter, box.right(), y, high, "small", "muted", anchor=(1, 0.5))
+            end = paint.muted_text(painter, box.right(), y, high, anchor=(1, 0.5))
             bar = QRectF(end.left() - gap - length, y - thick / 2, length, thick)
             paint.colour_bar(painter, bar)
-            paint.text(painter, bar.left() - gap, y, low, "small", "muted", anchor=(1, 0.5))
+            paint.muted_text(painter, bar.left() - gap, y, low, anchor=(1, 0.5))

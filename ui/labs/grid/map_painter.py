@@ -22,18 +22,13 @@ FEW = 16
 
 
 class MapPainter:
-    """Everything that stands still. While it is being painted on, `grid` is not the display's."""
+    """Paints all but the agent. During an edit, `grid` is newer than the display's own map."""
 
     def __init__(
         self, painter: QPainter, board: Board, display: GridDisplay, grid: GridMap, layer: MapLayer
     ) -> None:
-        self.painter, self.board, self.display, self.grid, self.layer = (
-            painter,
-            board,
-            display,
-            grid,
-            layer,
-        )
+        self.painter, self.board = painter, board
+        self.display, self.grid, self.layer = display, grid, layer
         self.valued = display.replay.valued & (grid.cells == display.replay.grid.cells)
         self.rewards = grid.rewards(display.replay.exit_rewards)
         self.shares = layer.shares()
@@ -41,19 +36,19 @@ class MapPainter:
         self.route = [] if layer.arrows is None else display.route(layer.arrows)
         self.detailed = grid.cells.size <= DETAILED and board.size >= look.px(12)
         self.lines = board.size / paint.text_height("small")
-        """A cell's side, in lines of text."""
+        """The height of a cell, in lines of text."""
         self.roomy = self.lines >= (4 if grid.cells.size <= FEW else 6.5)
         self.numbered = self.detailed and self.lines >= (3.3 if self.triangles else 1.7)
 
     def paint(self, chosen: int | None = None) -> None:
-        """The colours, the landmarks, the arrows and the numbers: all four, in a chosen cell."""
+        """Paint colours, landmarks, arrows and numbers. A `chosen` cell shows all its numbers."""
         painter, board, arrows = self.painter, self.board, self.layer.arrows
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.fillRect(board.box, look.colour("well"))
         self._colour_cells()
         self._fill_landmarks()
         if self.detailed:
-            self._rule()
+            self._draw_cell_edges()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not self.numbered and len(self.route) > 1:
             self._draw_route()
@@ -64,12 +59,11 @@ class MapPainter:
                 self._draw_contents(state, self.roomy or state == chosen)
         elif arrows is not None and board.size >= 9:
             self._draw_chevrons(arrows & (self.valued & ~arrows.all(axis=1))[:, None])
-        painter.setPen(look.pen(STONE, 1.5))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+        paint.outline_with(painter, look.pen(STONE, 1.5))
         painter.drawRect(board.box)
 
     def paint_tags(self) -> None:
-        """Each state's number if there is room, and badges for the start and any valued exit."""
+        """Number the states if there is room, and badge the start and each exit with a value."""
         painter, grid, line = self.painter, self.grid, paint.text_height("small")
         if self.detailed and self.roomy:
             for state in np.flatnonzero(~grid.where(WALL)).tolist():
@@ -80,8 +74,10 @@ class MapPainter:
                 self._write(tab.center(), words, "small", look.colour(INK), bold=False)
         exits = grid.where(GOAL, PIT) & self.valued if self.detailed else grid.where(GOAL)
         for state in [grid.start, *np.flatnonzero(exits)[:60].tolist()]:
-            kind, box, radius = grid.cells[state], self.board.cell(state), line * 0.56
-            radius = max(radius, self.board.size * 0.15 * (kind in FILLS))
+            kind, box = grid.cells[state], self.board.cell(state)
+            radius = line * 0.56
+            if kind in FILLS:
+                radius = max(radius, self.board.size * 0.15)
             inset = radius + 1 if self.lines > 3 else radius * 0.4
             at = box.bottomLeft() + QPointF(inset, -inset) if self.lines > 1.5 else box.center()
             painter.setPen(look.pixel_pen(PAPER, 1.5))
@@ -121,11 +117,12 @@ class MapPainter:
         image = QImage(data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32)
         self.painter.drawImage(self.board.box, image.copy())
 
-    def _rule(self) -> None:
+    def _draw_cell_edges(self) -> None:
         board, box = self.board, self.board.box
-        colour, width = look.colour("card" if self.lines > 2.5 else STONE), 1 + (self.lines > 2.5)
-        if np.isnan(self.shares[self.valued]).mean() > 0.25:  # blank cells need a visible edge
-            colour = look.colour(STONE)
+        large = self.lines > 2.5
+        many_blank = np.isnan(self.shares[self.valued]).mean() > 0.25
+        colour = look.colour("card" if large and not many_blank else STONE)
+        width = 2 if large else 1
         for row in range(1, board.rows):
             y = board.top + row * board.size - 1
             self.painter.fillRect(QRectF(box.left(), y, box.width(), width), colour)
@@ -141,7 +138,7 @@ class MapPainter:
         role, fill = _role(size * 0.2), look.colour(FILLS[kind])
         words = fitted(self.rewards[state], size - 4, role)
         named = bool(words) and size > 2.3 * paint.text_height(role)
-        at = box.center() - QPointF(0, size * 0.13 * named)
+        at = box.center() - QPointF(0, size * 0.13 if named else 0)
         _emblem(self.painter, at, kind, paint.ink_on(fill), size * (0.36 if named else 0.55))
         if named:
             self._write(QPointF(at.x(), box.top() + size * 0.76), words, role, fill, bold=True)
@@ -171,13 +168,16 @@ class MapPainter:
         if self.grid.cells[state] in FILLS:  # every action leaves an exit alike
             return
         undecided, followed = len(arrows) == 4, state in self.route
-        edge = look.pixel_pen(PAPER if followed else INK, 1 + 0.3 * followed)
-        self.painter.setPen(Qt.PenStyle.NoPen if undecided else edge)
-        self.painter.setBrush(look.colour(STONE if undecided else AGENT if followed else PAPER))
+        if undecided:
+            paint.fill_with(self.painter, STONE)
+        else:
+            self.painter.setPen(look.pixel_pen(PAPER, 1.3) if followed else look.pixel_pen(INK, 1))
+            self.painter.setBrush(look.colour(AGENT if followed else PAPER))
         if self.numbered and not self.triangles:  # a head at the edge leaves room for the number
             outline = [(0.485, 0.0), (0.375, 0.09), (0.375, -0.09)]
         else:
-            reach = (0.12 if self.roomy else 0.15) if self.numbered else 0.32
+            beside_numbers = 0.12 if self.roomy else 0.15
+            reach = beside_numbers if self.numbered else 0.32
             outline = _arrow(reach * (0.8 if undecided else 1), whole=len(arrows) == 1)
             if self.numbered and len(arrows) == 1:  # draw back from the number ahead
                 outline = [(x - reach * (0.25 if in_full else 0.7), y) for x, y in outline]
@@ -201,7 +201,7 @@ class MapPainter:
 
     def _write(self, at: QPointF, words: str, role: Role, on: QColor, bold: bool) -> None:
         ink = look.colour("muted") if on == look.colour("well") else paint.ink_on(on)
-        paint.text(self.painter, at.x(), at.y(), words, role, ink, bold=bold, anchor=(0.5, 0.5))
+        paint.centred_text(self.painter, at, words, role, ink, bold=bold)
 
     def _draw_chevrons(self, arrows: Array) -> None:
         """For small cells: a chevron for each arrow, all in one call."""
@@ -209,10 +209,9 @@ class MapPainter:
         x, y = self.board.centres(states)
         down, right = np.array(MOVES)[actions].T * self.board.size * 0.2
         tip_x, tip_y = x + 1.5 * right, y + 1.5 * down
-        ends_x = np.c_[x - down, tip_x, tip_x, x + down].ravel()
-        ends_y = np.c_[y + right, tip_y, tip_y, y - right].ravel()
         self.painter.setPen(look.pixel_pen(PAPER, 1, 0.8))
-        self.painter.drawLines(paint.polygon(ends_x, ends_y).toList())
+        ends = np.c_[x - down, y + right, tip_x, tip_y, tip_x, tip_y, x + down, y - right]
+        paint.lines(self.painter, ends)
 
 
 def _colour(share: float) -> QColor:
@@ -226,10 +225,10 @@ def _role(height: float) -> Role:
 
 
 def _arrow(reach: float, whole: bool) -> list[tuple[float, float]]:
-    """An arrow's outline, in cells ahead and aside. One of several starts at the centre."""
-    half = (
-        [(0.15, 0.55), (0.15, 0.2), (-0.8, 0.2)] if whole else [(0.55, 0.33), (0.55, 0.1), (0, 0.1)]
-    )
+    """An arrow's corners, in cells ahead and aside. Unless `whole`, it starts at the centre."""
+    half = [(0.55, 0.33), (0.55, 0.1), (0, 0.1)]
+    if whole:
+        half = [(0.15, 0.55), (0.15, 0.2), (-0.8, 0.2)]
     return [(x * reach, y * reach) for x, y in [(1, 0), *half, *((x, -y) for x, y in half[::-1])]]
 
 

@@ -1,5 +1,6 @@
-"""Lays out the map, keeps the display up to date, and answers the mouse and the keys."""
+"""The grid's stage: it lays out the map, keeps it up to date, and handles the mouse and keys."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -34,9 +35,9 @@ NOTICEABLE = 1e-4
 
 
 class GridStage(Stage):
-    """The table is always the newest. The agent plays the episode that is on stage.
+    """Shows the newest table, while the agent replays an episode that may be older.
 
-    The note `plain` leaves out the layers' buttons and the error; `numbers = false`, the numbers.
+    A scene's note `plain` hides the layers' buttons and the error. `numbers = false` hides numbers.
     """
 
     wide = False
@@ -58,7 +59,7 @@ class GridStage(Stage):
         self._revealed: Frame | None = None
         self._gamma: float | None = run.record.current.settings["algorithm"].get("gamma")
         self._solved: tuple[Any, Solution] | None = None
-        """Exact values that came ahead of their replay, with the world that they are for."""
+        """Exact values that arrived before their replay, with the world settings they are for."""
         self._still = Layer()
         run.advanced.connect(self._advanced)
 
@@ -74,7 +75,7 @@ class GridStage(Stage):
 
     @property
     def step(self) -> Step | None:
-        """The single step that is on stage, if it is one."""
+        """The step on stage, if the agent is being moved by hand."""
         step: Step | None = self.shown.last_step
         return step if self.run.pace == "hand" else None
 
@@ -83,24 +84,26 @@ class GridStage(Stage):
         if self.run.playing:
             self._revealed = self.shown
         self.editor.follow(self.run.replay.grid)
-        self._compose_scene()
+        self._update_display()
 
     def _advanced(self) -> None:
         spec = self.latest.spec
         gamma = spec.settings["algorithm"].get("gamma")
         if gamma is not None and gamma != self._gamma:
             self._gamma = gamma
-            self.run.ask_world(ExactValues(gamma), then=partial(self._take, spec.settings["world"]))
+            self.run.ask_world(
+                ExactValues(gamma), then=partial(self._take_exact, spec.settings["world"])
+            )
             self.run.view_wanted.emit("horizon")
         if self.ready() and self.run.pace != "hand":
-            self._compose_scene()
+            self._update_display()
 
-    def _take(self, world: Any, solution: Solution) -> None:
+    def _take_exact(self, world: Any, solution: Solution) -> None:
         self._solved = world, solution
         if self.ready():
-            self._compose_scene()
+            self._update_display()
 
-    def _compose_scene(self) -> None:
+    def _update_display(self) -> None:
         replay, world = self.run.replay, self.shown.spec.settings["world"]
         assert isinstance(replay, GridReplay)
         table, exact, newest = replay.table, replay.exact, self.latest.insight
@@ -109,16 +112,18 @@ class GridStage(Stage):
             table = newest
         if self._solved and self._solved[0] == world and exact.gamma != table.gamma:
             exact = self._solved[1]
-        display = GridDisplay.of(
-            replay, table, exact, None if self._revealed is self.shown else self.step
-        )
+        secret = None if self._revealed is self.shown else self.step
+        if secret:
+            values = table.values.copy()
+            values[secret.state, secret.action] = secret.update[0]  # the value before the update
+            table = replace(table, values=values)
         states, actions = table.values.shape
         if not 0 <= (self.state.cell or 0) < states:  # a lesson may have meant another map
             self.state.cell = None
         if not 0 <= (self.state.action or 0) < actions:
             self.state.action = None
-        self.state.display = display
-        self.run.view_state(ShownTable).table = display.table
+        self.state.display = GridDisplay(replay, table, exact, secret)
+        self.run.view_state(ShownTable).table = table
         self.run.view_changed.emit()
 
     def show_layer(self, name: str) -> None:
@@ -131,7 +136,7 @@ class GridStage(Stage):
         """Show the result of the step by hand."""
         if self.ready():
             self._revealed = self.shown
-            self._compose_scene()
+            self._update_display()
 
     def headline(self) -> list[tuple[str, str]]:
         display, moment = self.scene, self.shown.moment
@@ -140,7 +145,7 @@ class GridStage(Stage):
             start = paint.number(display.values[display.replay.grid.start], digits=4)
             return [("Sweep", f"{self.latest.moment.round:,}"), ("Start's value", start), *error]
         done = int(self._steps_done() + 0.999)
-        episode = moment.round + bool(moment.step)
+        episode = moment.round + 1 if moment.step else moment.round
         return [("Episode", f"{episode:,}"), ("Steps", f"{done:,}"), *error]
 
     def _steps_done(self) -> float:
@@ -154,7 +159,7 @@ class GridStage(Stage):
         display, free = self.scene, self.below_headline(area)
         free = self._make_room_for_panel(area, free)
         status = free.adjusted(look.px(4), -look.px(3), 0, 0)
-        if display.planned:
+        if isinstance(display.table, Plan):
             free.setTop(free.top() + paint.text_height() + look.px(2))
         offered = [] if self.state.plain else self.layers
         self.key = LayerKey(free, display.replay.grid.shape, offered)
@@ -162,7 +167,7 @@ class GridStage(Stage):
         self._draw_still(painter, self.key)
         self._draw_marks(painter, board)
         if isinstance(display.table, Plan):
-            self._draw_doing(painter, status, display.table)
+            self._draw_status(painter, status, display.table)
         if self.learns or len(display.replay.walk.actions):
             paint_agent(
                 painter, board, display.replay.grid, display.replay.walk, self._steps_done()
@@ -181,14 +186,13 @@ class GridStage(Stage):
         self.panel.adjust(0, spare, 0, -spare)
         return free.adjusted(0, 0, -self.panel.width() - gap, 0)
 
-    def _draw_doing(self, painter: QPainter, box: QRectF, plan: Plan) -> None:
+    def _draw_status(self, painter: QPainter, box: QRectF, plan: Plan) -> None:
         words = plan.doing if self.latest.moment.round else "Every value starts at 0"
         if plan.converged:
             words = self._how_it_settled(plan)
         colour = "good" if plan.converged else "muted"
-        paint.text(
-            painter, box.x(), box.y(), words, "body", colour, anchor=(0, 0), room=box.width()
-        )
+        x, y = box.left(), box.top()
+        paint.text(painter, x, y, words, "body", colour, anchor=(0, 0), room=box.width())
 
     def _how_it_settled(self, plan: Plan) -> str:
         walk = self.scene.replay.walk
@@ -199,10 +203,10 @@ class GridStage(Stage):
         return "Settled: further sweeps change nothing"
 
     def _draw_still(self, painter: QPainter, key: LayerKey) -> None:
-        """The map changes far less often than the agent moves, so its picture is kept."""
+        """The map changes far less often than the agent moves, so its picture is cached."""
         box = key.board.box.united(key.box).united(key.bar).united(self.panel)
-        mark = self.scene, self.layer, self.editor.grid, key.board, self.state.cell
-        self._still.show(painter, box, mark, partial(self._paint_still, key=key))
+        contents = self.scene, self.layer, self.editor.grid, key.board, self.state.cell
+        self._still.show(painter, box, contents, partial(self._paint_still, key=key))
 
     def _paint_still(self, painter: QPainter, key: LayerKey) -> None:
         layer = self.scene.layer(self.layer)
@@ -217,21 +221,22 @@ class GridStage(Stage):
 
     def _draw_marks(self, painter: QPainter, board: Board) -> None:
         """Outline the chosen cell, and the triangle that a step by hand has updated."""
-        painter.setBrush(Qt.BrushStyle.NoBrush)
         cell, step = self.state.cell, self.step
-        for colour, width in ((PAPER, 5), (AGENT, 2.5)):
-            painter.setPen(look.pen(colour, width))
-            if step and self.layer == "q":
-                painter.drawPolygon(board.triangle(step.state, step.action))
-            elif step:
-                painter.drawRect(board.cell(step.state))
+        if step:
+            for colour, width in ((PAPER, 5), (AGENT, 2.5)):
+                paint.outline_with(painter, look.pen(colour, width))
+                if self.layer == "q":
+                    painter.drawPolygon(board.triangle(step.state, step.action))
+                else:
+                    painter.drawRect(board.cell(step.state))
+        if cell is None:
+            return
         for colour, width in ((PAPER, 5), (CHOSEN, 2.5)):
-            painter.setPen(look.pen(colour, width))
-            if cell is not None:
-                painter.drawRoundedRect(board.cell(cell), 3, 3)
-        if cell is not None and not self._cells_numbered and board.size > look.px(26):
+            paint.outline_with(painter, look.pen(colour, width))
+            painter.drawRoundedRect(board.cell(cell), 3, 3)
+        if not self._cells_numbered and board.size > look.px(26):  # the views use these numbers
             for state in {cell, *self.scene.replay.model.next_state[:, cell].tolist()}:
-                corner = board.cell(state).topLeft() + QPointF(-2, -2)  # as the views name them
+                corner = board.cell(state).topLeft() + QPointF(-2, -2)
                 words, line = str(state + 1), paint.text_height("small")
                 box = QRectF(corner.x(), corner.y(), paint.text_width(words, "small") + 4, line)
                 paint.panel(painter, box, CHOSEN, radius=3)
@@ -254,8 +259,8 @@ class GridStage(Stage):
         return keys
 
     def _editor_changed(self) -> None:
-        painting = self.editor.has_brush
-        self.setCursor(Qt.CursorShape.CrossCursor if painting else Qt.CursorShape.ArrowCursor)
+        shapes = Qt.CursorShape
+        self.setCursor(shapes.CrossCursor if self.editor.has_brush else shapes.ArrowCursor)
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -23,7 +23,8 @@ class ValueField(QLineEdit):
 
     def __init__(self, run: RunHandle, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.run, self.entry = run, (0, 0)
+        self.run = run
+        self.entry = 0, 0  # a state and an action
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.editingFinished.connect(self._submit)
         self.returnPressed.connect(self.clearFocus)
@@ -61,7 +62,7 @@ class GridTools(EditorTools):
         }
         brushes = list(self.brushes.values())
         self.reward = 10.0
-        """What the exit brush paints."""
+        """The reward of the exits that the exit brush paints."""
         tip = "Paint an exit with a reward of its own: a goal if it is above 0, or else a pit."
         self.exit_brush = button("Exit worth", lambda: self._toggle(self.reward), tip=tip)
         self.reward_field = QLineEdit(box_text(self.reward))
@@ -98,18 +99,14 @@ class GridTools(EditorTools):
             for arrow, field in zip(ARROWS, self.fields, strict=True)
         ]
         words = "Click a cell and type over its values, or double-click a triangle on the map."
-        return (
-            self.cell_title,
-            Row(pairs[0], pairs[1], gap=12),
-            Row(pairs[2], pairs[3], gap=12),
-            label(words, "muted", wrap=True),
-        )
+        rows = Row(*pairs[:2], gap=12), Row(*pairs[2:], gap=12)
+        return self.cell_title, *rows, label(words, "muted", wrap=True)
 
     def _toggle(self, brush: str | float) -> None:
         self.editor.choose(None if self.editor.brush == brush else brush)
 
     def _take_reward(self) -> None:
-        """A reward that is typed picks up the exit brush."""
+        """Typing a valid reward also picks up the exit brush."""
         if not self.reward_field.isModified():
             return
         try:
@@ -119,7 +116,7 @@ class GridTools(EditorTools):
         except InputError as error:
             self.run.said.emit(str(error))
         else:
-            self.reward = reward + 0.0
+            self.reward = reward + 0.0  # turns -0 into 0
             self.editor.choose(self.reward)
         self.reward_field.setText(box_text(self.reward))
 
@@ -128,11 +125,10 @@ class GridTools(EditorTools):
         for kind, brush in self.brushes.items():
             brush.setChecked(kind == editor.brush)
         self.exit_brush.setChecked(editor.brush == self.reward)
-        self.hint.setText(
-            "Drag over the map. Click the brush again to put it down."
-            if editor.has_brush
-            else "Pick a brush. What has been learned so far is kept."
-        )
+        if editor.has_brush:
+            self.hint.setText("Drag over the map. Click the brush again to put it down.")
+        else:
+            self.hint.setText("Pick a brush. What has been learned so far is kept.")
 
     def _show_values(self) -> None:
         if self.fields and self.run.view_state(GridViewState).display:

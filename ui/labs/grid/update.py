@@ -1,5 +1,6 @@
-"""One update, by hand: the rule, this step's numbers, and a result to guess."""
+"""The panel for a step by hand: the update rule, its numbers, and a result to guess."""
 
+import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
@@ -12,10 +13,10 @@ from ui.kit.theme import Role, look
 from ui.labs.grid.display import GridDisplay
 
 Term = tuple[str, str, str]
-"""A number or a sign, the words beneath it, and its colour."""
+"""A number or an operator, the caption beneath it, and its colour."""
 _BEST = r"\max_{b} Q(s^\prime, b)", "best"
 FUTURES = {"q-learning": _BEST, "dyna-q": _BEST, "sarsa": (r"Q(s^\prime, a^\prime)", "next")}
-"""What each learner takes the next state to be worth: in LaTeX, and in a word."""
+"""Each learner's estimate of the next state's value, in LaTeX and as a caption."""
 ANY_FUTURE = r"V(s^\prime)", "future"
 """The same for any other learner, such as a student's."""
 ANY_RULE = r"\text{This learner has a rule of its own}"
@@ -26,7 +27,8 @@ def figures(display: GridDisplay, step: Step) -> tuple[list[str], str] | None:
 
     None if the learner's new value is not what the usual rule gives, as a student's may not be.
     """
-    table, (old, target, new) = display.table, step.update
+    table = display.table
+    old, target, new = step.update
     if step.terminated:
         future = 0.0
     elif table.gamma:
@@ -37,7 +39,7 @@ def figures(display: GridDisplay, step: Step) -> tuple[list[str], str] | None:
 
 
 def terms(display: GridDisplay, step: Step, algorithm: str) -> list[Term]:
-    """The rule's right-hand side if it is true of this step; otherwise the old value and target."""
+    """The rule's right-hand side, or just the old value and the target if it is another rule."""
     if (found := figures(display, step)) is None:
         old, target, _ = map(_figure, step.update)
         return [(old, "old", "text"), (" " * 8, "", "muted"), (target, "target", "accent")]
@@ -76,12 +78,12 @@ def _rule(algorithm: str, lines: int) -> list[str]:
 def paint_update(
     painter: QPainter, box: QRectF, display: GridDisplay, step: Step | None, algorithm: str
 ) -> None:
-    """Lay the parts out down the box, with equal gaps."""
+    """Paint the parts of the panel one below another, with equal gaps."""
     paint.panel(painter, box)
-    inner = box.adjusted(look.px(10), look.px(6), -look.px(10), -look.px(6))
+    inner = paint.inset(box, look.px(10), look.px(6))
     room, x = inner.width(), inner.center().x()
     tall = inner.height() > look.px(200)
-    grand = inner.height() > look.px(270) and room > look.px(400)
+    large = inner.height() > look.px(270) and room > look.px(400)
     worked = figures(display, step) if step else None
     follows_rule = bool(worked) if step else algorithm in FUTURES
     rule = _rule(algorithm, 2 if tall else 1) if follows_rule else [ANY_RULE]
@@ -92,14 +94,16 @@ def paint_update(
     heights = [
         paint.text_height("body"),
         sum(height for _, height in sizes),
-        paint.text_height("big" if grand else "title") + small,
+        paint.text_height("big" if large else "title") + small,
         paint.text_height(result_role),
         small,
     ]
     gap = (inner.height() - sum(heights)) / (len(heights) + 1)
     tops = [inner.top() + gap * (n + 1) + sum(heights[:n]) for n in range(len(heights))]
 
-    paint.text(painter, x, tops[0], _story(display, step), bold=True, anchor=(0.5, 0), room=room)
+    paint.text(
+        painter, x, tops[0], _describe_step(display, step), bold=True, anchor=(0.5, 0), room=room
+    )
     y = tops[1]
     for line, (_, height) in zip(rule, sizes, strict=True):
         formula(painter, x, y + height / 2, line, letters, anchor=(0.5, 0.5))
@@ -109,7 +113,7 @@ def paint_update(
         rest = QRectF(inner.left(), tops[2], room, inner.bottom() - tops[2])
         paint.paragraph(painter, rest, words)
         return
-    _paint_terms(painter, inner, tops[2], terms(display, step, algorithm), grand)
+    _paint_terms(painter, inner, tops[2], terms(display, step, algorithm), large)
     result = worked[1] if worked else _figure(step.update[2])
     middle, name = tops[3] + heights[3] / 2, f"Q({step.state + 1}, {ACTIONS[step.action]})"
     if display.secret:
@@ -119,11 +123,11 @@ def paint_update(
         words = f"{name} = {result}"
         role = result_role if paint.text_width(words, result_role, True) < room else "title"
         paint.text(painter, x, middle, words, role, "champion", bold=True, anchor=(0.5, 0.5))
-        hint = _aftermath(step, algorithm)
-    paint.text(painter, x, tops[4], hint, "small", "muted", anchor=(0.5, 0), room=room)
+        hint = _footnote(step, algorithm)
+    paint.muted_text(painter, x, tops[4], hint, anchor=(0.5, 0), room=room)
 
 
-def _story(display: GridDisplay, step: Step | None) -> str:
+def _describe_step(display: GridDisplay, step: Step | None) -> str:
     if step is None:
         return "One update, by hand"
     walk, action = display.replay.walk, ACTIONS[step.action]
@@ -134,7 +138,7 @@ def _story(display: GridDisplay, step: Step | None) -> str:
     return f"From {step.state + 1}, {action}, to {step.next_state + 1}"
 
 
-def _aftermath(step: Step, algorithm: str) -> str:
+def _footnote(step: Step, algorithm: str) -> str:
     if step.terminated or step.truncated:
         return "The next move starts again from S."
     if algorithm == "dyna-q":
@@ -143,30 +147,26 @@ def _aftermath(step: Step, algorithm: str) -> str:
 
 
 def _paint_terms(
-    painter: QPainter, inner: QRectF, top: float, parts: list[Term], grand: bool
+    painter: QPainter, inner: QRectF, top: float, parts: list[Term], large: bool
 ) -> None:
-    """In the largest type that fits, with a word beneath each number if those fit too."""
-    choices: list[tuple[Role, bool]] = [
-        ("big", True),
-        ("title", True),
-        ("body", True),
-        ("small", True),
-        ("small", False),
-    ]
-    for role, captioned in choices[not grand :]:
-        widths = [
-            max(paint.text_width(words, role, bool(name)), _caption_room(name) * captioned)
-            for words, name, _ in parts
-        ]
+    """Paint the terms in the largest font that fits, with their captions if those fit too."""
+    roles: list[Role] = ["big", "title", "body", "small"] if large else ["title", "body", "small"]
+    for role in roles:
+        bare = [paint.text_width(words, role, bool(name)) for words, name, _ in parts]
+        widths = np.maximum(bare, [_caption_room(name) for _, name, _ in parts]).tolist()
         if sum(widths) <= inner.width():
             break
+    captioned = sum(widths) <= inner.width()
+    if not captioned:
+        widths = bare
     squeeze = min(1.0, (inner.width() + look.px(16)) / sum(widths))
     painter.save()
     painter.translate(inner.center().x(), top)
     painter.scale(squeeze, 1)
-    x, below = -sum(widths) / 2, paint.text_height("big" if grand else "title")
+    x, below = -sum(widths) / 2, paint.text_height("big" if large else "title")
     for (words, name, colour), width in zip(parts, widths, strict=True):
-        middle, x = x + width / 2, x + width
+        middle = x + width / 2
+        x += width
         paint.text(painter, middle, below, words, role, colour, bold=bool(name), anchor=(0.5, 1))
         if name and captioned:
             shade = "muted" if colour == "text" else colour

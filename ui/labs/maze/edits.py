@@ -1,4 +1,4 @@
-"""What can be done to a maze with the mouse. Each function returns a new maze."""
+"""The edits that the mouse can make to a maze. Each returns a new maze."""
 
 import math
 from dataclasses import replace
@@ -13,7 +13,7 @@ GRID = 5.0
 
 
 class MazePart(NamedTuple):
-    """Something that can be picked up."""
+    """Something that the mouse can pick up. `number` says which corner or wall it is."""
 
     kind: Literal["start", "goal", "corner", "wall"]
     number: int = 0
@@ -36,7 +36,7 @@ def part_at(maze: Maze, point: Point, reach: float) -> MazePart | None:
 
 
 def snapped(maze: Maze, point: Point, reach: float) -> Point:
-    """The end of a wall if one is near, so that walls join without a gap; else a grid point."""
+    """Move a point to a nearby corner, so that walls join, or else to an edge or the grid."""
     if (number := _nearest_corner(maze, point, reach)) is not None:
         return corner(maze, number)
     left, top, width, height = maze.floor
@@ -48,23 +48,22 @@ def snapped(maze: Maze, point: Point, reach: float) -> Point:
 
 
 def with_wall(maze: Maze, a: Point, b: Point) -> Maze:
-    """One more wall, unless it has no length."""
+    """Add a wall from a to b, unless it would have no length."""
     return maze if a == b else replace(maze, walls=(*maze.walls, (*a, *b)))
 
 
 def without_wall(maze: Maze, number: int) -> Maze:
-    """One wall fewer."""
     return replace(maze, walls=maze.walls[:number] + maze.walls[number + 1 :])
 
 
 def emptied(maze: Maze) -> Maze:
-    """Only four walls, around the floor."""
+    """Leave only four walls, around the floor."""
     left, top, width, height = maze.floor
     return replace(maze, walls=rectangle(left, top, left + width, top + height))
 
 
 def dragged(maze: Maze, part: MazePart, since: Point, to: Point, reach: float) -> Maze:
-    """A part moved with the mouse. Walls that share a corner stay joined when it moves."""
+    """Move a part as the mouse has moved. Walls that share a corner stay joined."""
     dx, dy = _on_grid(to[0] - since[0]), _on_grid(to[1] - since[1])
     if not (dx or dy):
         return maze

@@ -1,8 +1,8 @@
-"""A learner's newest episode, beside its values and the path that they lead along."""
+"""Draws a learner's newest episode, beside its values and the path that they lead along."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from algorithms.api import Insight
 from algorithms.api.tables import QTable
@@ -11,21 +11,22 @@ from ui.kit import paint
 from ui.kit.layer import Layer
 from ui.kit.theme import look
 from ui.labs.maze.floor_plan import FloorPlan, path_so_far, poses
-from ui.labs.maze.panels import KeyEntry, ReplayPanels
+from ui.labs.maze.panels import KeyEntry, ReplayPanels, scale_entry, scale_shares
 
 COLOURS = {"current": "crowd", "greedy": "champion"}
 TAGS = {"current": "Exploring", "greedy": "Greedy"}
 FEW_SQUARES = 16
-"""With more squares a side, those never acted in have no arrows, which would be slow to draw."""
+"""With more squares along a side, unvisited squares get no arrows, which are slow to draw."""
 
 
 class EpisodePanels(ReplayPanels):
-    """A square that the robot has never acted in has no colour, and its arrows, if any, tie."""
+    """A square where the robot has never acted has no colour, and all its arrows are equal."""
 
     def __init__(self, replay: EpisodesReplay, insight: Insight) -> None:
         self.replay = replay
         self.table = insight if isinstance(insight, QTable) else None
         self.known = np.empty(0)
+        """The values of the squares where the robot has acted."""
         if self.table:
             self.known = self.table.state_values()[self.table.visits.any(axis=1)]
         self._floor, self._values = Layer(), Layer()
@@ -44,8 +45,7 @@ class EpisodePanels(ReplayPanels):
     def key(self, alone: bool) -> list[KeyEntry]:
         key = [("arrow", "text", "Best move")]
         if len(self.known):
-            low, high = (paint.number(end, digits=2) for end in (min(self.known), max(self.known)))
-            key.insert(0, ("scale", "", f"Value {low} to {high}"))
+            key.insert(0, scale_entry("Value", self.known))
         return key
 
     def draw_main(self, painter: QPainter, plan: FloorPlan, tick: float, alone: bool) -> None:
@@ -102,7 +102,7 @@ class EpisodePanels(ReplayPanels):
         width, height = box.width() / squares, box.height() / squares
         shares = np.full(len(visited), np.nan)
         if len(self.known):
-            shares[visited] = (self.known - self.known.min()) / (np.ptp(self.known) or 1)
+            shares[visited] = scale_shares(self.known)
         sheet.drawImage(box, paint.heat_image(shares.reshape(squares, squares)))
         reach = 0.42 * min(width, height)
         for state, chosen in enumerate(table.chosen().tolist()):
@@ -110,7 +110,7 @@ class EpisodePanels(ReplayPanels):
                 continue
             row, column = divmod(state, squares)
             middle = box.topLeft() + QPointF((column + 0.5) * width, (row + 0.5) * height)
-            ink: QColor = look.colour("muted", 0.35)
+            ink = look.colour("muted", 0.35)
             if visited[state]:
                 ink = paint.ink_on(paint.viridis(shares[state]))
             single = sum(chosen) == 1
@@ -118,4 +118,5 @@ class EpisodePanels(ReplayPanels):
             for offset, best in zip(COMPASS.values(), chosen, strict=True):
                 if best:
                     tip = QPointF(*offset) * reach * (0.7 if single else 0.9)
-                    paint.arrow(sheet, middle - tip * single, middle + tip, ink, thickness)
+                    tail = middle - tip if single else middle
+                    paint.arrow(sheet, tail, middle + tip, ink, thickness)

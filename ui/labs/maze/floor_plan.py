@@ -6,12 +6,13 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api import Array, Floats
 from sim.records.maze import RADIUS, Journeys, Maze, Point, clear_share
-from ui.kit import paint
+from ui.kit import paint, sketch
+from ui.kit.motion import between
 from ui.kit.theme import Ends, look
 
 MANY_WALLS = 150
@@ -21,17 +22,17 @@ GOAL_CORNERS = 180
 
 @dataclass(frozen=True)
 class FloorPlan:
-    """Where a maze lies on the stage."""
+    """Converts between a maze's centimetres and the stage's pixels, and draws the maze."""
 
     maze: Maze
     goal_radius: float
     scale: float
-    """Pixels a centimetre."""
+    """Pixels per centimetre."""
     origin: Point
 
     @classmethod
     def fitted(cls, maze: Maze, goal_radius: float, box: QRectF, fenced: bool = False) -> Self:
-        """As large as fits, in the middle of the box, with room for the fence if it is met."""
+        """Centre the maze in a box, as large as fits, leaving room for the fence if `fenced`."""
         left, top, width, height = maze.floor
         if fenced:
             left, top = left - RADIUS, top - RADIUS
@@ -43,13 +44,13 @@ class FloorPlan:
 
     @property
     def box(self) -> QRectF:
-        """The floor."""
+        """The floor's rectangle on the stage."""
         left, top, width, height = self.maze.floor
         return QRectF(self.point((left, top)), self.point((left + width, top + height)))
 
     @property
     def robot_radius(self) -> float:
-        """In pixels: up to the face of a wall, and never too small to see."""
+        """In pixels. A robot just touches the face of a wall, and is never too small to see."""
         return max(RADIUS * self.scale - self.wall_width / 2, look.px(3))
 
     @property
@@ -62,7 +63,7 @@ class FloorPlan:
         return size * min(1.0, max(0.55, math.sqrt(box.width() * box.height()) / look.px(420)))
 
     def pixels(self, points: ArrayLike) -> Floats:
-        """Points of the maze, (..., 2), on the stage."""
+        """Convert points of the maze, in an array of shape (..., 2), to pixels."""
         found: Floats = np.asarray(points, float) * self.scale + self.origin
         return found
 
@@ -70,31 +71,31 @@ class FloorPlan:
         return QPointF(*self.pixels(point).tolist())
 
     def place(self, at: QPointF) -> Point:
-        """A point of the stage, in the maze."""
+        """Convert a pixel of the stage to a point of the maze."""
         return (at.x() - self.origin[0]) / self.scale, (at.y() - self.origin[1]) / self.scale
 
     def draw_floor(self, painter: QPainter) -> None:
         painter.fillRect(self.box, look.colour("well"))
-        painter.setPen(look.pen("border"))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+        paint.outline_with(painter, look.pen("border"))
         painter.drawRect(self.box)
 
     def draw_walls(self, painter: QPainter, rim: bool = False) -> None:
         """The walls, with a light `rim` where they lie over dark colours."""
-        lines = [QLineF(*wall) for wall in self.pixels(self.maze.ends).reshape(-1, 4).tolist()]
-        ends: Ends = "square" if len(lines) > MANY_WALLS else "round"
-        for colour, width in (("card", self.wall_width + 3), ("wall", self.wall_width))[not rim :]:
-            painter.setPen(look.pixel_pen(colour, width, ends=ends))
-            painter.drawLines(lines)
+        walls = self.pixels(self.maze.ends)
+        ends: Ends = "square" if len(walls) > MANY_WALLS else "round"
+        if rim:
+            painter.setPen(look.pixel_pen("card", self.wall_width + 3, ends=ends))
+            paint.lines(painter, walls)
+        painter.setPen(look.pixel_pen("wall", self.wall_width, ends=ends))
+        paint.lines(painter, walls)
 
     def draw_fence(self, painter: QPainter) -> None:
-        """What stops a robot that leaves the walls behind."""
+        """Draw the fence that stops a robot once it is outside the walls."""
         painter.setPen(look.pen("wall", 2, dashed=True))
-        ends = self.pixels(np.reshape(self.maze.fence, (-1, 2))).reshape(-1, 4)
-        painter.drawLines([QLineF(*side) for side in ends.tolist()])
+        paint.lines(painter, self.pixels(np.reshape(self.maze.fence, (-1, 2))))
 
     def draw_around_goal(self, painter: QPainter, shortfall: float = 0.0) -> None:
-        """The outline of all points that fall so far short of the goal. A wall cuts it back."""
+        """Outline the points at this distance from the goal's circle, which walls cut back."""
         goal, walls = self.maze.goal, self.maze.walls_near(self.maze.goal, self.goal_radius)
         angles = np.linspace(0, 2 * np.pi, GOAL_CORNERS, endpoint=False)
         ways = np.column_stack([np.cos(angles), np.sin(angles)])
@@ -104,8 +105,7 @@ class FloorPlan:
 
     def draw_landmarks(self, painter: QPainter) -> None:
         """The start as a ring, and the goal as a star in an outline of its true size."""
-        painter.setPen(look.pen("muted", 1.5, dashed=True))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+        paint.outline_with(painter, look.pen("muted", 1.5, dashed=True))
         painter.drawEllipse(self.point(self.maze.start), self.robot_radius, self.robot_radius)
         goal, radius = self.point(self.maze.goal), max(self.goal_radius * self.scale, look.px(6))
         painter.setPen(look.pen("good", 2))
@@ -127,8 +127,8 @@ class FloorPlan:
         ):
             at, gap = self.point(point), max(radius * self.scale, look.px(6)) + height / 2 + 2
             fits_below = at.y() + gap + height / 2 + self.wall_width / 2 < box.bottom()
-            y = at.y() + (gap if fits_below else -gap)
-            paint.text(painter, at.x(), y, name, "small", colour, bold=True, anchor=(0.5, 0.5))
+            at += QPointF(0, gap if fits_below else -gap)
+            paint.centred_text(painter, at, name, "small", colour, bold=True)
 
     def draw_empty(self, painter: QPainter) -> None:
         """The maze with one robot waiting at the start."""
@@ -139,7 +139,7 @@ class FloorPlan:
         self.draw_robot(painter, self.maze.start, math.radians(self.maze.heading), "crowd")
 
     def draw_trail(self, painter: QPainter, points: Array, colour: str) -> None:
-        """One robot's path, on a light edge that keeps it clear of whatever lies under it."""
+        """Draw one robot's path, with a light edge that sets it apart from the background."""
         pixels = self.pixels(_corners(points, 0.5 / self.scale))
         lines = [QLineF(*ends) for ends in np.hstack([pixels[:-1], pixels[1:]]).tolist()]
         for ink, width in (("card", 4.5), (colour, 2.5)):
@@ -148,27 +148,20 @@ class FloorPlan:
 
     def draw_robot(self, painter: QPainter, point: ArrayLike, heading: float, colour: str) -> None:
         """One robot in full, with wheels and eyes."""
-        size = self.robot_radius
-        painter.save()
-        painter.translate(self.point(point))
-        painter.rotate(math.degrees(heading))
-        painter.setPen(look.pen("card", self.slim(1.5)))
-        painter.setBrush(look.colour(colour))
-        painter.drawEllipse(QPointF(), size, size)
-        painter.setPen(Qt.PenStyle.NoPen)
-        for side in (-size, size):
-            painter.setBrush(look.colour("#18202b"))
-            wheel = QRectF(-0.55 * size, 0.82 * side - 0.15 * size, 0.75 * size, 0.3 * size)
-            painter.drawRoundedRect(wheel, 0.12 * size, 0.12 * size)
-            for ink, ahead, radius in (("#ffffff", 0.42, 0.28), ("#18202b", 0.52, 0.14)):
-                painter.setBrush(look.colour(ink))
-                painter.drawEllipse(
-                    QPointF(ahead * size, 0.32 * side), radius * size, radius * size
-                )
-        painter.restore()
+        size, dark = self.robot_radius, "#18202b"
+        x, y = self.pixels(point)
+        with sketch.placed(painter, x, y, degrees=math.degrees(heading)):
+            painter.setPen(look.pen("card", self.slim(1.5)))
+            painter.setBrush(look.colour(colour))
+            painter.drawEllipse(QPointF(), size, size)
+            for side in (-size, size):
+                wheel = -0.55 * size, 0.82 * side - 0.15 * size, 0.75 * size, 0.3 * size
+                sketch.slab(painter, dark, *wheel, radius=0.12 * size)
+                sketch.oval(painter, "#ffffff", 0.42 * size, 0.32 * side, 0.28 * size)
+                sketch.oval(painter, dark, 0.52 * size, 0.32 * side, 0.14 * size)
 
     def draw_tag(self, painter: QPainter, point: ArrayLike, words: str, colour: str) -> None:
-        """A label over a robot, or under it at the top of the floor. It keeps off the goal."""
+        """Label a robot from above, or from below near the top. The label avoids the goal."""
         at, box, gap = self.point(point), self.box, self.robot_radius + look.px(5)
         if paint.text_width(words, "small", bold=True) > 0.27 * box.width():
             return
@@ -182,13 +175,14 @@ class FloorPlan:
 
 
 def poses(journeys: Journeys, tick: float) -> tuple[Floats, Floats]:
-    """Everyone's position and heading at a time between ticks."""
+    """Every robot's position and heading at a time that may lie between two ticks."""
     last = len(journeys.track) - 1
     before = min(int(tick), last)
-    after, share = min(before + 1, last), min(tick, last) - before
+    after = min(before + 1, last)
+    share = min(tick, last) - before
     track, headings = journeys.track, journeys.headings
     turn = (headings[after] - headings[before] + np.pi) % (2 * np.pi) - np.pi
-    return track[before] + share * (track[after] - track[before]), headings[before] + share * turn
+    return between(track[before], track[after], share), headings[before] + share * turn
 
 
 def path_so_far(journeys: Journeys, robot: int, tick: float) -> Floats:

@@ -1,4 +1,6 @@
-"""A generation on the move, beside where it ends and what the search remembers."""
+"""Draws a generation's robots as they drive, beside where they end and any archive."""
+
+from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
@@ -15,26 +17,27 @@ from ui.kit.layer import Layer, blank, density_of
 from ui.kit.network import paint_network
 from ui.kit.theme import look
 from ui.labs.maze.floor_plan import FloorPlan, path_so_far, poses
-from ui.labs.maze.panels import KeyEntry, ReplayPanels
+from ui.labs.maze.panels import KeyEntry, ReplayPanels, scale_entry, scale_shares
 
 RINGS = 10
-"""Of equal fitness, around the goal."""
+"""How many rings of equal fitness surround the goal."""
 ARCHIVE_SHOWN = 5000
-"""Of a larger archive, an even sample."""
-THRONG = 130
-"""From this many, robots are drawn smaller than they are."""
-THINKING_TICKS = 5
-"""The network is drawn again after this many."""
+"""A larger archive is shown as an even sample of about this size."""
+MANY_ROBOTS = 130
+"""With this many robots or more, each is drawn smaller than it is."""
+NETWORK_TICKS = 5
+"""The network is drawn again after this many ticks."""
 TRAIL_PIECES = 130
-"""A long trail is drawn in about this many."""
+"""A long trail is drawn in about this many pieces."""
 
 
 class GenerationPanels(ReplayPanels):
     """The second panel shows the champion's network instead, if it has one."""
 
     def __init__(self, replay: GenerationReplay, request: Generation, frame: Frame) -> None:
-        insight, self.solved_at = frame.insight, frame.solved_at
-        self.replay, self.request, self.journeys = replay, request, replay.journeys
+        self.replay, self.request = replay, request
+        self.journeys, self.solved_at = replay.journeys, frame.solved_at
+        insight = frame.insight
         self.elites = insight if isinstance(insight, EliteMap) else None
         archive: Floats = getattr(insight, "archive", np.empty((0, 2)))
         self.archive = archive[:: 1 + len(archive) // ARCHIVE_SHOWN].reshape(-1, 2)
@@ -42,6 +45,7 @@ class GenerationPanels(ReplayPanels):
         self.rings = "Equal fitness" if frame.spec.world == "maze" else "Equally near"
         """What the rings round the goal stand for. A student's own fitness need not follow them."""
         self.visiting = bool((request.members < 0).all())
+        """Whether these robots are in the spotlight, and not members of the population."""
         self._floor, self._trails, self._walls, self._second = Layer(), Layer(), Layer(), Layer()
 
     def headline(self) -> list[tuple[str, str]]:
@@ -64,44 +68,40 @@ class GenerationPanels(ReplayPanels):
     def key(self, alone: bool) -> list[KeyEntry]:
         shown, size = int((self.request.members >= 0).sum()), self.request.size
         key = [("ring", "crowd", f"Sample: {shown} of {size:,}")] if 0 < shown < size else []
-        key += [] if self.visiting else [("dot", "champion", "Champion")]
-        key += [("star", "good", "Goal")] if alone else []
+        if not self.visiting:
+            key.append(("dot", "champion", "Champion"))
+        if alone:
+            key.append(("star", "good", "Goal"))
         if len(self.archive):
             key.append(("square", "rival", "Archive"))
         if self.replay.brain:
             key.append(("line", "gold", "Rangefinder"))
+        elif self.elites and not alone:
+            key.append(("cross", "text", "End point"))
         elif not alone:
-            key += [("cross", "text" if self.elites else "crowd", "End point")]
-            key += [] if self.elites else [("ring", "good", self.rings)]
+            key += [("cross", "crowd", "End point"), ("ring", "good", self.rings)]
         if self.elites:
-            fitness = self.elites.elite_fitness
-            low, high = (paint.number(end, digits=2) for end in (fitness.min(), fitness.max()))
-            key.append(("scale", "", f"Fitness {low} to {high}"))
+            key.append(scale_entry("Fitness", self.elites.elite_fitness))
         return key
 
     def draw_main(self, painter: QPainter, plan: FloorPlan, tick: float, alone: bool) -> None:
         journeys, champion, box = self.journeys, self.request.champion, plan.box
-        remembering = alone or self.replay.brain is not None
+        with_archive = alone or self.replay.brain is not None
 
         def floor(sheet: QPainter) -> None:
             plan.draw_floor(sheet)
-            if remembering:
-                self._draw_memory(sheet, plan, faint=True)
+            if with_archive:
+                self._draw_archive(sheet, plan, faint=True)
             plan.draw_landmarks(sheet)
 
         def walls(sheet: QPainter) -> None:
             plan.draw_walls(sheet)
             plan.draw_names(sheet)
 
-        self._floor.show(painter, box, remembering, floor)
+        self._floor.show(painter, box, with_archive, floor)
         stride = 1 + len(journeys.track) // TRAIL_PIECES
-        self._trails.grow(
-            painter,
-            box,
-            None,
-            min(int(tick), len(journeys.track) - 1) // stride,
-            lambda sheet, start, stop: self._draw_trails(sheet, plan, stride, start, stop),
-        )
+        pieces = min(int(tick), len(journeys.track) - 1) // stride
+        self._trails.grow(painter, box, None, pieces, partial(self._draw_trails, plan, stride))
         positions, headings = poses(journeys, tick)
         self._draw_crowd(painter, plan, positions[self.crowd], headings[self.crowd])
         plan.draw_trail(painter, path_so_far(journeys, champion, tick), "champion")
@@ -114,21 +114,20 @@ class GenerationPanels(ReplayPanels):
             plan.draw_tag(painter, positions[champion], name, "good" if arrived else "text")
 
     def draw_second(self, painter: QPainter, plan: FloorPlan, slot: QRectF, tick: float) -> None:
-        brain, moment = self.replay.brain, self._moment(tick) // THINKING_TICKS * THINKING_TICKS
+        brain, moment = self.replay.brain, self._moment(tick) // NETWORK_TICKS * NETWORK_TICKS
         if brain is None:
             self._second.show(painter, plan.box, None, lambda sheet: self._draw_ends(sheet, plan))
             return
         paint.panel(painter, slot)
-        inner = slot.adjusted(look.px(10), look.px(8), -look.px(10), -look.px(8))
-        self._second.show(
-            painter, inner, moment, lambda sheet: paint_network(sheet, inner, brain, moment)
-        )
+        inner = paint.inset(slot, look.px(10), look.px(8))
+        draw = partial(paint_network, area=inner, diagram=brain, moment=moment)
+        self._second.show(painter, inner, moment, draw)
 
     def _moment(self, tick: float) -> int:
         return min(round(tick), len(self.journeys.track) - 1)
 
     def _draw_trails(
-        self, sheet: QPainter, plan: FloorPlan, stride: int, start: int, stop: int
+        self, plan: FloorPlan, stride: int, sheet: QPainter, start: int, stop: int
     ) -> None:
         if stop == start or not len(self.crowd):
             return
@@ -143,11 +142,12 @@ class GenerationPanels(ReplayPanels):
         self, painter: QPainter, plan: FloorPlan, places: Floats, headings: Floats
     ) -> None:
         """A disc for each body, and a dot for the way that it faces."""
-        few = len(places) < THRONG
+        few = len(places) < MANY_ROBOTS
         radius, strength = (plan.robot_radius, 1.0) if few else (0.6 * plan.robot_radius, 0.7)
         edge = look.pen("crowd", plan.slim(1.2), 0.85 * strength)
         body = _disc(radius - 0.5, edge, look.colour("crowd", 0.22 * strength), painter)
-        _stamp(painter, body, pixels := plan.pixels(places).round())
+        pixels = plan.pixels(places).round()
+        _stamp(painter, body, pixels)
         if few:
             nose = _disc(0.21 * radius, Qt.PenStyle.NoPen, look.colour("crowd"), painter)
             ahead = np.column_stack([np.cos(headings), np.sin(headings)])
@@ -162,7 +162,7 @@ class GenerationPanels(ReplayPanels):
         directions = np.column_stack([np.cos(angles), np.sin(angles)])
         tips = plan.pixels(origin + self.replay.ranges[moment, :, None] * directions)
         painter.save()
-        painter.setClipRect(plan.box.adjusted(-4, -4, 4, 4), Qt.ClipOperation.IntersectClip)
+        painter.setClipRect(paint.inset(plan.box, -4), Qt.ClipOperation.IntersectClip)
         painter.setPen(look.pen("gold", 1.6))
         painter.drawLines([QLineF(plan.point(origin), QPointF(*tip)) for tip in tips.tolist()])
         paint.dots(painter, tips[:, 0], tips[:, 1], "gold", 7)
@@ -172,31 +172,28 @@ class GenerationPanels(ReplayPanels):
         plan.draw_floor(sheet)
         if not self.elites:
             _draw_objective(sheet, plan)
-        self._draw_memory(sheet, plan, faint=False)
+        self._draw_archive(sheet, plan, faint=False)
         plan.draw_walls(sheet, rim=self.elites is not None)
         plan.draw_landmarks(sheet)
-        ends, size = (
-            plan.pixels(self.journeys.track[-1]),
-            look.px(plan.slim(11 if self.request.size < THRONG else 8)),
-        )
+        ends = plan.pixels(self.journeys.track[-1])
+        size = look.px(plan.slim(11 if self.request.size < MANY_ROBOTS else 8))
         arms = 0.38 * size * np.array([[-1, -1, 1, 1], [-1, 1, 1, -1]])
-        crosses = (np.tile(ends[self.crowd, None], 2) + arms).reshape(-1, 4).tolist()
+        crosses = np.tile(ends[self.crowd, None], 2) + arms
         for colour, width in (("card", 3.5), ("text" if self.elites else "crowd", 1.8)):
             sheet.setPen(look.pen(colour, width, ends="square"))
-            sheet.drawLines([QLineF(*line) for line in crosses])
+            paint.lines(sheet, crosses)
         best = QPointF(*ends[self.request.champion].tolist())
         sheet.setPen(look.pen("champion", 1.5, dashed=True))
         sheet.drawLine(best, plan.point(plan.maze.goal))
         paint.mark(sheet, best, "dot", "card", look.px(17))
         paint.mark(sheet, best, "dot", "champion", look.px(13))
 
-    def _draw_memory(self, sheet: QPainter, plan: FloorPlan, faint: bool) -> None:
-        """Novelty's archive, or the map of elites."""
+    def _draw_archive(self, sheet: QPainter, plan: FloorPlan, faint: bool) -> None:
+        """Draw the archive of novelty search, or the map of MAP-Elites."""
         if self.elites:
             bins, (across, up) = self.elites.bins, self.elites.cells.T
             shares = np.full((bins, bins), np.nan)
-            fitness = self.elites.elite_fitness
-            shares[bins - 1 - up, across] = (fitness - fitness.min()) / (np.ptp(fitness) or 1)
+            shares[bins - 1 - up, across] = scale_shares(self.elites.elite_fitness)
             sheet.setOpacity(0.35 if faint else 0.9)
             sheet.drawImage(plan.box, paint.heat_image(shares))
             sheet.setOpacity(1)
@@ -207,7 +204,7 @@ class GenerationPanels(ReplayPanels):
 
 
 def _disc(radius: float, edge: QPen | Qt.PenStyle, fill: QColor, target: QPainter) -> QImage:
-    """A picture to stamp, which is far quicker than drawing many circles."""
+    """An image of a disc. Copying it many times is far quicker than drawing many circles."""
     half, density = int(radius) + 3, density_of(target)
     disc = blank(QSize(2 * half, 2 * half) * density, density)
     with QPainter(disc) as sheet:

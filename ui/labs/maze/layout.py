@@ -1,6 +1,7 @@
-"""Shares the stage between the big numbers, one or two panels, and the key."""
+"""Divides the stage among the big numbers, one or two panels, and the key."""
 
 from dataclasses import dataclass
+from itertools import product
 
 from PySide6.QtCore import QRectF
 
@@ -15,38 +16,31 @@ WORTH_TWO = 0.66
 
 @dataclass(frozen=True)
 class PanelLayout:
-    """Two slots have room for their titles above them."""
+    """Where everything goes. If there are two slots, each has room for a title above it."""
 
     slots: tuple[QRectF, ...]
     column: QRectF | None
-    """For the big numbers and the key. Without it, the numbers run along the top."""
+    """The place of the big numbers and the key. If None, the numbers run along the top."""
     key: QRectF | None
 
 
 def arrange(whole: QRectF, below_numbers: QRectF, aspect: float, most: int) -> PanelLayout:
-    """The arrangement that shows a floor of this width over height the largest.
-
-    It has at `most` one or two panels.
-    """
+    """The layout of at `most` 1 or 2 panels that shows a floor of this `aspect` the largest."""
     gap, line = float(look.px(16)), paint.text_height("small")
     title = line + look.px(8)
     foot = QRectF(below_numbers)
     foot.setTop(foot.bottom() - line + look.px(4))
-    options = [(below_numbers.adjusted(look.px(4), 0, -look.px(4), -line - look.px(6)), False)]
+    rooms = [below_numbers.adjusted(look.px(4), 0, -look.px(4), -line - look.px(6))]
     if whole.height() > 3 * (line + paint.text_height("title") + look.px(6)) + line:
-        options.append((whole.adjusted(look.px(COLUMN) + gap, look.px(6), 0, 0), True))
+        rooms.append(whole.adjusted(look.px(COLUMN) + gap, look.px(6), 0, 0))
 
-    def worth(option: tuple[QRectF, bool], panels: int) -> float:
-        room = option[0]
-        height = min(
-            room.height() - title * (panels - 1),
-            (room.width() - gap * (panels - 1)) / panels / aspect,
-        )
-        return height if panels == 2 else height * WORTH_TWO
+    def worth(room: QRectF, panels: int) -> float:
+        if panels == 1:
+            return min(room.height(), room.width() / aspect) * WORTH_TWO
+        return min(room.height() - title, (room.width() - gap) / 2 / aspect)
 
-    (room, beside), panels = max(
-        ((option, panels) for option in options for panels in (1, most)), key=lambda o: worth(*o)
-    )
+    room, panels = max(product(rooms, (1, most)), key=lambda option: worth(*option))
+    beside = room is not rooms[0]
     room = room.adjusted(0, (title - look.px(6)) * (panels - 1), 0, 0)
     width = max(min((room.width() - gap * (panels - 1)) / panels, room.height() * aspect), 1)
     height = width / aspect

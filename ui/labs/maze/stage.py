@@ -1,4 +1,4 @@
-"""Lays out a scene, or the maze being edited, with its numbers, titles and key."""
+"""The maze's stage: a replay or the maze being edited, with its numbers, titles and key."""
 
 from dataclasses import replace
 from functools import partial
@@ -66,7 +66,7 @@ class MazeStage(Stage):
         return keys
 
     def plan(self, panel: int = 0) -> FloorPlan:
-        """Where a panel's maze lies. It keeps its size and place until a drag is over."""
+        """Where a panel's maze lies. Its size and place do not change during a drag."""
         replay, slot = self.replay, self._layout().slots[panel]
         plan = FloorPlan.fitted(self.editor.drawing, replay.goal_radius, slot, replay.fenced)
         return replace(plan, maze=self.editor.pending() or self.replay.maze)
@@ -80,38 +80,31 @@ class MazeStage(Stage):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         assert self.panels is not None
-        layout, plan, titles = self._layout(), self.plan(), self.panels.titles()
+        layout, plan = self._layout(), self.plan()
         slots, alone = layout.slots, len(layout.slots) == 1
         tick = self.replay.tick(self.run.time)
         if self.editor.pending():
+            titles = "The changed maze", ""
             for panel in range(len(slots)):
                 self.plan(panel).draw_empty(painter)
-            titles = "The changed maze", ""
         else:
+            titles = self.panels.titles()
             self.panels.draw_main(painter, plan, tick, alone)
             if not alone:
                 self.panels.draw_second(painter, self.plan(1), slots[1], tick)
             self._draw_bounds(painter, plan)
         self.editor.draw(painter, plan)
-        for slot, title in () if alone else zip(slots, titles, strict=True):
-            paint.text(
-                painter,
-                slot.left(),
-                slot.top() - look.px(7),
-                title,
-                "small",
-                "muted",
-                bold=True,
-                anchor=(0, 1),
-                room=slot.width() + look.px(10),
-            )
+        if not alone:
+            for slot, title in zip(slots, titles, strict=True):
+                x, y, room = slot.left(), slot.top() - look.px(7), slot.width() + look.px(10)
+                paint.muted_text(painter, x, y, title, bold=True, anchor=(0, 1), room=room)
         if layout.key:
             x = layout.key.left() + look.px(4)
             for entry in self.panels.key(alone):
                 x = _draw_entry(painter, x, layout.key.center().y(), entry, layout.key.right())
 
     def _draw_bounds(self, painter: QPainter, plan: FloorPlan) -> None:
-        """What keeps the robots in, other than walls that can be seen to be closed."""
+        """Draw the fence if robots can get outside, and warn if the goal cannot be reached."""
         if self.replay.fenced:
             plan.draw_fence(painter)
         if self.replay.cut_off:
@@ -125,36 +118,32 @@ class MazeStage(Stage):
         if layout.column is None or self.panels is None:
             super().draw_headline(painter, area)
             return
-        column, line, numbers = layout.column, paint.text_height("small"), self.headline()
+        column, line = layout.column, paint.text_height("small")
         roomy = column.height() > 3 * paint.text_height("big") + 9 * line
         x, y = column.left(), column.top()
-        for index, (label, value) in enumerate(numbers):
+        for index, (label, value) in enumerate(self.headline()):
             fits = paint.text_width(value, "big", bold=True) <= column.width() + look.px(10)
             role: Role = "big" if roomy and fits else "title"
-            paint.text(painter, x, y, label.upper(), "small", "muted", anchor=(0, 0))
+            paint.muted_text(painter, x, y, label.upper(), anchor=(0, 0))
             paint.text(painter, x, y + line, value, role, bold=True, anchor=(0, 0))
             y += line + paint.text_height("big" if roomy else "title")
-            if not index:
-                note = self._note()
-                paint.text(
-                    painter, x, y, note, "small", "muted", anchor=(0, 0), room=column.width()
+            if index == 0:
+                paint.muted_text(
+                    painter, x, y, self._newer_round(), anchor=(0, 0), room=column.width()
                 )
                 y += line * (0.8 if roomy else 1)
             y += look.px(12 if roomy else 4)
         pitch = line + look.px(4)
-        entries = self.panels.key(len(layout.slots) == 1)[
-            : max(0, int((column.bottom() - y) / pitch))
-        ]
+        rows = max(0, int((column.bottom() - y) / pitch))
+        entries = self.panels.key(len(layout.slots) == 1)[:rows]
         for row, entry in enumerate(reversed(entries)):
             middle = column.bottom() - line / 2 - row * pitch
             _draw_entry(painter, x, middle, entry, layout.slots[0].left())
         if self.run.label:
-            first = layout.slots[0]
-            paint.pill(
-                painter, first.center().x(), first.top(), self.run.label, "accent", within=area
-            )
+            x, y = layout.slots[0].center().x(), layout.slots[0].top()
+            paint.pill(painter, x, y, self.run.label, "accent", within=area)
 
-    def _note(self) -> str:
+    def _newer_round(self) -> str:
         ahead = self.latest.moment.round > self.shown.moment.round and not self.run.label
         return f"Now at {self.latest.moment.round:,}" if ahead else ""
 
@@ -173,7 +162,7 @@ class MazeStage(Stage):
 
 
 def _draw_entry(painter: QPainter, x: float, y: float, entry: KeyEntry, right: float) -> float:
-    """Draw a line of the key if it fits, and return where the next in a row would begin."""
+    """Draw an entry of the key if it fits, and return the x at which the next would begin."""
     shape, colour, words = entry
     size = look.px(11)
     left = x + size * (2 if shape == "scale" else 1) + look.px(7)
@@ -183,7 +172,7 @@ def _draw_entry(painter: QPainter, x: float, y: float, entry: KeyEntry, right: f
         paint.colour_bar(painter, QRectF(x, y - size / 2, 2 * size, size))
     else:
         paint.mark(painter, QPointF(x + size / 2, y), shape, colour, size)
-    return paint.text(painter, left, y, words, "small", "muted").right() + look.px(16)
+    return paint.muted_text(painter, left, y, words).right() + look.px(16)
 
 
 STAGE = MazeStage

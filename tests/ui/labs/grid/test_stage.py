@@ -143,10 +143,10 @@ def test_a_clicked_cell_shows_its_backup_beside_samples(lab):
     assert view.expectations()[RIGHT] == pytest.approx(0.958, abs=5e-4)
     view.repaint()
     for _ in range(60):
-        lab.click(view, *view.dice.center().toTuple())
+        lab.click(view, *view.sample_button.center().toTuple())
     targets = [view.target(outcome) for outcome in view.samples()]
     assert {round(target, 2) for target in targets} == {1, 0.92, 0.66}
-    lab.click(view, *view.chips[DOWN].center().toTuple())
+    lab.click(view, *view.action_buttons[DOWN].center().toTuple())
     assert view.caption() == "cell 3, down"
 
     first = next(lab.view("transitions").rows())

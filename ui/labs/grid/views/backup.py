@@ -1,4 +1,4 @@
-"""A cell's Bellman backup: the expectation that a planner takes, beside a learner's one sample."""
+"""A cell's Bellman backup: the expectation that a planner takes, beside a learner's sample."""
 
 import random
 
@@ -21,11 +21,11 @@ class BackupView(GridView):
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
         self.rng = random.Random(0)
-        self.luck = [self.rng.random()]
-        """A number from 0 to 1 for each sample drawn of this action."""
+        self.draws = [self.rng.random()]
+        """A random number from 0 to 1 for each sample of this action."""
         self.sampled: tuple[int, int] | None = None
-        self.chips: list[QRectF] = []
-        self.dice = QRectF()
+        self.action_buttons: list[QRectF] = []
+        self.sample_button = QRectF()
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def caption(self) -> str:
@@ -60,76 +60,59 @@ class BackupView(GridView):
         """The outcomes drawn so far, the newest last."""
         key = self.cell, self.action
         if key != self.sampled:
-            self.sampled, self.luck = key, self.luck[-1:]
+            self.sampled, self.draws = key, self.draws[-1:]
         outcomes = self.display.outcomes(*key)
         edges = np.cumsum([outcome.chance for outcome in outcomes])[:-1]
-        return [outcomes[index] for index in np.searchsorted(edges, self.luck).tolist()]
+        return [outcomes[index] for index in np.searchsorted(edges, self.draws).tolist()]
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         role: Role = "body" if area.width() > look.px(340) else "small"
         line, gap = paint.text_height(role), look.px(4)
         spare = min(look.px(9), max(0.0, area.height() - 7 * line - 4 * gap) / 7)
-        chips = QRectF(area.left(), area.top(), area.width(), line + gap + spare)
+        buttons = QRectF(area.left(), area.top(), area.width(), line + gap + spare)
         totals = QRectF(area)
         totals.setTop(area.bottom() - 2 * line - gap - spare)
-        rows = QRectF(chips.bottomLeft(), totals.topRight()).adjusted(0, gap / 2, 0, -gap / 2)
-        self._draw_chips(painter, chips, role)
+        rows = QRectF(buttons.bottomLeft(), totals.topRight()).adjusted(0, gap / 2, 0, -gap / 2)
+        self._draw_action_buttons(painter, buttons, role)
         self._draw_rows(painter, rows, role)
         self._draw_totals(painter, totals)
 
-    def _draw_chips(self, painter: QPainter, box: QRectF, role: Role) -> None:
+    def _draw_action_buttons(self, painter: QPainter, box: QRectF, role: Role) -> None:
         width, chosen = box.width() / 4, self.action
-        self.chips = [
-            QRectF(box.left() + n * width + 1, box.top(), width - 2, box.height()) for n in range(4)
-        ]
-        for action, (chip, value) in enumerate(zip(self.chips, self.expectations(), strict=True)):
-            paint.panel(painter, chip, "accent" if action == chosen else "well", radius=6)
-            paint.text(
-                painter,
-                chip.center().x(),
-                chip.center().y(),
-                f"{ARROWS[action]} {_figure(value if abs(value) >= 5e-4 else 0)}",
-                role,
-                "on_accent" if action == chosen else "text",
-                bold=action == chosen,
-                anchor=(0.5, 0.5),
-                room=chip.width(),
-            )
+        self.action_buttons = []
+        for action, value in enumerate(self.expectations()):
+            button = QRectF(box.left() + action * width + 1, box.top(), width - 2, box.height())
+            self.action_buttons.append(button)
+            lit, room = action == chosen, button.width()
+            words = f"{ARROWS[action]} {_figure(value if abs(value) >= 5e-4 else 0)}"
+            paint.panel(painter, button, "accent" if lit else "well", radius=6)
+            ink = "on_accent" if lit else "text"
+            paint.centred_text(painter, button.center(), words, role, ink, bold=lit, room=room)
 
     def _draw_rows(self, painter: QPainter, box: QRectF, role: Role) -> None:
-        drawn, gamma, height = self.samples()[-1], self.display.table.gamma, box.height() / 4
-        ends = [box.left() + box.width() * share for share in (0.17, 0.3, 0.79, 0.985)]
-        ends[0] = max(ends[0], box.left() + paint.text_width("chance", "small"))
-        heading = "chance", "to", "r + γ × value", "target"
-        rows: list[tuple[MoveResult | None, tuple[str, ...]]] = [(None, heading)]
-        for one in self.display.outcomes(self.cell, self.action):
-            chance, cell = paint.number(one.chance, "%", digits=2), str(one.next_state + 1)
-            written, target = working(one.reward, gamma, self.worth(one))
-            if paint.text_width(written, role) > box.width() * 0.48:
-                written = written.replace(" ", "")
-            rows.append((one, (chance, cell, written, target)))
-        if len(rows) == 2:
-            rest = box.adjusted(0, 2 * height, 0, 0)
-            paint.paragraph(
-                painter, rest, "The outcome is certain, so one sample is exact.", "small"
-            )
-        for number, (outcome, words) in enumerate(rows):
+        outcomes = self.display.outcomes(self.cell, self.action)
+        height, room = box.height() / 4, box.width() * 0.48
+        rights = [box.left() + box.width() * share for share in (0.17, 0.3, 0.79, 0.985)]
+        rights[0] = max(rights[0], box.left() + paint.text_width("chance", "small"))
+        y = box.top() + 0.5 * height
+        for x, words in zip(rights, ("chance", "to", "r + γ × value", "target"), strict=True):
+            paint.muted_text(painter, x, y, words, anchor=(1, 0.5), room=room)
+        if len(outcomes) == 1:
+            words = "The outcome is certain, so one sample is exact."
+            paint.paragraph(painter, box.adjusted(0, 2 * height, 0, 0), words, "small")
+        sampled = self.samples()[-1]
+        for number, outcome in enumerate(outcomes, start=1):
             y = box.top() + (number + 0.5) * height
-            if outcome == drawn:
+            if outcome == sampled:
                 band = QRectF(box.left(), y - height / 2, box.width(), height)
                 paint.panel(painter, band, look.colour("champion", 0.14), radius=5)
-            for x, part in zip(ends, words, strict=True):
-                paint.text(
-                    painter,
-                    x,
-                    y,
-                    part,
-                    role if outcome else "small",
-                    "text" if outcome else "muted",
-                    bold=outcome == drawn and x == ends[-1],
-                    anchor=(1, 0.5),
-                    room=box.width() * 0.48,
-                )
+            written, target = working(outcome.reward, self.display.table.gamma, self.worth(outcome))
+            if paint.text_width(written, role) > room:
+                written = written.replace(" ", "")
+            chance, cell = paint.number(outcome.chance, "%", digits=2), str(outcome.next_state + 1)
+            for x, words in zip(rights, (chance, cell, written, target), strict=True):
+                bold = outcome == sampled and x == rights[-1]
+                paint.text(painter, x, y, words, role, bold=bold, anchor=(1, 0.5), room=room)
 
     def _draw_totals(self, painter: QPainter, box: QRectF) -> None:
         targets = [self.target(outcome) for outcome in self.samples()]
@@ -138,11 +121,11 @@ class BackupView(GridView):
         if len(targets) > 1:
             label = f"Mean of {len(targets)}: {_figure(sum(targets) / len(targets))}"
         left = QRectF(box.left(), box.top(), box.width() * 0.45 - 2, box.height())
-        self.dice = QRectF(box)
-        self.dice.setLeft(left.right() + 4)
+        self.sample_button = QRectF(box)
+        self.sample_button.setLeft(left.right() + 4)
         for half, name, value, colour in (
             (left, "Expectation", _figure(self.expectations()[self.action]), "accent"),
-            (self.dice, label, sample, "champion"),
+            (self.sample_button, label, sample, "champion"),
         ):
             paint.panel(painter, half, look.colour(colour, 0.12), radius=6)
             x, y = half.center().x(), half.center().y() - 1
@@ -150,11 +133,11 @@ class BackupView(GridView):
             paint.text(painter, x, y, value, "title", colour, bold=True, anchor=(0.5, 0.05))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        for action, chip in enumerate(self.chips):
-            if chip.contains(event.position()):
+        for action, button in enumerate(self.action_buttons):
+            if button.contains(event.position()):
                 select(self.run, self.state.cell, action)
-        if self.dice.contains(event.position()):
-            self.luck.append(self.rng.random())
+        if self.sample_button.contains(event.position()):
+            self.draws.append(self.rng.random())
             self.update()
 
 
@@ -164,8 +147,8 @@ def working(reward: float, gamma: float, worth: float) -> tuple[str, str]:
     found = adding_up(lambda r, g, v: r + g * v, (reward, gamma, worth), target, _figure)
     if found is None:
         return "", _figure(target)
-    (paid, rate, ahead), result = found
-    return f"{paid} + {rate} × {ahead}", result
+    figures, result = found
+    return "{} + {} × {}".format(*figures), result
 
 
 def _figure(value: float, extra: int = 0) -> str:

@@ -5,7 +5,7 @@ from ui.labs.grid.display import GridDisplay, GridViewState, chosen_cell
 
 
 class GridView(InsightView):
-    """A view of what the stage is showing."""
+    """A view of the same table and map that the stage is showing."""
 
     @property
     def state(self) -> GridViewState:

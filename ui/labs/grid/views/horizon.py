@@ -29,16 +29,14 @@ class HorizonView(GridView):
         steps, grid = horizon(display.exact.gamma), display.replay.grid
         most = max(0.0, display.replay.model.reward.max())
         if math.isfinite(steps):
-            said = f"1 / (1 − γ) = {paint.number(steps)} step{'s' * (steps != 1)}"
+            said = f"1 / (1 − γ) = {paint.number(steps)} {'step' if steps == 1 else 'steps'}"
             bound = f"No return can pass {paint.number(most)} / (1 − γ) = "
             bound += paint.number(most * steps)
         else:
             said, bound = "No horizon", "Every reward counts in full, however late"
         x, room = area.left(), area.width()
         top = paint.text(painter, x, area.top(), said, bold=True, anchor=(0, 0)).bottom()
-        top = paint.text(
-            painter, x, top, bound, "small", "muted", anchor=(0, 0), room=room
-        ).bottom()
+        top = paint.muted_text(painter, x, top, bound, anchor=(0, 0), room=room).bottom()
 
         body = QRectF(QPointF(x, top + look.px(6)), area.bottomRight() - QPointF(1, line + 2))
         plot, place = QRectF(body), QRectF(body)
@@ -48,14 +46,13 @@ class HorizonView(GridView):
         self._draw_weights(painter, plot, display.exact.gamma)
         MapPainter(painter, board, display, grid, display.layer("exact")).paint()
         middle = board.box.center().x()
-        paint.text(
-            painter, middle, area.bottom(), "exact values", "small", "muted", anchor=(0.5, 1)
-        )
+        paint.muted_text(painter, middle, area.bottom(), "exact values", anchor=(0.5, 1))
 
     def _draw_weights(self, painter: QPainter, box: QRectF, gamma: float) -> None:
         steps = horizon(gamma)
-        span = next((n for n in (30, 150, 1500) if steps <= n * 0.75), 30 if gamma == 1 else 0)
-        span = span or int(round(2 * steps, -3))
+        span = next((n for n in (30, 150, 1500) if steps <= n * 0.75), None)
+        if span is None:
+            span = 30 if gamma == 1 else int(round(2 * steps, -3))
         waits = np.linspace(0, span, 31)[:-1]
         width = box.width() / len(waits)
         for number, weight in enumerate((gamma**waits).tolist()):
@@ -71,8 +68,8 @@ class HorizonView(GridView):
             if x + paint.text_width(" horizon", "small") < box.right() + look.px(10):
                 paint.text(painter, x, box.top(), " horizon", "small", "champion", anchor=(0, 0))
         y = box.bottom() + 2
-        paint.text(painter, box.left(), y, "now", "small", "muted", anchor=(0, 0))
-        paint.text(painter, box.right(), y, f"{span:,.0f} steps", "small", "muted", anchor=(1, 0))
+        paint.muted_text(painter, box.left(), y, "now", anchor=(0, 0))
+        paint.muted_text(painter, box.right(), y, f"{span:,.0f} steps", anchor=(1, 0))
 
 
 VIEW = HorizonView

@@ -31,20 +31,18 @@ class TransitionsView(GridView):
         role: Role = "body" if area.width() > look.px(400) else "small"
         line, small = paint.text_height(role), paint.text_height("small")
         outcomes = max(len(found) for _, _, found in islice(self.rows(), 8))
-        left = area.left() + paint.text_width(
-            "00 →  " if self.cell < 90 else "00000 →  ", role, True
-        )
+        widest_name = "00 →  " if self.cell < 90 else "00000 →  "
+        left = area.left() + paint.text_width(widest_name, role, bold=True)
         width = (area.right() - left) / outcomes
         two_lines = width < paint.text_width("100% to 000, pays −100", role)
         terse = width < paint.text_width("pays −100 ", role)
-        count = max(
-            4, int((area.height() - small) / (line * (1 + two_lines) + look.px(4))) // 4 * 4
-        )
+        row_height = (2 * line if two_lines else line) + look.px(4)
+        count = max(4, int((area.height() - small) / row_height) // 4 * 4)  # whole states
         height = (area.height() - small) / count
         heading = "Each action leads, with a chance, to a cell, and pays"
         if terse or paint.text_width(heading, "small") > area.width():
             heading = "Chance, next cell and reward"
-        paint.text(painter, area.left(), area.top(), heading, "small", "muted", anchor=(0, 0))
+        paint.muted_text(painter, area.left(), area.top(), heading, anchor=(0, 0))
         for number, (state, action, found) in enumerate(islice(self.rows(), count)):
             band = QRectF(area.left(), area.top() + small + number * height, area.width(), height)
             y = band.center().y()

@@ -9,7 +9,7 @@ from ui.kit.network import paint_network
 
 
 class MazeNetwork(InsightView):
-    """For when the stage has no room for it."""
+    """Shows the network when the stage has no room for it."""
 
     title = "Champion's network"
     animated = True
