@@ -89,10 +89,10 @@ class Plane:
         return QPointF(x[0], y[0])
 
     @contextmanager
-    def clipped(self, margin: float = 0) -> Iterator[None]:
+    def clipped(self) -> Iterator[None]:
         """Keep drawing within the box."""
         self.painter.save()
-        self.painter.setClipRect(self.box.adjusted(-margin, -margin, margin, margin))
+        self.painter.setClipRect(self.box)
         yield
         self.painter.restore()
 

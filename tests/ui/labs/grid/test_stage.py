@@ -95,6 +95,30 @@ def test_painting_mid_run_keeps_the_table_and_can_be_undone(lab):
     assert rows(lab) == (".#G", ".#.", "S..")
 
 
+def test_a_fast_stroke_has_no_gaps_and_undo_waits_for_its_end(lab):
+    lab.open("grid", "q-learning", {"world.map": "....\n....\nS..G"})
+    brush(lab, "Wall")
+    click(lab, 4)
+    lab.qtbot.mousePress(lab.stage, Qt.MouseButton.LeftButton, pos=point(lab, 0))
+    press(lab, "Ctrl+Z")
+    lab.qtbot.mouseMove(lab.stage, point(lab, 3))
+    lab.qtbot.mouseRelease(lab.stage, Qt.MouseButton.LeftButton, pos=point(lab, 3))
+    assert rows(lab.settle()) == ("####", "#...", "S..G")
+    press(lab, "Ctrl+Z")
+    assert rows(lab) == ("....", "#...", "S..G")
+
+
+def test_a_stroke_is_shown_at_once_and_dropped_if_the_run_never_uses_it(lab, monkeypatch):
+    lab.open("grid", "q-learning", {"world.map": "3x3"})
+    monkeypatch.setattr(lab.handle, "set", lambda *_: None)
+    editor = lab.stage.editor
+    editor.choose("#")
+    editor.paint(1)
+    editor.end_drag()
+    assert editor.grid.rows == (".#G", "...", "S..")
+    lab.until(lambda: editor.grid.rows == ("..G", "...", "S.."))
+
+
 def test_a_painted_map_outlasts_other_pages_and_other_maps(lab):
     plain, painted = ("..G", "...", "S.."), (".#G", "...", "S..")
     lab.open("grid", "q-learning", {"world.map": "3x3"})
