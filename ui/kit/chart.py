@@ -14,6 +14,7 @@ from algorithms.api import Floats
 from ui.kit import paint
 from ui.kit.curves import Line, Plot
 from ui.kit.layer import density_of
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 
@@ -164,14 +165,14 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             y = math.floor(self._pixel_y(at)) + 0.5
             painter.setPen(look.colour("grid"))
             painter.drawLine(QLineF(area.left(), y, area.right(), y))
-            paint.muted_text(painter, area.left() - look.px(7), y, words, anchor=(1, 0.5))
+            draw_note(painter, area.left() - look.px(7), y, words, "right")
         below, name_left = area.bottom() + look.px(5), area.right() + look.px(10)
         most = area.width() / (paint.text_width(count(self._x_range[1]), "small") + look.px(44))
         for at in paint.ticks(*self._x_range, max(2, most), whole=True):
             x = self._pixel_x(at)
             if x + paint.text_width(count(at), "small") / 2 < name_left - look.px(7):
-                paint.muted_text(painter, x, below, count(at), anchor=(0.5, 0))
-        paint.muted_text(painter, name_left, below, self.plot.x_name, anchor=(0, 0))
+                draw_note(painter, x, below, count(at), "top")
+        draw_note(painter, name_left, below, self.plot.x_name, "top left")
         self._draw_bands(painter)
 
     def _draw_bands(self, painter: QPainter) -> None:

@@ -1,7 +1,7 @@
 """Text, shapes and colour scales, which every stage and view paints in the same way."""
 
 import math
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -107,10 +107,6 @@ def text(
     painter.setPen(_colour(colour))
     painter.drawText(QPointF(left, top + ascent), words)
     return QRectF(left, top, width, height)
-
-
-muted_text = partial(text, role="small", colour="muted")
-"""Draws text in the style of captions, keys and axes."""
 
 
 def centred_text(
@@ -287,4 +283,4 @@ def colour_scale(painter: QPainter, bar: QRectF, top: str, middle: str, bottom: 
     colour_bar(painter, bar)
     for words, share in ((top, 0.0), (middle, 0.5), (bottom, 1.0)):
         x, y = bar.right() + look.px(4), bar.top() + share * bar.height()
-        muted_text(painter, x, y, words, anchor=(0, share))
+        text(painter, x, y, words, "small", "muted", anchor=(0, share))

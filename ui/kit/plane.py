@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import Array, Floats
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.sketch import placed
 from ui.kit.theme import look
 
@@ -51,9 +52,9 @@ def with_axes(
         box.setHeight(box.width())
     x, y = box.center().x(), box.center().y()
     bottom = box.bottom() + line
-    paint.muted_text(painter, x, bottom, f"{across} →", anchor=(0.5, 1), room=box.width() + line)
+    draw_note(painter, x, bottom, f"{across} →", "bottom", room=box.width() + line)
     with placed(painter, area.left(), y, degrees=-90):
-        paint.muted_text(painter, 0, 0, f"{up} →", anchor=(0.5, 0), room=box.height())
+        draw_note(painter, 0, 0, f"{up} →", "top", room=box.height())
     return box
 
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 from ui.labs.grid.display import LAYERS, MapLayer
 from ui.labs.grid.geometry import Board
@@ -65,7 +66,7 @@ class LayerKey:
             paint.panel(painter, self.box, radius=7)
         elif paint.text_width(LAYERS[showing], "small") <= self.bar.width():
             x, y = self.bar.left(), self.bar.top()
-            paint.muted_text(painter, x, y, LAYERS[showing], anchor=(0, 1))
+            draw_note(painter, x, y, LAYERS[showing], "bottom left")
         else:
             return
         for name, box in self.buttons.items():
@@ -83,11 +84,11 @@ class LayerKey:
         if self.upright and box.height() >= thick + self.line - gap and room <= box.width():
             paint.colour_bar(painter, QRectF(box.left(), box.top(), box.width(), thick))
             y = box.top() + thick + 1
-            paint.muted_text(painter, box.left(), y, low, anchor=(0, 0))
-            paint.muted_text(painter, box.right(), y, high, anchor=(1, 0))
+            draw_note(painter, box.left(), y, low, "top left")
+            draw_note(painter, box.right(), y, high, "top right")
         elif not self.upright and box.width() >= room + look.px(30):
             y, length = box.center().y(), min(look.px(110), box.width() - room - gap)
-            end = paint.muted_text(painter, box.right(), y, high, anchor=(1, 0.5))
+            end = draw_note(painter, box.right(), y, high, "right")
             bar = QRectF(end.left() - gap - length, y - thick / 2, length, thick)
             paint.colour_bar(painter, bar)
-            paint.muted_text(painter, bar.left() - gap, y, low, anchor=(1, 0.5))
+            draw_note(painter, bar.left() - gap, y, low, "right")

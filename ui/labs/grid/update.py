@@ -9,6 +9,7 @@ from app.text.numbers import adding_up, bracketed
 from sim.records.grid import ACTIONS
 from ui.kit import paint
 from ui.kit.formula import formula, formula_size
+from ui.kit.notes import draw_note
 from ui.kit.theme import Role, look
 from ui.labs.grid.display import GridDisplay
 
@@ -124,7 +125,7 @@ def paint_update(
         role = result_role if paint.text_width(words, result_role, True) < room else "title"
         paint.text(painter, x, middle, words, role, "champion", bold=True, anchor=(0.5, 0.5))
         hint = _footnote(step, algorithm)
-    paint.muted_text(painter, x, tops[4], hint, anchor=(0.5, 0), room=room)
+    draw_note(painter, x, tops[4], hint, "top", room=room)
 
 
 def _describe_step(display: GridDisplay, step: Step | None) -> str:

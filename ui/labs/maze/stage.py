@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from sim.records import Episodes, Generation
 from sim.records.maze import COMPASS, EpisodesReplay, GenerationReplay, MazeReplay
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import Role, look
 from ui.labs.maze.editor import MazeEditor
 from ui.labs.maze.episodes import EpisodePanels
@@ -97,7 +98,7 @@ class MazeStage(Stage):
         if not alone:
             for slot, title in zip(slots, titles, strict=True):
                 x, y, room = slot.left(), slot.top() - look.px(7), slot.width() + look.px(10)
-                paint.muted_text(painter, x, y, title, bold=True, anchor=(0, 1), room=room)
+                draw_note(painter, x, y, title, "bottom left", bold=True, room=room)
         if layout.key:
             x = layout.key.left() + look.px(4)
             for entry in self.panels.key(alone):
@@ -124,13 +125,11 @@ class MazeStage(Stage):
         for index, (label, value) in enumerate(self.headline()):
             fits = paint.text_width(value, "big", bold=True) <= column.width() + look.px(10)
             role: Role = "big" if roomy and fits else "title"
-            paint.muted_text(painter, x, y, label.upper(), anchor=(0, 0))
+            draw_note(painter, x, y, label.upper(), "top left")
             paint.text(painter, x, y + line, value, role, bold=True, anchor=(0, 0))
             y += line + paint.text_height("big" if roomy else "title")
             if index == 0:
-                paint.muted_text(
-                    painter, x, y, self._newer_round(), anchor=(0, 0), room=column.width()
-                )
+                draw_note(painter, x, y, self._newer_round(), "top left", room=column.width())
                 y += line * (0.8 if roomy else 1)
             y += look.px(12 if roomy else 4)
         pitch = line + look.px(4)
@@ -172,7 +171,7 @@ def _draw_entry(painter: QPainter, x: float, y: float, entry: KeyEntry, right: f
         paint.colour_bar(painter, QRectF(x, y - size / 2, 2 * size, size))
     else:
         paint.mark(painter, QPointF(x + size / 2, y), shape, colour, size)
-    return paint.muted_text(painter, left, y, words).right() + look.px(16)
+    return draw_note(painter, left, y, words).right() + look.px(16)
 
 
 STAGE = MazeStage

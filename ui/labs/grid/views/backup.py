@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from app.text.numbers import adding_up
 from sim.records.grid import ACTIONS
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import Role, look
 from ui.labs.grid.display import ARROWS, MoveResult, select
 from ui.labs.grid.views.base import GridView
@@ -96,7 +97,7 @@ class BackupView(GridView):
         rights[0] = max(rights[0], box.left() + paint.text_width("chance", "small"))
         y = box.top() + 0.5 * height
         for x, words in zip(rights, ("chance", "to", "r + γ × value", "target"), strict=True):
-            paint.muted_text(painter, x, y, words, anchor=(1, 0.5), room=room)
+            draw_note(painter, x, y, words, "right", room=room)
         if len(outcomes) == 1:
             words = "The outcome is certain, so one sample is exact."
             paint.paragraph(painter, box.adjusted(0, 2 * height, 0, 0), words, "small")

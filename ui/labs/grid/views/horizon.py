@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 from ui.labs.grid.geometry import Board
 from ui.labs.grid.map_painter import MapPainter
@@ -36,7 +37,7 @@ class HorizonView(GridView):
             said, bound = "No horizon", "Every reward counts in full, however late"
         x, room = area.left(), area.width()
         top = paint.text(painter, x, area.top(), said, bold=True, anchor=(0, 0)).bottom()
-        top = paint.muted_text(painter, x, top, bound, anchor=(0, 0), room=room).bottom()
+        top = draw_note(painter, x, top, bound, "top left", room=room).bottom()
 
         body = QRectF(QPointF(x, top + look.px(6)), area.bottomRight() - QPointF(1, line + 2))
         plot, place = QRectF(body), QRectF(body)
@@ -46,7 +47,7 @@ class HorizonView(GridView):
         self._draw_weights(painter, plot, display.exact.gamma)
         MapPainter(painter, board, display, grid, display.layer("exact")).paint()
         middle = board.box.center().x()
-        paint.muted_text(painter, middle, area.bottom(), "exact values", anchor=(0.5, 1))
+        draw_note(painter, middle, area.bottom(), "exact values", "bottom")
 
     def _draw_weights(self, painter: QPainter, box: QRectF, gamma: float) -> None:
         steps = horizon(gamma)
@@ -68,8 +69,8 @@ class HorizonView(GridView):
             if x + paint.text_width(" horizon", "small") < box.right() + look.px(10):
                 paint.text(painter, x, box.top(), " horizon", "small", "champion", anchor=(0, 0))
         y = box.bottom() + 2
-        paint.muted_text(painter, box.left(), y, "now", anchor=(0, 0))
-        paint.muted_text(painter, box.right(), y, f"{span:,.0f} steps", anchor=(1, 0))
+        draw_note(painter, box.left(), y, "now", "top left")
+        draw_note(painter, box.right(), y, f"{span:,.0f} steps", "top right")
 
 
 VIEW = HorizonView

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QWheelEvent
 
 from sim.records.grid import ACTIONS
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import Role, look
 from ui.labs.grid.display import ARROWS, MoveResult, select
 from ui.labs.grid.views.base import GridView
@@ -42,7 +43,7 @@ class TransitionsView(GridView):
         heading = "Each action leads, with a chance, to a cell, and pays"
         if terse or paint.text_width(heading, "small") > area.width():
             heading = "Chance, next cell and reward"
-        paint.muted_text(painter, area.left(), area.top(), heading, anchor=(0, 0))
+        draw_note(painter, area.left(), area.top(), heading, "top left")
         for number, (state, action, found) in enumerate(islice(self.rows(), count)):
             band = QRectF(area.left(), area.top() + small + number * height, area.width(), height)
             y = band.center().y()
