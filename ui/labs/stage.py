@@ -94,6 +94,9 @@ class Stage(Canvas):
         """Controls for a tab of the side panel, about 260 wide at scale 1. Called once."""
         return None
 
+    def reveal_result(self) -> None:
+        """Show the result that the stage keeps hidden while the class works it out, if any."""
+
     def open_designer(self) -> None:
         """Show the tools for designing a genome by hand, if the stage has any."""
 

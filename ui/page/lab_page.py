@@ -134,8 +134,7 @@ class LabPage(QWidget):
 
     def reveal(self) -> None:
         """Have the stage show the result that it hides from the class, if it hides one."""
-        if key := self.stages[0].shortcuts().get("Return"):
-            key.action()
+        self.stages[0].reveal_result()
 
     def bring_forward(self, name: str) -> None:
         """Show an insight view, or the stage's `tools`."""

@@ -140,7 +140,12 @@ def test_a_score_depends_on_nothing_but_its_genome():
 def test_a_generations_replay_is_the_first_of_its_scored_episodes(algorithm):
     request = frame_of(ran(algorithm, 1)).request
     starts = np.tile(STARTS, (len(request.genomes), 1))
-    ticks = world().problem().play(np.repeat(request.genomes, len(STARTS), axis=0), starts)
+    ticks = (
+        world()
+        .for_optimiser(algorithm == "neat")
+        .problem()
+        .play(np.repeat(request.genomes, len(STARTS), axis=0), starts)
+    )
     lasted = sum(pushes != 0 for _, pushes in ticks).reshape(-1, len(STARTS))
     assert np.array_equal(lasted.mean(axis=1), request.scores.fitness)
     assert np.array_equal(replay("cart-pole", request).lasted, lasted[:, 0])

@@ -98,7 +98,7 @@ def test_a_sum_is_passed_by_typing_and_the_pass_is_remembered(lab):
     player = lab.window.lessons.challenges
     lab.until(lambda: player.showing)
     lab.settle()
-    assert lab.stage.scene.secret is None
+    assert lab.stage.display.secret is None
     assert "as a number" in checked(lab).words
     answer, _ = worked_out(player.header.words)
     player.bar.answer.setFocus()

@@ -101,7 +101,7 @@ def test_a_learner_with_no_discount_is_drawn_on_the_grid_and_not_as_q_learning(l
     lab.open("grid", "mine", {"world.map": "3x3"}).handle.move(0)
     stage = lab.settle().stage
     stage.grab()
-    captions = [caption for _, caption, _ in terms(stage.scene, stage.step, "mine")]
+    captions = [caption for _, caption, _ in terms(stage.display, stage.step, "mine")]
     assert "future" in captions and "best" not in captions
 
 

@@ -64,7 +64,7 @@ class GridStage(Stage):
         run.advanced.connect(self._advanced)
 
     @property
-    def scene(self) -> GridDisplay:
+    def display(self) -> GridDisplay:
         assert self.state.display is not None
         return self.state.display
 
@@ -132,14 +132,14 @@ class GridStage(Stage):
             stage.state.layer = name
             stage.run.view_changed.emit()
 
-    def reveal(self) -> None:
+    def reveal_result(self) -> None:
         """Show the result of the step by hand."""
         if self.ready():
             self._revealed = self.shown
             self._update_display()
 
     def headline(self) -> list[tuple[str, str]]:
-        display, moment = self.scene, self.shown.moment
+        display, moment = self.display, self.shown.moment
         error = [] if self.state.plain else [("Error", paint.number(display.error))]
         if not self.learns:
             start = paint.number(display.values[display.replay.grid.start], digits=4)
@@ -149,14 +149,14 @@ class GridStage(Stage):
         return [("Episode", f"{episode:,}"), ("Steps", f"{done:,}"), *error]
 
     def _steps_done(self) -> float:
-        run, replay = self.run, self.scene.replay
+        run, replay = self.run, self.display.replay
         steps = len(replay.walk.actions)
-        if self.step and (self.scene.secret or run.playing):
+        if self.step and (self.display.secret or run.playing):
             return steps - 1 + min(1.0, max(run.age, 0.002) / HOP)
         return min(steps, (steps + 1) * run.time / replay.duration)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        display, free = self.scene, self.below_headline(area)
+        display, free = self.display, self.below_headline(area)
         free = self._make_room_for_panel(area, free)
         status = free.adjusted(look.px(4), -look.px(3), 0, 0)
         if isinstance(display.table, Plan):
@@ -195,7 +195,7 @@ class GridStage(Stage):
         paint.text(painter, x, y, words, "body", colour, anchor=(0, 0), room=box.width())
 
     def _how_it_settled(self, plan: Plan) -> str:
-        walk = self.scene.replay.walk
+        walk = self.display.replay.walk
         if len(walk.actions) and not walk.ended:
             return "Settled. This episode of the best plan runs out of time"
         if plan.correction > NOTICEABLE * abs(plan.worth).max():
@@ -205,19 +205,19 @@ class GridStage(Stage):
     def _draw_still(self, painter: QPainter, key: LayerKey) -> None:
         """The map changes far less often than the agent moves, so its picture is cached."""
         box = key.board.box.united(key.box).united(key.bar).united(self.panel)
-        contents = self.scene, self.layer, self.editor.grid, key.board, self.state.cell
+        contents = self.display, self.layer, self.editor.grid, key.board, self.state.cell
         self._still.show(painter, box, contents, partial(self._paint_still, key=key))
 
     def _paint_still(self, painter: QPainter, key: LayerKey) -> None:
-        layer = self.scene.layer(self.layer)
-        artist = MapPainter(painter, key.board, self.scene, self.editor.grid, layer)
+        layer = self.display.layer(self.layer)
+        artist = MapPainter(painter, key.board, self.display, self.editor.grid, layer)
         artist.numbered &= self.state.numbers
         artist.paint(self.state.cell)
         artist.paint_tags()
         self._cells_numbered = artist.roomy
         key.draw(painter, self.layer, layer)
         if not self.panel.isEmpty():
-            paint_update(painter, self.panel, self.scene, self.step, self.shown.spec.algorithm)
+            paint_update(painter, self.panel, self.display, self.step, self.shown.spec.algorithm)
 
     def _draw_marks(self, painter: QPainter, board: Board) -> None:
         """Outline the chosen cell, and the triangle that a step by hand has updated."""
@@ -235,7 +235,7 @@ class GridStage(Stage):
             paint.outline_with(painter, look.pen(colour, width))
             painter.drawRoundedRect(board.cell(cell), 3, 3)
         if not self._cells_numbered and board.size > look.px(26):  # the views use these numbers
-            for state in {cell, *self.scene.replay.model.next_state[:, cell].tolist()}:
+            for state in {cell, *self.display.replay.model.next_state[:, cell].tolist()}:
                 corner = board.cell(state).topLeft() + QPointF(-2, -2)
                 words, line = str(state + 1), paint.text_height("small")
                 box = QRectF(corner.x(), corner.y(), paint.text_width(words, "small") + 4, line)
@@ -253,7 +253,7 @@ class GridStage(Stage):
         if self.learns:
             for action, name in enumerate(ACTIONS):
                 keys[name.title()] = Key(f"Move {name} by hand", partial(self.run.move, action))
-            keys["Return"] = keys["Enter"] = Key("Reveal the update's result", self.reveal)
+            keys["Return"] = keys["Enter"] = Key("Reveal the update's result", self.reveal_result)
         keys |= self.editor.shortcuts(Key)
         keys["Ctrl+V"] = Key("Paste a map", self.editor.paste)
         return keys
@@ -270,13 +270,13 @@ class GridStage(Stage):
         if name := self.key.clicked(point):
             self.show_layer(name)
         elif self.panel.contains(point):
-            self.reveal()
+            self.reveal_result()
         elif (hit := self.key.board.at(point)) is None:
             select(self.run, None)
         elif self.editor.has_brush:
             self.editor.paint(hit[0])
-        elif self.scene.replay.valued[hit[0]]:
-            triangles = self.scene.layer(self.layer).numbers.ndim == 2
+        elif self.display.replay.valued[hit[0]]:
+            triangles = self.display.layer(self.layer).numbers.ndim == 2
             select(self.run, hit[0], hit[1] if triangles else None)
             self.run.view_wanted.emit("transitions" if self.layer == "rewards" else "backup")
 
@@ -292,7 +292,7 @@ class GridStage(Stage):
         self.mousePressEvent(event)
         hit = self.key and self.key.board.at(event.position())
         typable = self.learns and self.layer == "q" and not self.editor.has_brush
-        if self.key and hit and typable and self.scene.replay.valued[hit[0]]:
+        if self.key and hit and typable and self.display.replay.valued[hit[0]]:
             board = self.key.board
             box = QRectF(0, 0, look.px(76), self.field.sizeHint().height())
             box.moveCenter(board.cell(hit[0]).center() + HEADINGS[hit[1]] * board.size * 0.33)

@@ -42,15 +42,15 @@ def test_one_update_by_hand_is_hidden_revealed_and_undone(lab):
     lab.open("grid", "q-learning", {"world.map": "3x3"}, evaluations=0)
     press(lab, "Up", "Up", "Right", "Right", "Up", "Up", "Right")
     stage = lab.stage
-    assert "".join(term[0] for term in terms(stage.scene, stage.step, "q-learning")) == (
+    assert "".join(term[0] for term in terms(stage.display, stage.step, "q-learning")) == (
         "0 + 0.2 × [0 + 0.9 × 20 − 0]"
     )
-    assert stage.scene.table.values[0, RIGHT] == lab.view("q_table").table.values[0, RIGHT] == 0
+    assert stage.display.table.values[0, RIGHT] == lab.view("q_table").table.values[0, RIGHT] == 0
     press(lab, "Return")
-    assert stage.scene.table.values[0, RIGHT] == pytest.approx(3.6)
+    assert stage.display.table.values[0, RIGHT] == pytest.approx(3.6)
     press(lab, "Right")
     lab.click(stage, *stage.panel.center().toTuple())
-    assert stage.scene.table.values[1, RIGHT] == 36
+    assert stage.display.table.values[1, RIGHT] == 36
     press(lab, "B", "B")
     assert lab.handle.latest.insight.values[:2, RIGHT].tolist() == [0, 20]
 
@@ -63,7 +63,7 @@ def test_a_q_value_is_typed_into_its_triangle(lab):
         lab.qtbot.mouseDClick(lab.stage, Qt.MouseButton.LeftButton, pos=point(lab, 4, LEFT))
         lab.qtbot.keyClicks(lab.stage.field, typed)
         press(lab, "Return")
-        assert lab.stage.scene.table.values[4].tolist() == [0, 0, 0, -12.5]
+        assert lab.stage.display.table.values[4].tolist() == [0, 0, 0, -12.5]
         assert not lab.stage.field.isVisible()
     assert len(said) == 1 and "not a number" in said[0]
     lab.page.show_tab(1)
@@ -82,7 +82,7 @@ def test_painting_mid_run_keeps_the_table_and_can_be_undone(lab):
         20,
         learned,
     )
-    assert lab.stage.scene.exact.values[0] == pytest.approx(100 * 0.9**5)
+    assert lab.stage.display.exact.values[0] == pytest.approx(100 * 0.9**5)
 
     said = []
     lab.handle.said.connect(said.append)
@@ -183,7 +183,7 @@ def test_a_clicked_cell_shows_its_backup_beside_samples(lab):
 def test_gamma_redraws_the_exact_values_and_shows_the_horizon(lab):
     lab.open("grid", "q-learning", {"world.map": "3x3"})
     lab.handle.set("algorithm", {"gamma": 0.5})
-    assert lab.settle().stage.scene.exact.values[6] == pytest.approx(12.5)
+    assert lab.settle().stage.display.exact.values[6] == pytest.approx(12.5)
     assert lab.page.insight.view.caption() == "γ = 0.5"
 
 
@@ -233,7 +233,7 @@ def test_an_exit_with_its_own_reward_is_painted_copied_and_undone(lab):
     assert said == ["An exit pays ±1000 at most."]
     click(lab, 4)
     assert (rows(lab), lab.handle.replay.grid.prizes) == (("S..GH",), ((3, 10), (4, 0)))
-    assert lab.stage.scene.exact.values[0] == pytest.approx(10 * 0.95**2)
+    assert lab.stage.display.exact.values[0] == pytest.approx(10 * 0.95**2)
 
     lab.click(lab.named("Copy map"))
     assert QGuiApplication.clipboard().text().split() == ["S", ".", ".", "+10", "+0"]
