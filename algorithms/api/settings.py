@@ -77,9 +77,19 @@ def setting(
     return cast(T, info)
 
 
+def live_setting(default: T, title: str, help: str, **more: Any) -> T:
+    """Declare a setting that may change during a run."""
+    return setting(default, title, help, live=True, **more)
+
+
 def fraction_setting(default: float, title: str, help: str, **more: Any) -> float:
-    """Declare a setting from 0 to 1 that may change during a run, such as α, γ or ε."""
-    return setting(default, title, help, low=0, high=1, live=True, **more)
+    """Declare a live setting from 0 to 1, such as α, γ or ε."""
+    return live_setting(default, title, help, low=0, high=1, **more)
+
+
+def log_setting(default: T, title: str, help: str, **more: Any) -> T:
+    """Declare a live setting that spans several powers of ten, so its slider is logarithmic."""
+    return live_setting(default, title, help, log=True, **more)
 
 
 def _unsigned_zero(value: float) -> float:

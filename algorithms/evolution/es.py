@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import Floats, Optimiser, Scores, SearchSpace, Settings, setting
+from algorithms.api import Floats, Optimiser, Scores, SearchSpace
 from algorithms.api.populations import Distribution
+from algorithms.api.settings import Settings, log_setting
 from algorithms.evolution import common
 from algorithms.evolution.operators import by_rank
 
@@ -22,23 +23,19 @@ class EsSettings(Settings):
     population: int = common.population_setting(
         48, "How many samples make a generation. They come in pairs; an odd one is the mean itself."
     )
-    sigma: float = setting(
+    sigma: float = log_setting(
         0.1,
         "Noise size σ",
         "The samples' standard deviation, as a share of each gene's range.",
         low=0.001,
         high=1,
-        log=True,
-        live=True,
     )
-    alpha: float = setting(
+    alpha: float = log_setting(
         0.03,
         "Learning rate α",
         "About the most that a gene moves in a step. It does not decay.",
         low=0.0001,
         high=1,
-        log=True,
-        live=True,
     )
     start: str = common.start_setting()
 

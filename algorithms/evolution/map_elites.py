@@ -11,17 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import (
-    Array,
-    Evaluate,
-    Floats,
-    Optimiser,
-    Scores,
-    SearchSpace,
-    Settings,
-    setting,
-)
+from algorithms.api import Array, Evaluate, Floats, Optimiser, Scores, SearchSpace
 from algorithms.api.populations import EliteMap, Lineage, Origin
+from algorithms.api.settings import Settings, fraction_setting, live_setting, log_setting, setting
 from algorithms.evolution.common import Designs, population_setting
 from algorithms.evolution.elite_grid import EliteGrid
 from algorithms.evolution.operators import encoding_of
@@ -32,45 +24,33 @@ class MapElitesSettings(Settings):
     bins: int = setting(
         20, "Cells a side", "How many cells each behaviour is cut into.", low=2, high=200, log=True
     )
-    selection: str = setting(
+    selection: str = live_setting(
         "uniform",
         "Parents",
         "Whether every elite has the same chance, or the fitter have more.",
         choices={"uniform": "Any elite", "tournament": "Tournament"},
-        live=True,
     )
-    tournament: int = setting(
+    tournament: int = log_setting(
         8,
         "Tournament size",
         "How many elites are drawn for each pick. The fittest wins.",
         low=1,
         high=64,
-        log=True,
-        live=True,
         only_if={"selection": ("tournament",)},
     )
-    mutation: str = setting(
+    mutation: str = live_setting(
         "line",
         "Mutation",
         "Noise alone, or also a step along the line to a second elite.",
         choices={"gaussian": "Gaussian", "line": "Gaussian and line"},
-        live=True,
     )
-    sigma: float = setting(
-        0.05,
-        "Mutation size σ",
-        "The noise on every gene, as a share of its range.",
-        low=0,
-        high=1,
-        live=True,
+    sigma: float = fraction_setting(
+        0.05, "Mutation size σ", "The noise on every gene, as a share of its range."
     )
-    line_sigma: float = setting(
+    line_sigma: float = fraction_setting(
         0.2,
         "Line step",
         "The step's standard deviation, as a share of the way to that elite.",
-        low=0,
-        high=1,
-        live=True,
         only_if={"mutation": ("line",)},
     )
 

@@ -11,18 +11,16 @@ best network; and all unshared links count alike in the distance between two net
 """
 
 from collections.abc import Collection
-from functools import partial
 
 import numpy as np
 
-from algorithms.api import (
-    Array,
-    Evaluate,
+from algorithms.api import Array, Evaluate, Optimiser, Scores, SearchSpace
+from algorithms.api.settings import (
     InputError,
-    Optimiser,
-    Scores,
-    SearchSpace,
     Settings,
+    fraction_setting,
+    live_setting,
+    log_setting,
     setting,
 )
 from algorithms.api.species import Speciation, Species
@@ -38,8 +36,6 @@ NEIGHBOURS, ADMITTED, ARCHIVE_LIMIT = 15, 4, 5000
 """For novelty: the neighbours compared, the behaviours archived a generation, and the most kept."""
 CENSUS_ROWS = 4000
 
-chance_setting = partial(setting, low=0, high=1, live=True)
-
 
 class NeatSettings(Settings):
     population: int = setting(150, "Population", "Networks in a generation.", low=10, high=1000)
@@ -49,43 +45,39 @@ class NeatSettings(Settings):
         "Whether parents are the fittest or the most unusual.",
         choices={"objective": "Fitness", "novelty": "Novelty"},
     )
-    species: int = setting(
+    species: int = live_setting(
         10,
         "Species",
         "How many to aim for, up to a fifth of the population. One gives new shapes no shelter.",
         low=1,
         high=30,
-        live=True,
     )
-    add_node: float = chance_setting(
+    add_node: float = fraction_setting(
         0.03, "Chance of a new node", "For each child: a link is split in two."
     )
-    add_link: float = chance_setting(
+    add_link: float = fraction_setting(
         0.1, "Chance of a new link", "For each child: two nodes are joined."
     )
-    weight_rate: float = chance_setting(
+    weight_rate: float = fraction_setting(
         0.15, "Chance per weight", "How likely each weight of a child is to change."
     )
-    sigma: float = setting(
+    sigma: float = log_setting(
         0.06,
         "Mutation size σ",
         "The usual change in a weight, as a share of its range, −8 to 8.",
         low=0.001,
         high=0.5,
-        log=True,
-        live=True,
     )
-    crossover: float = chance_setting(
+    crossover: float = fraction_setting(
         0.75, "Crossover chance", "How likely a child is to have two parents."
     )
-    patience: int = setting(
+    patience: int = live_setting(
         15,
         "Patience",
         "A species that goes this long without improving dies, unless it leads.",
         low=1,
         high=200,
         unit="generations",
-        live=True,
         only_if={"reward": ("objective",)},
     )
 

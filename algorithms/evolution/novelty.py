@@ -7,62 +7,54 @@ new. Breeding is exactly that of ga.py, with novelty in place of fitness.
 
 import numpy as np
 
-from algorithms.api import Evaluate, Floats, Scores, SearchSpace, setting
+from algorithms.api import Evaluate, Floats, Scores, SearchSpace
 from algorithms.api.populations import NoveltyArchive
+from algorithms.api.settings import fraction_setting, live_setting, log_setting
 from algorithms.api.state import State, require_indices
 from algorithms.evolution.behaviour_archive import BehaviourArchive
 from algorithms.evolution.ga import GaSettings, GeneticAlgorithm
 
 
 class NoveltySettings(GaSettings):
-    neighbours: int = setting(
+    neighbours: int = live_setting(
         15,
         "Neighbours k",
         "Novelty is the mean distance to this many nearest behaviours.",
         low=1,
         high=50,
-        live=True,
     )
-    against: str = setting(
+    against: str = live_setting(
         "both",
         "Compare with",
         "Where those neighbours are looked for.",
         choices={"both": "Archive and population", "archive": "Archive only"},
-        live=True,
     )
-    admission: str = setting(
+    admission: str = live_setting(
         "most-novel",
         "Archive admits",
         "Which behaviours are remembered.",
         choices={"most-novel": "The most novel", "threshold": "All above a threshold"},
-        live=True,
     )
-    admit: int = setting(
+    admit: int = live_setting(
         4,
         "Admitted a generation",
         "How many of each generation enter the archive.",
         low=0,
         high=100,
-        live=True,
         only_if={"admission": ("most-novel",)},
     )
-    threshold: float = setting(
+    threshold: float = fraction_setting(
         0.05,
         "Admission threshold",
         "The novelty to beat, as a share of a behaviour's range.",
-        low=0,
-        high=1,
-        live=True,
         only_if={"admission": ("threshold",)},
     )
-    archive_limit: int = setting(
+    archive_limit: int = log_setting(
         5000,
         "Archive limit",
         "Past this size, the oldest behaviours are forgotten.",
         low=10,
         high=100_000,
-        log=True,
-        live=True,
     )
 
 

@@ -13,23 +13,14 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.api import (
-    Array,
-    Evaluate,
-    Floats,
-    InputError,
-    Optimiser,
-    Scores,
-    SearchSpace,
-    Settings,
-    setting,
-)
+from algorithms.api import Array, Evaluate, Floats, Optimiser, Scores, SearchSpace
 from algorithms.api.repertoire import Predictions, RepertoireSpace
+from algorithms.api.settings import InputError, Settings, live_setting, setting
 
 NOISE = 0.001
 """The variance allowed for in a result, on a scale where the map's best is 1."""
 
-prediction_setting = partial(setting, live=True, only_if={"strategy": ("bayesian",)})
+prediction_setting = partial(live_setting, only_if={"strategy": ("bayesian",)})
 
 
 class TrialSettings(Settings):
@@ -39,9 +30,7 @@ class TrialSettings(Settings):
         "The last two learn nothing from a trial: they are baselines.",
         choices={"bayesian": "By prediction", "best": "The best in order", "random": "At random"},
     )
-    trials: int = setting(
-        12, "Trials at most", "The first one counts too.", low=1, high=100, live=True
-    )
+    trials: int = live_setting(12, "Trials at most", "The first one counts too.", low=1, high=100)
     reach: float = prediction_setting(
         0.4,
         "Reach of a lesson ρ",

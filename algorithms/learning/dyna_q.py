@@ -14,18 +14,18 @@ import random
 
 import numpy as np
 
-from algorithms.api import Spaces, State, Update, setting
+from algorithms.api import Spaces, State, Update
+from algorithms.api.settings import live_setting
 from algorithms.learning.q_learning import QLearning, QSettings
 
 
 class DynaSettings(QSettings):
-    planning_steps: int = setting(
+    planning_steps: int = live_setting(
         10,
         "Imagined steps",
         "Updates from the model after each real step. 0 is Q-learning.",
         low=0,
         high=100,
-        live=True,
     )
 
 

@@ -10,8 +10,9 @@ Sutton and Barto, Reinforcement Learning (2018), sections 2.2 to 2.4.
 
 import numpy as np
 
-from algorithms.api import Array, Floats, Settings, setting
+from algorithms.api import Array, Floats
 from algorithms.api.bandit import ArmEstimates, Correction
+from algorithms.api.settings import Settings, fraction_setting
 from algorithms.learning.estimates import (
     ActionValueMethod,
     EstimateSettings,
@@ -21,13 +22,8 @@ from algorithms.learning.estimates import (
 
 
 class Exploration(Settings):
-    epsilon: float = setting(
-        0.1,
-        "Exploration ε",
-        "The chance of pulling an arm at random. It does not decay.",
-        low=0,
-        high=1,
-        live=True,
+    epsilon: float = fraction_setting(
+        0.1, "Exploration ε", "The chance of pulling an arm at random. It does not decay."
     )
 
 

@@ -13,25 +13,22 @@ from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 
-from algorithms.api import Array, Floats, Settings, State, Stateful, setting
+from algorithms.api import Array, Floats, State, Stateful
 from algorithms.api.bandit import ArmEstimates, BanditAlgorithm
+from algorithms.api.settings import Settings, fraction_setting, live_setting, setting
 
 
 class EstimateSettings(Settings):
-    rate: Literal["average", "constant"] = setting(
+    rate: Literal["average", "constant"] = live_setting(
         "average",
         "Learning rate",
         "An average weighs all rewards alike. A constant rate forgets.",
         choices={"average": "Sample average, 1/n", "constant": "Constant, α"},
-        live=True,
     )
-    alpha: float = setting(
+    alpha: float = fraction_setting(
         0.1,
         "Constant rate α",
         "The share of each error that an update corrects.",
-        low=0,
-        high=1,
-        live=True,
         only_if={"rate": ("constant",)},
     )
     initial_value: float = setting(

@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 import numpy as np
 
 from algorithms.api.base import Algorithm
-from algorithms.api.settings import Settings, setting
+from algorithms.api.settings import Settings, fraction_setting, log_setting
 from algorithms.api.state import Array, Floats
 from algorithms.api.tables import Plan
 from algorithms.mdp.model import Model
@@ -17,22 +17,15 @@ PATIENCE = 1000
 
 
 class PlannerSettings(Settings):
-    gamma: float = setting(
-        0.9,
-        "Discount γ",
-        "What a reward is worth if it comes one step later.",
-        low=0,
-        high=1,
-        live=True,
+    gamma: float = fraction_setting(
+        0.9, "Discount γ", "What a reward is worth if it comes one step later."
     )
-    tolerance: float = setting(
+    tolerance: float = log_setting(
         1e-8,
         "Settled below",
         "Sweeps end when none changes a value by this much.",
         low=1e-10,
         high=1,
-        log=True,
-        live=True,
     )
 
 

@@ -11,21 +11,19 @@ with γ = 1 the values of a policy that goes round in circles may never settle.
 
 import numpy as np
 
-from algorithms.api import setting
+from algorithms.api.settings import log_setting
 from algorithms.api.tables import tied_best
 from algorithms.learning.planner import Planner, PlannerSettings
 from algorithms.mdp.model import Model
 
 
 class PolicySettings(PlannerSettings):
-    evaluation_sweeps: int = setting(
+    evaluation_sweeps: int = log_setting(
         10,
         "Evaluation sweeps",
         "The most sweeps spent on one policy before it is improved.",
         low=1,
         high=1000,
-        log=True,
-        live=True,
     )
 
 

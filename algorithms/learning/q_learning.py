@@ -12,14 +12,13 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from algorithms.api import (
+from algorithms.api import Learner, Policy, Spaces, Update
+from algorithms.api.settings import (
     InputError,
-    Learner,
-    Policy,
     Settings,
-    Spaces,
-    Update,
     fraction_setting,
+    live_setting,
+    log_setting,
     setting,
 )
 from algorithms.api.tables import Greedy, QTable
@@ -32,22 +31,19 @@ class QSettings(Settings):
     alpha: float = fraction_setting(
         0.2, "Learning rate α", "The share of each error that an update corrects."
     )
-    alpha_schedule: Literal["constant", "visits"] = setting(
+    alpha_schedule: Literal["constant", "visits"] = live_setting(
         "constant",
         "α over time",
         "Where outcomes are random, values settle only if α decays.",
         choices={"constant": "Constant", "visits": "Decays with visits"},
-        live=True,
     )
-    alpha_visits: int = setting(
+    alpha_visits: int = log_setting(
         20,
         "α halves after",
         "After n tries of an action in a state, its rate is α·h / (h + n).",
         low=1,
         high=10_000,
         unit="visits",
-        log=True,
-        live=True,
         only_if={"alpha_schedule": ("visits",)},
     )
     gamma: float = fraction_setting(
@@ -56,12 +52,11 @@ class QSettings(Settings):
     epsilon: float = fraction_setting(
         0.1, "Exploration ε", "The chance of a random action. Changing it starts its decay again."
     )
-    epsilon_schedule: Literal["constant", "episodes"] = setting(
+    epsilon_schedule: Literal["constant", "episodes"] = live_setting(
         "constant",
         "ε over time",
         "Whether ε stays put, or falls in a straight line.",
         choices={"constant": "Constant", "episodes": "Decays with episodes"},
-        live=True,
     )
     epsilon_final: float = fraction_setting(
         0.05,
@@ -69,15 +64,13 @@ class QSettings(Settings):
         "Where the decay ends. An ε that starts below this stays as it is.",
         only_if={"epsilon_schedule": ("episodes",)},
     )
-    epsilon_episodes: int = setting(
+    epsilon_episodes: int = log_setting(
         500,
         "ε decays over",
         "How long ε takes to reach its final value.",
         low=1,
         high=1_000_000,
         unit="episodes",
-        log=True,
-        live=True,
         only_if={"epsilon_schedule": ("episodes",)},
     )
     initial_value: float = setting(

@@ -11,20 +11,19 @@ Sutton and Barto, Reinforcement Learning (first edition, 1998), section 2.3.
 
 import numpy as np
 
-from algorithms.api import Array, Floats, Settings, setting
+from algorithms.api import Array, Floats
 from algorithms.api.bandit import ArmEstimates, Correction
+from algorithms.api.settings import Settings, log_setting
 from algorithms.learning.estimates import ActionValueMethod, EstimateSettings
 
 
 class Temperature(Settings):
-    temperature: float = setting(
+    temperature: float = log_setting(
         0.3,
         "Temperature τ",
         "An arm that looks better by τ is pulled 2.7 times as often.",
         low=0.01,
         high=10,
-        log=True,
-        live=True,
     )
 
 

@@ -16,8 +16,9 @@ section 2.7. The fading counts are those of discounted UCB.
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.api import Array, Floats, Settings, setting
+from algorithms.api import Array, Floats
 from algorithms.api.bandit import ArmEstimates, Correction
+from algorithms.api.settings import Settings, live_setting
 from algorithms.learning.estimates import (
     ActionValueMethod,
     EstimateSettings,
@@ -27,24 +28,18 @@ from algorithms.learning.estimates import (
 
 
 class Confidence(Settings):
-    confidence: float = setting(
-        2.0,
-        "Weight of doubt c",
-        "How large a bonus a little-tried arm gets.",
-        low=0,
-        high=5,
-        live=True,
+    confidence: float = live_setting(
+        2.0, "Weight of doubt c", "How large a bonus a little-tried arm gets.", low=0, high=5
     )
 
 
 class UcbSettings(EstimateSettings, Confidence):
-    forgetting: float = setting(
+    forgetting: float = live_setting(
         0.0,
         "Fading of counts",
         "The share of every arm's count that each pull forgets. Drifting arms need some.",
         low=0,
         high=0.05,
-        live=True,
         only_if={"rate": ("constant",)},
     )
 
