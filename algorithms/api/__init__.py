@@ -1,8 +1,7 @@
 """What algorithms and worlds know of each other."""
 
 from algorithms.api.base import Algorithm, Insight
-from algorithms.api.encoding import Encoding
-from algorithms.api.evolution import Evaluate, Optimiser, Scores, SearchSpace
+from algorithms.api.evolution import Encoding, Evaluate, Optimiser, Scores, SearchSpace
 from algorithms.api.learning import Action, Environment, Learner, Policy, Spaces, Update
 from algorithms.api.problem import LongProblem, Problem
 from algorithms.api.settings import (

@@ -9,8 +9,7 @@ import numpy as np
 from algorithms.api.base import Algorithm, Insight, S
 from algorithms.api.state import Array, Floats
 
-Correction = tuple[Floats, Floats, Floats]
-"""For each run: the old estimate, the rate, and the new estimate."""
+Correction = tuple[Floats, Floats, Floats]  # for each run: old estimate, rate, new estimate
 
 
 @dataclass(frozen=True)
@@ -21,10 +20,8 @@ class ArmEstimates(Insight):
 
     estimates: Floats
     pulls: Array
-    chances: Floats
-    """Each arm's chance of being pulled next."""
-    bonuses: Floats | None = None
-    """Added to the estimates before they are compared; infinite for an untried arm."""
+    chances: Floats  # each arm's chance of being pulled next
+    bonuses: Floats | None = None  # added to the estimates when choosing; infinite if untried
 
 
 class Played(NamedTuple):

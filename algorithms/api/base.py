@@ -13,8 +13,7 @@ S = TypeVar("S", bound=Settings)
 class Insight:
     """A look inside an algorithm, for the window. Each kind of state has its own subclass."""
 
-    views: ClassVar[tuple[str, ...]] = ()
-    """The names of the views that draw it. The window opens on the first."""
+    views: ClassVar[tuple[str, ...]] = ()  # the views that draw it; the window opens on the first
 
 
 class Algorithm(Stateful, Generic[S]):
@@ -24,8 +23,7 @@ class Algorithm(Stateful, Generic[S]):
     """
 
     settings_type: ClassVar[type[Settings]]
-    loop: ClassVar[str]
-    """The module of `app.run.loops` that drives it."""
+    loop: ClassVar[str]  # the module of `app.run.loops` that drives it
 
     settings: S
 

@@ -12,17 +12,13 @@ from algorithms.api.state import Array, Floats
 class Diagram:
     """One network, ready to draw. Inputs are the nodes of column 0, outputs those of the last."""
 
-    columns: Array
-    """Each node's column. Within a column, nodes are drawn from the top in this order."""
-    links: Array
-    """(links, 2): the node that each leaves and the node that it enters."""
+    columns: Array  # each node's column; a column's nodes are drawn from the top in this order
+    links: Array  # (links, 2): the node that each leaves and the node that it enters
     weights: Floats
     input_names: tuple[str, ...] = ()
     output_names: tuple[str, ...] = ()
-    activations: Floats | None = None
-    """(moments, nodes), on a scale where 1 is fully on."""
-    enabled: Array | None = None
-    """Which links are switched on; all, if None."""
+    activations: Floats | None = None  # (moments, nodes), on a scale where 1 is fully on
+    enabled: Array | None = None  # which links are switched on; all, if None
 
     @classmethod
     def layered(
@@ -32,18 +28,14 @@ class Diagram:
         output_names: tuple[str, ...] = (),
         activations: Sequence[Array] = (),
     ) -> "Diagram":
-        """From an (in, out) matrix a layer, and a (moments, nodes) array a column if known."""
+        """Takes each layer's (in, out) weights and, if known, each column's activations."""
         sizes = [len(weights[0]), *(matrix.shape[1] for matrix in weights)]
         firsts = np.cumsum([0, *sizes])
         links = [
             np.indices(matrix.shape).reshape(2, -1).T + firsts[layer : layer + 2]
             for layer, matrix in enumerate(weights)
         ]
-        return cls(
-            np.repeat(np.arange(len(sizes)), sizes),
-            np.concatenate(links),
-            np.concatenate([matrix.ravel() for matrix in weights]),
-            input_names,
-            output_names,
-            np.hstack(activations) if len(activations) else None,
-        )
+        columns = np.repeat(np.arange(len(sizes)), sizes)
+        flat = np.concatenate([matrix.ravel() for matrix in weights])
+        activity = np.hstack(activations) if len(activations) else None
+        return cls(columns, np.concatenate(links), flat, input_names, output_names, activity)

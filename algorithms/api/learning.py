@@ -36,15 +36,12 @@ Update = tuple[float, float, float]
 class Spaces:
     """What a learner can see and do in its environment."""
 
-    actions: int
-    """How many discrete actions there are; 0 if actions are continuous."""
-    states: int = 0
-    """How many numbered states there are; 0 if the learner sees features."""
+    actions: int  # how many discrete actions there are; 0 if actions are continuous
+    states: int = 0  # how many numbered states there are; 0 if the learner sees features
     features: int = 0
     action_names: tuple[str, ...] = ()
     feature_names: tuple[str, ...] = ()
-    action_size: int = 0
-    """How many numbers make up a continuous action; 0 if actions are discrete."""
+    action_size: int = 0  # how many numbers make up a continuous action; 0 if actions are discrete
 
     def random_action(self, rng: random.Random) -> Action:
         """An action drawn uniformly from all that are possible."""

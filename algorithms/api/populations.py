@@ -16,10 +16,8 @@ class Origin(IntEnum):
 
     RANDOM = 0
     CHILD = 1
-    ELITE = 2
-    """Copied unchanged from the generation before."""
-    ADOPTED = 3
-    """Designed by the user."""
+    ELITE = 2  # copied unchanged from the generation before
+    ADOPTED = 3  # designed by the user
 
 
 @dataclass
@@ -28,15 +26,11 @@ class Lineage(Stateful):
 
     STATE = ("origin", "parents", "parent_genomes", "parent_fitness", "crossed")
 
-    origin: Array
-    """Each individual's `Origin`."""
-    parents: Array
-    """Each individual's two parents, as rows of `parent_genomes`, or -1 for none."""
-    parent_genomes: Floats
-    """The generation before; under MAP-Elites, the elites that were picked."""
+    origin: Array  # each individual's `Origin`
+    parents: Array  # each individual's two parents, as rows of `parent_genomes`, or -1 for none
+    parent_genomes: Floats  # the generation before; under MAP-Elites, the elites that were picked
     parent_fitness: Floats
-    crossed: Floats
-    """Each genome after crossover and before mutation."""
+    crossed: Floats  # each genome after crossover and before mutation
 
     @classmethod
     def founders(cls, genomes: Floats) -> Self:
@@ -59,8 +53,7 @@ class GenePool(Insight):
 
     space: SearchSpace
     genomes: Floats
-    fitness: Floats
-    """Minus infinity where scoring failed."""
+    fitness: Floats  # minus infinity where scoring failed
 
     @property
     def phases(self) -> tuple[str, ...]:
@@ -78,8 +71,9 @@ class Family(GenePool):
     def phases(self) -> tuple[str, ...]:
         if not len(self.lineage.parent_genomes):
             return super().phases
-        paired = (self.lineage.parents[:, 1] >= 0).any()
-        return "select", *(["recombine"] if paired else []), "mutate", "score"
+        if (self.lineage.parents[:, 1] >= 0).any():  # some child has a second parent
+            return "select", "recombine", "mutate", "score"
+        return "select", "mutate", "score"
 
     @property
     def mutations(self) -> Floats:
@@ -93,12 +87,9 @@ class Breeding(Family):
 
     views: ClassVar[tuple[str, ...]] = ("gene_pool", "selection")
 
-    merit: Floats
-    """What selection goes by: fitness, or novelty."""
-    odds: dict[str, Floats]
-    """Under each kind of selection, each individual's chance of winning one pick."""
-    selection: str
-    """The kind of selection that is in use."""
+    merit: Floats  # what selection goes by: fitness, or novelty
+    odds: dict[str, Floats]  # for each kind of selection, each individual's chance in one pick
+    selection: str  # the kind of selection that is in use
 
 
 @dataclass(frozen=True)
@@ -108,12 +99,9 @@ class NoveltyArchive(Breeding):
     views: ClassVar[tuple[str, ...]] = ("novelty_archive", "gene_pool", "selection")
 
     behaviour: Floats
-    archive: Floats
-    """The remembered behaviours, oldest first."""
-    admitted: Array
-    """The rows of this generation that entered the archive."""
-    neighbours: Floats
-    """The behaviours nearest to the most novel individual, which gave it its score."""
+    archive: Floats  # the remembered behaviours, oldest first
+    admitted: Array  # the rows of this generation that entered the archive
+    neighbours: Floats  # the behaviours nearest to the most novel individual, which gave its score
 
 
 @dataclass(frozen=True)
@@ -123,13 +111,11 @@ class EliteMap(Family):
     views: ClassVar[tuple[str, ...]] = ("elite_map", "gene_pool")
 
     bins: int
-    cells: Array
-    """Each elite's cell: for each behaviour, a whole number below `bins`."""
+    cells: Array  # each elite's cell: for each behaviour, a whole number below `bins`
     elite_genomes: Floats
     elite_fitness: Floats
     elite_behaviour: Floats
-    improved: Array
-    """The elites that the newest generation supplied."""
+    improved: Array  # the elites that the newest generation supplied
     coverage: float
     qd_score: float
 
@@ -140,18 +126,14 @@ class Distribution(GenePool):
 
     views: ClassVar[tuple[str, ...]] = ("distribution", "gene_pool")
 
-    weights: Floats
-    """Each sample's pull on the mean or the shape: towards it if positive, away if negative."""
+    weights: Floats  # each sample's pull on the mean or the shape; a negative weight pushes away
     mean: Floats
     next_mean: Floats
-    spread: Floats
-    """The next generation's standard deviation in each gene."""
-    outline: Floats
-    """Points on the ring that lies one standard deviation from the mean, in the first two genes."""
+    spread: Floats  # the next generation's standard deviation in each gene
+    outline: Floats  # a ring one standard deviation from the mean, in the first two genes
     next_outline: Floats
     sigma: float
-    path: Floats | None = None
-    """CMA-ES's evolution path, in genes: where its recent steps have been heading."""
+    path: Floats | None = None  # CMA-ES's evolution path: where recent steps have led, in genes
 
     @property
     def phases(self) -> tuple[str, ...]:

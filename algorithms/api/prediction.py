@@ -16,12 +16,9 @@ class Prediction(Insight):
 
     weights: Floats
     gamma: float
-    errors: Floats
-    """A row for each of the latest finished episodes, and a column for each step."""
-    episodes: int
-    """How many episodes have finished in all."""
-    latest: Floats
-    """The errors of the current episode so far. Between episodes, those of the last one."""
+    errors: Floats  # a row for each of the latest finished episodes, and a column for each step
+    episodes: int  # how many episodes have finished in all
+    latest: Floats  # the current episode's errors so far or, between episodes, the last one's
 
     def errors_on(self, features: Floats, rewards: Floats) -> Floats:
         """An episode's TD errors, given the features before each step and each step's reward."""

@@ -12,8 +12,7 @@ class DenseNetwork(Protocol):
     """What a view may use of a network. `algorithms.networks.layers.Network` provides it."""
 
     sizes: tuple[int, ...]
-    layers: list[tuple[Array, Array]]
-    """Each layer's weights and biases."""
+    layers: list[tuple[Array, Array]]  # each layer's weights and biases
 
     def forward(self, inputs: Array) -> list[Array]:
         """The activity of every layer, from the inputs to the outputs."""
@@ -26,22 +25,16 @@ class QNetwork(Insight):
     views = ("q_network", "replay_memory")
 
     network: DenseNetwork
-    scale: float
-    """Q is the network's output times this."""
+    scale: float  # Q is the network's output times this
     spaces: Spaces
-    remembered: int
-    """How many steps the replay memory holds."""
-    sample: Array
-    """Some of the remembered states, evenly spread through the memory, one in each row."""
-    batch: Array
-    """The states that the latest update learned from."""
+    remembered: int  # how many steps the replay memory holds
+    sample: Array  # some remembered states, evenly spread through the memory, one in each row
+    batch: Array  # the states that the latest update learned from
     replay: bool
-    resting: bool
-    """Whether learning is paused because the policy is at its best."""
+    resting: bool  # whether learning is paused because the policy is at its best
 
     @property
     def feature_names(self) -> tuple[str, ...]:
-        """A name for each input."""
         numbered = tuple(f"input {n + 1}" for n in range(self.spaces.features))
         return self.spaces.feature_names or numbered
 

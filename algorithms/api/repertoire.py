@@ -28,12 +28,9 @@ class Predictions(Insight):
     """The fitness expected of each elite of a repertoire, `before` and `after` the newest trial."""
 
     behaviour: Floats
-    best: float
-    """The repertoire's best fitness before any damage."""
+    best: float  # the repertoire's best fitness before any damage
     before: Floats
     after: Floats
-    tried: Array
-    """The elites tried, in order."""
+    tried: Array  # the elites tried, in order
     results: Floats
-    verdict: str
-    """Why the search has stopped, `good enough` or `out of trials`; empty while it goes on."""
+    verdict: str  # why it stopped, `good enough` or `out of trials`; empty while it goes on

@@ -9,12 +9,10 @@ from algorithms.api.state import Array, Floats
 
 @dataclass(frozen=True)
 class Species:
-    number: int
-    """Counted from 1, in order of appearance."""
+    number: int  # counted from 1, in order of appearance
     size: int
     fitness: float
-    leader: Diagram
-    """The fittest member, whose fitness is given above."""
+    leader: Diagram  # the fittest member, whose fitness is given above
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,5 @@ class Speciation(Insight):
     views = ("topologies", "species")
 
     species: tuple[Species, ...]
-    census: Array
-    """Rows of generation, species number and size. A long run keeps evenly spaced generations."""
-    archive: Floats
-    """(m, k): the behaviours remembered when selecting for novelty, oldest first."""
+    census: Array  # rows of generation, species number and size; a long run skips generations
+    archive: Floats  # (m, k): the behaviours remembered when selecting for novelty, oldest first

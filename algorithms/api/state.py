@@ -10,8 +10,7 @@ from algorithms.serialiser import SHARED, Freezer, Thawer
 
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
-State = dict[str, Any]
-"""A dict whose values are JSON values, arrays of numbers, or further states."""
+State = dict[str, Any]  # a dict whose values are JSON values, arrays of numbers, or further states
 
 
 class Stateful:

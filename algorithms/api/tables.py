@@ -11,8 +11,7 @@ from algorithms.api.base import Insight
 from algorithms.api.learning import Policy
 from algorithms.api.state import Array, Floats
 
-ROUNDING = 1e-12
-"""Values that differ by less than this share of their size are tied."""
+ROUNDING = 1e-12  # values that differ by less than this share of their size are tied
 
 
 def tied_best(values: Floats, axis: int = -1) -> Array:
@@ -75,11 +74,9 @@ class Plan(QTable):
 
     worth: Floats
     policy: Array
-    doing: str
-    """What the latest sweep did, in words."""
+    doing: str  # what the latest sweep did, in words
     converged: bool
-    correction: float
-    """The most that the final check against the exact solution changed a value."""
+    correction: float  # the most that the final check against the exact solution changed a value
 
     def state_values(self) -> Floats:
         return self.worth

@@ -9,8 +9,7 @@ import numpy as np
 
 from algorithms.api import Floats
 
-MARGIN = 0.05
-"""Folding does not change a number that is at least this far inside the range."""
+MARGIN = 0.05  # folding does not change a number that is at least this far inside the range
 
 
 def fold(points: Floats) -> Floats:

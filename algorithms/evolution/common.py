@@ -8,12 +8,9 @@ from algorithms.api import Encoding, Floats, SearchSpace, Stateful, setting
 from algorithms.api.populations import Lineage, Origin
 from algorithms.evolution.operators import Vectors
 
-MAX_POPULATION = 10_000
-
 
 def population_setting(default: int, help: str) -> int:
-    """Declare `population`."""
-    return setting(default, "Population", help, low=2, high=MAX_POPULATION, log=True)
+    return setting(default, "Population", help, low=2, high=10_000, log=True)
 
 
 def start_setting() -> str:

@@ -20,8 +20,7 @@ class EliteGrid(Stateful):
         self.capacity = min(MAX_ELITES, MAX_STORED_GENES // genes)
         self._genomes, self._behaviour = np.empty((0, genes)), np.empty((0, behaviours))
         self._fitness = np.empty(0)
-        self._rows: dict[bytes, int] = {}
-        """Each filled cell's row in the arrays."""
+        self._rows: dict[bytes, int] = {}  # each filled cell's row in the arrays
 
     def __len__(self) -> int:
         return len(self._rows)

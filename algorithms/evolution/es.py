@@ -15,8 +15,7 @@ from algorithms.api.settings import Settings, log_setting
 from algorithms.evolution import common
 from algorithms.evolution.operators import by_rank
 
-BETA_1, BETA_2 = 0.9, 0.999
-"""The shares of `momentum` and of `power` that Adam keeps at each step."""
+BETA_1, BETA_2 = 0.9, 0.999  # the shares of `momentum` and of `power` that Adam keeps at each step
 
 
 class EsSettings(Settings):
@@ -121,11 +120,9 @@ class EvolutionStrategy(Optimiser[EsSettings]):
     def insight(self) -> Distribution:
         sigma = self.settings.sigma
         circle = np.eye(min(2, self.space.genes))
+        generation = self.space, self.samples, self.fitness, self.weights
         return Distribution(
-            self.space,
-            self.samples,
-            self.fitness,
-            self.weights,
+            *generation,
             mean=self.drawn_from,
             next_mean=self.mean,
             spread=np.full(self.space.genes, sigma),

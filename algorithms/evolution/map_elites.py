@@ -126,6 +126,10 @@ class MapElites(Optimiser[MapElitesSettings]):
 
     # The rest serves the window.
 
+    GENERATION_STATE = ("population", "children", "fitness", "improved", "lineage")
+    STATE = ("rng", "elites", *GENERATION_STATE, "designs", "floor")
+    COMMANDS = ("adopt",)
+
     def record_lineage(self, picked: Array, genomes: Floats, moved: Floats) -> None:
         """Note where each child came from. A second parent of -1 means that there is none."""
         count = len(moved)
@@ -164,42 +168,20 @@ class MapElites(Optimiser[MapElitesSettings]):
         fitness = self.elites.fitness
         if not len(fitness) or fitness.min() >= 0 or fitness.min() > self.floor:
             return
-        chosen = self.floor != 0 and self.floor == self.space.fitness_floor
-        if not chosen or np.median(fitness) <= self.floor:
+        is_worlds_own = self.floor != 0 and self.floor == self.space.fitness_floor
+        if not is_worlds_own or np.median(fitness) <= self.floor:
             self.floor = round_number_below(float(fitness.min()))
-
-    COMMANDS = ("adopt",)
-    STATE = (
-        "rng",
-        "elites",
-        "population",
-        "children",
-        "fitness",
-        "improved",
-        "lineage",
-        "designs",
-        "floor",
-    )
 
     def readings(self) -> dict[str, float]:
         return {"qd_score": self.qd_score, "elites": len(self.elites)}
 
     def insight(self) -> EliteMap:
         grid, space = self.elites, replace(self.space, fitness_floor=self.floor)
-        return EliteMap(
-            space,
-            self.population,
-            self.fitness,
-            self.lineage,
-            grid.bins,
-            grid.cells(grid.behaviour).astype(int),
-            grid.genomes.copy(),
-            grid.fitness.copy(),
-            grid.behaviour.copy(),
-            self.improved,
-            grid.coverage,
-            self.qd_score,
-        )
+        generation = space, self.population, self.fitness, self.lineage
+        cells = grid.cells(grid.behaviour).astype(int)
+        elites = cells, grid.genomes.copy(), grid.fitness.copy(), grid.behaviour.copy()
+        progress = self.improved, grid.coverage, self.qd_score
+        return EliteMap(*generation, grid.bins, *elites, *progress)
 
 
 def round_number_below(negative: float) -> float:

@@ -14,15 +14,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from algorithms.api import Array, Evaluate, Optimiser, Scores, SearchSpace
-from algorithms.api.settings import (
-    InputError,
-    Settings,
-    fraction_setting,
-    live_setting,
-    log_setting,
-    setting,
-)
+from algorithms.api import Array, Evaluate, InputError, Optimiser, Scores, SearchSpace
+from algorithms.api.settings import Settings, fraction_setting, live_setting, log_setting, setting
 from algorithms.api.species import Speciation, Species
 from algorithms.evolution.behaviour_archive import BehaviourArchive
 from algorithms.evolution.neat_genes import LineUp, Markings, add_link, add_node
@@ -30,11 +23,10 @@ from algorithms.networks.graphs import ENABLED, MARKING, WEIGHT, graph_diagram, 
 
 MAX_LINKS = 150
 MAX_WEIGHT = 8.0
-PARENTS = 0.2
-"""The share of each species that breeds."""
-NEIGHBOURS, ADMITTED, ARCHIVE_LIMIT = 15, 4, 5000
-"""For novelty: the neighbours compared, the behaviours archived a generation, and the most kept."""
-CENSUS_ROWS = 4000
+PARENTS = 0.2  # the share of each species that breeds
+NEIGHBOURS = 15  # novelty is the mean distance to this many nearest behaviours
+ADMITTED, ARCHIVE_LIMIT = 4, 5000  # behaviours archived in each generation, and the most kept
+CENSUS_ROWS = 4000  # past this, the table of the species' sizes is thinned
 
 
 class NeatSettings(Settings):

@@ -14,10 +14,8 @@ import numpy as np
 from algorithms.api import Array, Floats
 from algorithms.networks.graphs import ENABLED, MARKING, SOURCE, TARGET, WEIGHT
 
-WEIGHT_IMPORTANCE = 0.4
-"""In the distance between networks, a mean weight gap of 1 counts as this many unshared links."""
-STAYS_OFF = 0.75
-"""The chance that a link is off in a child, if it is off in just one parent."""
+WEIGHT_IMPORTANCE = 0.4  # in a distance, a mean weight gap of 1 counts as this many unshared links
+STAYS_OFF = 0.75  # the chance that a link is off in a child, if it is off in just one parent
 
 
 class Markings:

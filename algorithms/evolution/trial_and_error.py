@@ -13,12 +13,11 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.api import Array, Evaluate, Floats, Optimiser, Scores, SearchSpace
+from algorithms.api import Array, Evaluate, Floats, InputError, Optimiser, Scores, SearchSpace
 from algorithms.api.repertoire import Predictions, RepertoireSpace
-from algorithms.api.settings import InputError, Settings, live_setting, setting
+from algorithms.api.settings import Settings, live_setting, setting
 
-NOISE = 0.001
-"""The variance allowed for in a result, on a scale where the map's best is 1."""
+NOISE = 0.001  # the variance allowed for in a result, on a scale where the map's best is 1
 
 prediction_setting = partial(live_setting, only_if={"strategy": ("bayesian",)})
 

@@ -80,9 +80,8 @@ class ActionValueMethod(BanditAlgorithm[S]):
         return best_chances(self.estimates.q)
 
     def describe_first_run(self, chances: Floats, bonuses: Floats | None = None) -> ArmEstimates:
-        return ArmEstimates(
-            self.estimates.q[0].copy(), self.estimates.pulls[0].copy(), chances, bonuses
-        )
+        q, pulls = self.estimates.q[0], self.estimates.pulls[0]
+        return ArmEstimates(q.copy(), pulls.copy(), chances, bonuses)
 
 
 def best_arms(scores: Floats, rng: np.random.Generator) -> Array:

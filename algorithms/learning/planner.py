@@ -5,15 +5,13 @@ from typing import ClassVar, TypeVar
 
 import numpy as np
 
-from algorithms.api.base import Algorithm
+from algorithms.api import Algorithm, Array, Floats
 from algorithms.api.settings import Settings, fraction_setting, log_setting
-from algorithms.api.state import Array, Floats
 from algorithms.api.tables import Plan
 from algorithms.mdp.model import Model
 from algorithms.mdp.optimum import optimum
 
-PATIENCE = 1000
-"""Sweeping stops after this many sweeps plus one for each state, even if values still change."""
+PATIENCE = 1000  # the most sweeps allowed are this many, plus one for each state
 
 
 class PlannerSettings(Settings):
@@ -78,15 +76,8 @@ class Planner(Algorithm[P], ABC):
 
     # The rest serves the window.
 
-    STATE: ClassVar[tuple[str, ...]] = (
-        "values",
-        "q",
-        "policy",
-        "change",
-        "converged",
-        "sweeps",
-        "correction",
-    )
+    TABLES = ("values", "q", "policy")
+    STATE: ClassVar[tuple[str, ...]] = (*TABLES, "change", "converged", "sweeps", "correction")
 
     @abstractmethod
     def describe_sweep(self) -> str:

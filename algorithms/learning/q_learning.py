@@ -12,15 +12,8 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from algorithms.api import Learner, Policy, Spaces, Update
-from algorithms.api.settings import (
-    InputError,
-    Settings,
-    fraction_setting,
-    live_setting,
-    log_setting,
-    setting,
-)
+from algorithms.api import InputError, Learner, Policy, Spaces, Update
+from algorithms.api.settings import Settings, fraction_setting, live_setting, log_setting, setting
 from algorithms.api.tables import Greedy, QTable
 from algorithms.learning.trail import Trail
 

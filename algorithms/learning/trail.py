@@ -14,10 +14,8 @@ import numpy as np
 from algorithms.api import State, Stateful
 from algorithms.mdp.free_loops import END, Transition, ways_out
 
-LOST = -2
-"""Stands for the next state of a step that costs something, or ends the episode with no prize."""
-TIED = 1e-3
-"""Learned values that differ by less than this share of their size are equally good."""
+LOST = -2  # the next state of a step that costs something, or ends the episode with no prize
+TIED = 1e-3  # learned values that differ by less than this share of their size are equally good
 
 
 class Trail(Stateful):
@@ -28,8 +26,7 @@ class Trail(Stateful):
         self.ways: dict[int, int] | None = None  # the result of `steer`, kept for one episode
 
     def begin(self) -> None:
-        """Start an episode."""
-        self.ways = None
+        self.ways = None  # each episode works out the ways afresh
 
     def note(self, state: int, action: int, reward: float, next_state: int, ended: bool) -> None:
         """Count one step. Counting starts at the first free step, since a loop needs one."""

@@ -12,10 +12,8 @@ import numpy as np
 
 from algorithms.api.state import Array, Floats
 
-MAX_DENSE = 256
-"""Up to this many states, a dense matrix is quicker than importing SciPy for a sparse one."""
-MAX_FLOAT_STEPS = 1e12
-"""If episodes last more steps than this, floats cannot even come near their values."""
+MAX_DENSE = 256  # up to this many states, a dense matrix is quicker than importing SciPy
+MAX_FLOAT_STEPS = 1e12  # if episodes last longer, floats cannot even come near their values
 
 
 def float_solver(weight: Floats, next_state: Array) -> Callable[[Floats], Floats]:
@@ -49,9 +47,8 @@ def decimals(numbers: Floats) -> Array:
 
 def solve_in_decimals(weight: Array, next_state: Array, reward: Array, error: Decimal) -> Array:
     """The values, to within `error`. The weights, rewards and values are all `Decimal`s."""
-    if len(reward) <= MAX_DENSE:
-        return _eliminate(weight, next_state, reward)
-    solve_roughly = _rough_solver(weight.astype(float), next_state)
+    is_large = len(reward) > MAX_DENSE
+    solve_roughly = _rough_solver(weight.astype(float), next_state) if is_large else None
     if solve_roughly is None:
         return _eliminate(weight, next_state, reward)
     # Iterative refinement: find how far the equations are from holding, solve for that in floats,

@@ -14,8 +14,7 @@ import numpy as np
 
 from algorithms.api.state import Array, Floats
 
-END = -1
-"""The next state of a `Transition` that ends the episode."""
+END = -1  # the next state of a `Transition` that ends the episode
 
 
 class FreeLoops:

@@ -14,16 +14,11 @@ from algorithms.mdp.equations import float_solver
 from algorithms.mdp.long_horizon import solve_long_horizon
 from algorithms.mdp.model import Model
 
-ROUNDING = 1e-13
-"""Two values tie if they differ by less than this share of the rewards that were summed in them."""
-MAX_FLOAT_GAMMA = 1 - 1e-4
-"""With a larger γ, gains too small for a float to show can add up to one that matters."""
-ALMOST_ONE = 1 - 1e-6
-"""A discount near 1 under which floats can still tell a short route from a longer one."""
-SWEEPS_BETWEEN_SOLVES = 40
-"""Sweeps of value iteration are cheap, and spread an improvement so that fewer solves follow."""
-OTHER_END_REWARD = 1e-3
-"""When ties are broken, a goal pays 1, and any other end of the episode pays this."""
+ROUNDING = 1e-13  # values tie if they differ by less than this share of the rewards summed in them
+MAX_FLOAT_GAMMA = 1 - 1e-4  # with a larger γ, gains too small for a float can add up and matter
+ALMOST_ONE = 1 - 1e-6  # with this discount, floats can still tell a short route from a longer one
+SWEEPS_BETWEEN_SOLVES = 40  # sweeps are cheap, and spread an improvement, so fewer solves follow
+OTHER_END_REWARD = 1e-3  # when ties are broken, a goal pays 1, and any other ending pays this
 
 
 class Optimum(NamedTuple):

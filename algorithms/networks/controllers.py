@@ -14,9 +14,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.api import Array, Floats, SearchSpace
 from algorithms.api.diagram import Diagram
-from algorithms.api.evolution import SearchSpace
-from algorithms.api.state import Array, Floats
 from algorithms.networks.graphs import Graphs, graph_diagram
 from algorithms.networks.layers import count_weights, split_layers
 
@@ -27,13 +26,10 @@ Think = Callable[[Array], Floats]
 class Brain:
     """A network with fixed layers. Its genome is its weights and biases."""
 
-    inputs: tuple[str, ...]
-    """The name of each input. Every neuron has a bias as well, which is not listed."""
-    hidden: tuple[int, ...]
-    """How many neurons each hidden layer has."""
+    inputs: tuple[str, ...]  # the name of each input, not counting the bias that every neuron has
+    hidden: tuple[int, ...]  # how many neurons each hidden layer has
     outputs: tuple[str, ...]
-    weight_limit: float = 3.0
-    """A gene of 0 gives a weight of minus this, and a gene of 1 gives plus this."""
+    weight_limit: float = 3.0  # genes from 0 to 1 give weights from minus this to plus this
 
     @property
     def space(self) -> SearchSpace:

@@ -47,12 +47,12 @@ class Graphs:
         depth[is_output] = depth[~is_output].max(initial=0) + 1
         order = np.argsort(depth, kind="stable")
         place = np.argsort(order)
-        self.names, self.depth = names[order], depth[order]
+        self.names = names[order]
         self.values = np.ones(len(keys))
         self._senses = self.values[: count * (inputs + 1)].reshape(count, inputs + 1)[:, :inputs]
         self._motors = self.values[len(keys) - count * outputs :].reshape(count, outputs)
         self._levels = []
-        starts = np.searchsorted(self.depth, np.arange(1, depth.max(initial=0) + 2))
+        starts = np.searchsorted(depth[order], np.arange(1, depth.max(initial=0) + 2))
         for level, (start, stop) in enumerate(pairwise(starts), 1):
             into = depth[targets] == level
             wiring = place[sources[into]], place[targets[into]] - start, links[into, WEIGHT]
@@ -100,7 +100,5 @@ def graph_diagram(
         activations = np.zeros((len(seen), len(names)))
         for name in np.unique(copies.names):
             activations[:, np.searchsorted(names, name)] = copies.values[copies.names == name]
-    enabled = genome[:, ENABLED] > 0
-    return Diagram(
-        columns, links, genome[:, WEIGHT], (*inputs, "bias"), outputs, activations, enabled
-    )
+    weights, enabled = genome[:, WEIGHT], genome[:, ENABLED] > 0
+    return Diagram(columns, links, weights, (*inputs, "bias"), outputs, activations, enabled)

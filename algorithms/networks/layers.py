@@ -39,8 +39,7 @@ class Activation(NamedTuple):
     """What a hidden neuron does with the weighted sum of its inputs."""
 
     function: Callable[[Array], Array]
-    slope: Callable[[Array], Array]
-    """The derivative of the function, worked out from the neuron's output."""
+    slope: Callable[[Array], Array]  # the function's derivative, given the neuron's output
 
 
 def relu(summed: Array) -> Array:
@@ -85,7 +84,6 @@ class Network(Stateful):
         return activity
 
     def __call__(self, inputs: Array) -> Array:
-        """The network's outputs."""
         return self.forward(inputs)[-1]
 
     def with_weights(self, weights: Array) -> "Network":
@@ -93,10 +91,7 @@ class Network(Stateful):
         return Network(self.sizes, self.activation, weights.copy())
 
     def restore(self, state: State) -> None:
-        weights = self.weights
-        super().restore(state)
-        weights[:] = self.weights  # the layers are views into the original array, so refill it
-        self.weights = weights
+        self.weights[:] = state["weights"]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the flat weights, so that the copy's layers are views into them again."""

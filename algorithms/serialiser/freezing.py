@@ -23,8 +23,7 @@ from algorithms.serialiser.kinds import (
 PLAIN = {NoneType, bool, int, float, str}
 NUMBERS = {bool, int, float}
 IMMUTABLE = (tuple, frozenset, bytes, np.generic, *RECIPES)  # these are copied, never shared
-NESTING = 12
-"""A value nested more deeply moves to the shared list, so long chains need no deep recursion."""
+NESTING = 12  # a deeper value moves to the shared list, so long chains need no deep recursion
 MAX_NESTING = 60  # for tuples within tuples, which cannot move to the shared list
 MAX_PLAIN_KEYS = 1000
 
@@ -87,7 +86,6 @@ class Freezer:
         return self.share(value) if depth > NESTING else self.describe(value, depth + 1)
 
     def name_of(self, value: Any) -> str | None:
-        """The name that stands for a value, if any."""
         return self.names.name_of(value)
 
     def class_name(self, kind: type) -> str:

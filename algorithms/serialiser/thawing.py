@@ -35,7 +35,6 @@ class Thawer:
         return values
 
     def value(self, saved: Any) -> Any:
-        """Thaw one value."""
         kind = _kind_of(saved)
         if kind == "plain":
             return saved
