@@ -1,7 +1,7 @@
 """The Gaussian of ES or CMA-ES: close up in its first two genes, and as a bar for every gene."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.populations import Distribution
@@ -41,8 +41,7 @@ class DistributionView(AlgorithmView[Distribution]):
         plane.ring(insight.next_outline, "text")
         plane.arrow(insight.mean, insight.next_mean, "champion")
 
-        beside = QRectF(area)
-        beside.setLeft(box.right() + look.px(12))
+        beside = QRectF(QPointF(box.right() + look.px(12), area.top()), area.bottomRight())
         key(painter, beside, KEY)
         beside.setTop(beside.top() + len(KEY) * (paint.text_height("small") + look.px(5)))
         if insight.space.genes > 2 and beside.height() > look.px(44):

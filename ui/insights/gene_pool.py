@@ -14,8 +14,7 @@ from ui.kit.notes import draw_note
 from ui.kit.plane import named, segments, some
 from ui.kit.theme import look
 
-MOST_DOTS = 1500
-"""With more values than this, the columns are shaded instead of dotted."""
+MOST_DOTS = 1500  # with more values than this, the columns are shaded instead of dotted
 SHADES = 32
 
 

@@ -36,8 +36,7 @@ class NoveltyArchiveView(AlgorithmView[NoveltyArchive]):
         entries = [entry for entry in KEY if len(ringed) or entry[0] != "ring"]
         key(painter, area.adjusted(area.width() - room + look.px(12), 0, 0, 0), entries)
         paint.panel(painter, box, radius=4)
-        inset = look.px(6)
-        plane = Plane(painter, box.adjusted(inset, inset, -inset, -inset))
+        plane = Plane(painter, paint.inset(box, look.px(6)))
         scored = insight.behaviour[np.isfinite(insight.merit)]
         plane.specks(insight.archive, "rival", 2.5, 0.55)
         plane.dots(scored[some(len(scored), 500)], "crowd", 5, 0.8)

@@ -1,6 +1,5 @@
 """DQN's network at work: a state goes in, and a value for each action comes out."""
 
-from functools import partial
 from itertools import pairwise
 from typing import Protocol, runtime_checkable
 
@@ -14,10 +13,10 @@ from algorithms.api.q_network import QNetwork
 from ui.insights.base import InsightView
 from ui.kit import paint
 from ui.kit.network import paint_network
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
-SHOWN = 6
-"""How many neurons of each hidden layer are drawn."""
+SHOWN = 6  # how many neurons of each hidden layer are drawn
 
 
 @runtime_checkable
@@ -43,13 +42,12 @@ class QNetworkView(InsightView):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         insight = self.insight
-        write = partial(paint.text, painter, role="small")
-        step = self.run.shown.last_step if self.run.shown else None
-        if step:
+        if self.run.shown and (step := self.run.shown.last_step):
             state = step.state
             old, target, new = map(_format_value, step.update)
             words = f"Q {old} → {new}, target {target}"
-            line = write(area.left(), area.bottom(), words, anchor=(0, 1), room=area.width())
+            x, y = area.left(), area.bottom()
+            line = draw_note(painter, x, y, words, "bottom left", "text", room=area.width())
             area = area.adjusted(0, 0, 0, -line.height())
         elif isinstance(self.run.replay, ReplayWithFeatures):
             state = self.run.replay.features_at(self.run.time)
@@ -70,8 +68,8 @@ class QNetworkView(InsightView):
             y = area.top() + (action + 0.5) * row_height
             best = value == max(values)
             colour = "text" if best else "muted"
-            write(x, y, names[action], colour=colour, bold=best, anchor=(0, 1), room=room)
-            write(x, y, _format_value(value), colour=colour, bold=best, anchor=(0, 0), room=room)
+            draw_note(painter, x, y, names[action], "bottom left", colour, bold=best, room=room)
+            draw_note(painter, x, y, _format_value(value), "top left", colour, bold=best, room=room)
 
 
 def _format_value(value: float) -> str:

@@ -34,13 +34,11 @@ class TableLayout:
 
     left: float
     top: float
-    across: int
-    """The number of states in a band."""
+    across: int  # the number of states in a band
     width: float
     height: float
     header: float
-    pitch: float
-    """The distance from the top of one band to the top of the next."""
+    pitch: float  # the distance from the top of one band to the top of the next
 
 
 class QTableView(PointedView):
@@ -131,8 +129,7 @@ def _draw_headings(
         for column in range(0, len(states), math.ceil((widest + look.px(10)) / layout.width)):
             x = max(box.left() + (column + 0.5) * layout.width, box.left() + widest / 2)
             if x + widest / 2 <= box.right():
-                words = str(states[column] + 1)
-                draw_note(painter, x, box.top(), words, "bottom")
+                draw_note(painter, x, box.top(), str(states[column] + 1), "bottom")
 
 
 def _draw_values(

@@ -5,18 +5,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.q_network import QNetwork
-from ui.insights.base import InsightView
+from ui.insights.base import AlgorithmView
 from ui.kit import paint
+from ui.kit.notes import draw_note
+from ui.kit.plane import Plane
 from ui.kit.theme import look
 
 
-class ReplayMemoryView(InsightView):
+class ReplayMemoryView(AlgorithmView[QNetwork]):
     title = "Memory"
-
-    @property
-    def insight(self) -> QNetwork:
-        assert isinstance(self.latest.insight, QNetwork)
-        return self.latest.insight
 
     def caption(self) -> str:
         return f"{self.insight.remembered:,} steps" if self.insight.replay else "replay is off"
@@ -29,7 +26,7 @@ class ReplayMemoryView(InsightView):
         line = paint.text_height("small")
         panel = area.adjusted(0, line + look.px(4), 0, 0)
         paint.panel(painter, panel)
-        plot = panel.adjusted(look.px(6), look.px(6), -look.px(6), -look.px(6))
+        plot = paint.inset(panel, look.px(6))
 
         # Each state is a dot, placed by its last two features. The legend runs along the top.
         shown = [max(0, insight.spaces.features - 2), insight.spaces.features - 1]
@@ -40,16 +37,12 @@ class ReplayMemoryView(InsightView):
             (insight.sample, "crowd", 2.5, 0.35, "remembered" if insight.replay else "forgotten"),
             (insight.batch, "champion", 5.5, 1.0, f"latest batch of {len(insight.batch)}"),
         ):
-            across, up = ((states[:, shown] - low) / span).T
-            xs, ys = plot.left() + across * plot.width(), plot.bottom() - up * plot.height()
-            paint.dots(painter, xs, ys, colour, size, alpha)
+            Plane(painter, plot).dots((states[:, shown] - low) / span, colour, size, alpha)
             paint.mark(painter, QPointF(x + look.px(4), y), "dot", colour, look.px(size + 1))
-            x = paint.text(painter, x + look.px(12), y, label, "small", colour).right()
-            x += look.px(12)
+            x = draw_note(painter, x + look.px(12), y, label, "left", colour).right() + look.px(12)
         x_name, y_name = (insight.feature_names[feature] for feature in shown)
-        right, bottom = plot.right(), plot.bottom()
-        paint.text(painter, right, bottom, f"{x_name} →", "small", "muted", anchor=(1, 1))
-        paint.text(painter, plot.left(), plot.top(), f"↑ {y_name}", "small", "muted", anchor=(0, 0))
+        draw_note(painter, plot.right(), plot.bottom(), f"{x_name} →", "bottom right")
+        draw_note(painter, plot.left(), plot.top(), f"↑ {y_name}", "top left")
 
 
 VIEW = ReplayMemoryView

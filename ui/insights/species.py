@@ -12,10 +12,8 @@ from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 OKABE_ITO = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
-MOST_BANDS = 50
-"""Past this many species, the smallest extinct ones are left grey."""
-MOST_GENERATIONS = 60
-"""Of a longer run, only this many evenly spaced generations are drawn."""
+MOST_BANDS = 50  # past this many species, the smallest extinct ones are left grey
+MOST_GENERATIONS = 60  # of a longer run, only this many evenly spaced generations are drawn
 
 
 def species_colour(number: int) -> QColor:

@@ -35,7 +35,7 @@ class Topologies(AlgorithmView[Speciation]):
             left, top = area.left() + column * width, area.top() + row * height
             box = QRectF(left, top, width - gap, height - gap)
             paint.panel(painter, box, radius=6)
-            box.adjust(gap, gap / 2, -gap, -gap / 2)
+            box = paint.inset(box, gap, gap / 2)
             y = box.top() + line / 2
             swatch = QRectF(box.left(), y - line * 0.3, line * 0.6, line * 0.6)
             paint.panel(painter, swatch, species_colour(species.number), radius=2)

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ui.kit import paint
@@ -37,7 +37,7 @@ def draw(
     else:  # too small for both
         labels = [(str(number), 46, "small")]
     for words, up, role in labels:
-        paint.text(painter, x, y - up * scale, words, role, INK, bold=True, anchor=(0.5, 0.5))
+        paint.centred_text(painter, QPointF(x, y - up * scale), words, role, INK, bold=True)
 
 
 def largest_role(widest: str, width: float, height: float) -> Role | None:

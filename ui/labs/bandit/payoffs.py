@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from app.text.numbers import decimals
@@ -15,8 +15,7 @@ from ui.kit.axes import Axes, numbered
 from ui.kit.motion import ease
 from ui.kit.theme import look
 
-DOTS = 40
-"""The most payoffs drawn for one arm."""
+DOTS = 40  # the most payoffs drawn for one arm
 
 
 def draw_axis(painter: QPainter, box: QRectF, bandit: BanditMoment) -> None:
@@ -99,8 +98,7 @@ def _draw_truth(painter: QPainter, axes: Axes, bandit: BanditMoment, arm: int) -
         spread = np.linspace(-3, 3, 31)
         across = 0.8 * half * np.exp(-(spread**2) / 2)
         y = _height(axes, mean + bandit.settings["noise"] * spread)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(shade)
+        paint.fill_with(painter, shade)
         painter.drawPolygon(paint.polygon(np.r_[x + across, x - across[::-1]], np.r_[y, y[::-1]]))
     _draw_level(painter, axes, mean, true=True, above=mean > bandit.choice.estimates[arm])
     if mean == bandit.means.max():
@@ -112,22 +110,20 @@ def _draw_estimate(
     painter: QPainter, axes: Axes, bandit: BanditMoment, arm: int, spin: float
 ) -> None:
     """Draw the arm's latest payoffs, its estimate, and UCB's bonus if there is one."""
-    column = axes.box
-    choice, last, middle = bandit.choice, bandit.last, column.center().x()
+    column, choice, middle = axes.box, bandit.choice, axes.box.center().x()
+    last = bandit.last if bandit.last and bandit.last.arm == arm else None
     paid = bandit.recent_rewards[bandit.recent_arms == arm][-DOTS:]
     ordinal = choice.pulls[arm] - np.arange(len(paid))[::-1]
     x = middle + (((ordinal * 0.618 + 0.882) % 1) - 0.5) * _half_width(column) * 0.8
-    estimate, newest = choice.estimates[arm], last is not None and last.arm == arm
-    settled = len(paid) - 1 if newest else len(paid)
+    settled = len(paid) - 1 if last else len(paid)
     paint.dots(painter, x[:settled], _height(axes, paid[:settled]), "muted", 5, 0.5)
-    if last and newest:
-        estimate = last.old + ease(spin) * (last.new - last.old)
+    estimate = last.old + ease(spin) * (last.new - last.old) if last else choice.estimates[arm]
     if choice.bonuses is not None and choice.pulls[arm]:
         top = QPointF(middle, _height(axes, estimate + choice.bonuses[arm]))
         paint.arrow(painter, QPointF(middle, _height(axes, estimate)), top, "good")
     above = not bandit.settings["revealed"] or choice.estimates[arm] >= bandit.means[arm]
     _draw_level(painter, axes, estimate, true=False, above=above)
-    if last and newest:  # the coin flies up from the machine
+    if last:  # the coin flies up from the machine
         y = column.bottom() + ease(spin) * (_height(axes, last.reward) - column.bottom())
         painter.setPen(look.pen("text", 1.5))
         painter.setBrush(look.colour("#f0c64a"))

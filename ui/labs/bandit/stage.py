@@ -13,8 +13,7 @@ from ui.kit import paint
 from ui.kit.notes import draw_note
 from ui.kit.theme import look
 from ui.labs.bandit import machine, payoffs, sums, testbed
-from ui.labs.buttons import ButtonStage
-from ui.labs.stage import Key
+from ui.labs.stage import ButtonStage, Key
 from ui.run.handle import RunHandle
 
 ARM_KEYS = "1234567890"
@@ -51,8 +50,7 @@ class BanditStage(ButtonStage[Replay]):
         return min(1.0, self.run.age / SPIN_SECONDS) if playing else 1.0
 
     def _spin_of(self, arm: int) -> float | None:
-        last = self.bandit.last
-        return self.spin() if last and last.arm == arm else None
+        return self.spin() if self.bandit.last and self.bandit.last.arm == arm else None
 
     def headline(self) -> list[tuple[str, str]]:
         bandit, row = self.bandit, self.latest.row
@@ -92,8 +90,7 @@ class BanditStage(ButtonStage[Replay]):
         floor = free.bottom() - lines * paint.text_height("small") - look.px(2)
         plot = QRectF(free.left(), free.top(), free.width(), floor - height - free.top())
         plot.adjust(0, look.px(4), 0, -look.px(6))
-        bandit = self.bandit
-        payoffs.draw_axis(painter, plot, bandit)
+        payoffs.draw_axis(painter, plot, self.bandit)
         for arm in range(self.arms):
             box = QRectF(free.left() + arm * column, free.top(), column, free.height())
             hovered = self.add_move_target(f"Arm {arm + 1}", box, arm)
@@ -104,8 +101,8 @@ class BanditStage(ButtonStage[Replay]):
             if spin is not None and spin < 1:
                 draw(painter)
             else:
-                key = payoffs.appearance(bandit, arm), spin, hovered, self._captions(arm, column)
-                self.cached[f"arm {arm}"].show(painter, box, (key, floor), draw)
+                key = payoffs.appearance(self.bandit, arm), self._captions(arm, column)
+                self.cached[f"arm {arm}"].show(painter, box, (key, spin, hovered, floor), draw)
 
     def _shows_regrets(self, column: float) -> bool:
         """Whether to write each arm's share of the regret under it."""
@@ -135,8 +132,7 @@ class BanditStage(ButtonStage[Replay]):
         payoffs.draw_column(painter, column, bandit, arm, self.spin())
         machine.draw(painter, box, arm + 1, reel, self._spin_of(arm), hovered)
         x, y, room = box.center().x(), box.bottom() + look.px(2), box.width()
-        captions = self._captions(arm, room)
-        for words, colour in zip(captions, ("muted", "champion"), strict=False):
+        for words, colour in zip(self._captions(arm, room), ("muted", "champion"), strict=False):
             y = draw_note(painter, x, y, words, "top", colour, room=room).bottom()
 
     def _draw_footer(self, painter: QPainter, free: QRectF) -> float:

@@ -12,8 +12,7 @@ from ui.labs.bandit.machine import largest_role
 def working(pull: Pull, pulls: int) -> list[tuple[str, str]]:
     """The update as pieces of text, each with its colour."""
     places = 3 if 0 < pull.rate < 0.02 else 2  # or the estimate would seem not to move
-    exact = pull.rate == 1 / pulls
-    rate = f"1/{pulls}" if exact else paint.number(pull.rate, digits=10)
+    rate = f"1/{pulls}" if pull.rate == 1 / pulls else paint.number(pull.rate, digits=10)
     found = adding_up(
         lambda old, reward: old + pull.rate * (reward - old),
         (pull.old, pull.reward),
@@ -35,8 +34,7 @@ def draw(painter: QPainter, pieces: list[tuple[str, str]], box: QRectF, align: f
     role = largest_role(whole, box.width(), box.height())
     if role is None:
         return False
-    spare = box.width() - paint.text_width(whole, role, bold=True)
-    x = box.left() + align * spare
+    x = box.left() + align * (box.width() - paint.text_width(whole, role, bold=True))
     for words, colour in pieces:
         x = paint.text(painter, x, box.center().y(), words, role, colour, bold=True).right()
     return True

@@ -1,7 +1,5 @@
 """The six-dimensional map of gaits, drawn as grids within grids."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
@@ -41,38 +39,50 @@ def badge_places(centres: Floats, reach: float, size: float, within: QRectF) -> 
 
 
 def _distances(these: Floats, those: Floats) -> Floats:
-    found: Floats = np.linalg.norm(these[:, None] - those, axis=2)
-    return found
+    return np.asarray(np.linalg.norm(these[:, None] - those, axis=2))
 
 
-@dataclass
 class GaitMap:
     """Gaits and the metres expected of them, before and after the newest trial."""
 
-    behaviour: Floats
-    before: Floats
-    after: Floats
-    tried: Array
-    top: float
-    """The metres that get the brightest colour."""
-    square: QRectF = field(default_factory=QRectF)
-    """Where the map was last painted."""
-    _bins: int = 0
-    _images: tuple[QImage, ...] = ()
-
-    @classmethod
-    def of(cls, insight: Insight) -> "GaitMap":
-        """Make the map from the insight of trial and error, or of MAP-Elites."""
+    def __init__(self, insight: Insight) -> None:
         if isinstance(insight, Predictions):
-            before, after = insight.before, insight.after
-            return cls(insight.behaviour, before, after, insight.tried, insight.best)
-        assert isinstance(insight, EliteMap)
-        metres = insight.elite_fitness
-        top = float(metres.max(initial=1.0))
-        return cls(insight.elite_behaviour, metres, metres, np.empty(0, int), top)
+            self.title, self.behaviour, self.tried = "Predicted", insight.behaviour, insight.tried
+            self.before, self.after = insight.before, insight.after
+            self.top = insight.best  # the metres that get the brightest colour
+        else:
+            assert isinstance(insight, EliteMap)
+            self.title, self.behaviour = "Distance", insight.elite_behaviour
+            self.before = self.after = insight.elite_fitness
+            self.tried, self.top = np.empty(0, int), float(self.after.max(initial=1.0))
+        self.square = QRectF()  # where the map was last painted
+        self._bins = 0
 
-    def paint(self, painter: QPainter, square: QRectF, learned: float) -> None:
-        """Paint the map. As `learned` goes from 0 to 1, it fades from `before` to `after`."""
+    def draw(self, card: QRectF, learned: float, painter: QPainter) -> None:
+        """Paint the map with its title, its colour scale and its axes."""
+        line, pad = paint.text_height("small"), look.px(8)
+        paint.panel(painter, card, "card", radius=10)
+        side = round(card.width() - 2 * pad - line)
+        corner = round(card.left() + pad + line), round(card.top() + pad + 1.4 * line)
+        square = QRectF(*corner, side, side)
+        self._draw_cells(painter, square, learned)
+
+        y, left = card.top() + pad + line / 2, card.left() + pad
+        end = draw_note(painter, square.right(), y, f"{self.top:.1f} m", "right")
+        left = draw_title(painter, left, y, self.title, "left", end.left() - left).right()
+        bar = QRectF(max(left + line + pad, end.left() - look.px(120)), y - line / 4, 0, line / 2)
+        bar.setRight(end.left() - pad / 2)
+        if bar.width() > line:
+            paint.colour_bar(painter, bar)
+            draw_note(painter, bar.left() - pad / 2, y, "0", "right")
+        for turn, leg, y in (0, "Left", line / 2 + 2), (-90, "Right", -line / 2 - 2):
+            wordings = (f"{leg} feet{more} →" for more in (": time on the ground", " down", ""))
+            words = next((w for w in wordings if paint.text_width(w, "small") <= side), leg)
+            with placed(painter, square.left(), square.bottom(), degrees=turn):
+                draw_note(painter, side / 2, y, words, "centre", room=side)
+
+    def _draw_cells(self, painter: QPainter, square: QRectF, learned: float) -> None:
+        """As `learned` goes from 0 to 1, the map fades from `before` to `after`."""
         fitting = (n for n in (5, 4) if square.width() / n**3 >= SMALLEST_CELL * look.scale)
         self.square, bins = square, next(fitting, 3)
         if bins != self._bins:
@@ -108,21 +118,21 @@ class GaitMap:
     def _mark_trials(self, painter: QPainter) -> None:
         """Ring the gaits that were tried, and number as many as fit, starting with the newest."""
         tried, line = self.tried.tolist(), paint.text_height("small")
-        colours = ["text"] * (len(tried) - 1) + ["champion"]
-        sizes = [self.ring(painter, gait, ink) for gait, ink in zip(tried, colours, strict=False)]
         if not tried:
             return
+        colours = ["text"] * (len(tried) - 1) + ["champion"]
+        for gait, colour in zip(tried, colours, strict=True):
+            size = self.ring(painter, gait, colour)
         count = len(tried) if max(12, len(tried)) * line <= self.square.width() else 1
         centres = np.array([self.centre(gait).toTuple() for gait in tried[::-1][:count]])
-        places = badge_places(centres, (sizes[0] + line) / 2, line * 1.05, self.square)
+        places = badge_places(centres, (size + line) / 2, line * 1.05, self.square)
         for age, (x, y) in places.items():
             paint.mark(painter, QPointF(x, y), "dot", colours[-1 - age], line * 1.05)
-            number = str(len(tried) - age)
-            draw_note(painter, x, y, number, "centre", "on_accent", bold=True)
+            draw_note(painter, x, y, str(len(tried) - age), "centre", "on_accent", bold=True)
 
     def gait_at(self, point: QPointF) -> int | None:
         """The most promising gait of the filled cell nearest to a point, if one is near."""
-        if not (self._bins and len(self.after) and self.square.contains(point)):
+        if not (len(self.after) and self.square.contains(point)):
             return None
         cell, offset = self.square.width() / self._bins**3, point - self.square.topLeft()
         away = np.hypot(*((self._cells + 0.5) * cell - (offset.x(), offset.y())).T)
@@ -134,27 +144,3 @@ class GaitMap:
 def card_width(height: float) -> float:
     """The width of the map's card at this height."""
     return height - 1.4 * paint.text_height("small") - look.px(4)
-
-
-def paint_card(painter: QPainter, card: QRectF, gaits: GaitMap, title: str, learned: float) -> None:
-    """Paint the map with its title, its colour scale and its axes."""
-    line, pad = paint.text_height("small"), look.px(8)
-    paint.panel(painter, card, "card", radius=10)
-    side = round(card.width() - 2 * pad - line)
-    corner = round(card.left() + pad + line), round(card.top() + pad + 1.4 * line)
-    square = QRectF(*corner, side, side)
-    gaits.paint(painter, square, learned)
-
-    y, left = card.top() + pad + line / 2, card.left() + pad
-    end = draw_note(painter, square.right(), y, f"{gaits.top:.1f} m", "right")
-    left = draw_title(painter, left, y, title, "left", end.left() - left).right()
-    bar = QRectF(max(left + line + pad, end.left() - look.px(120)), y - line / 4, 0, line / 2)
-    bar.setRight(end.left() - pad / 2)
-    if bar.width() > line:
-        paint.colour_bar(painter, bar)
-        draw_note(painter, bar.left() - pad / 2, y, "0", "right")
-    for turn, leg, y in (0, "Left", line / 2 + 2), (-90, "Right", -line / 2 - 2):
-        wordings = (f"{leg} feet{more} →" for more in (": time on the ground", " down", ""))
-        words = next((w for w in wordings if paint.text_width(w, "small") <= side), leg)
-        with placed(painter, square.left(), square.bottom(), degrees=turn):
-            draw_note(painter, side / 2, y, words, "centre", room=side)

@@ -16,21 +16,20 @@ from sim.records.walker import DAMAGES, LEG_NAMES
 from ui.kit import paint
 from ui.kit.theme import look, mix
 from ui.kit.widgets import show_hand
-from ui.labs.broken_leg.field import BEHIND, ShownWalker, draw_finish
-from ui.labs.broken_leg.gait_map import GaitMap, card_width, paint_card
+from ui.labs.broken_leg.gait_map import GaitMap, card_width
 from ui.labs.broken_leg.status import injuries, shown_results, status_line, trial_over
 from ui.labs.broken_leg.tools import GaitTools, change_legs
-from ui.labs.buttons import ButtonStage
-from ui.labs.stage import Key
-from ui.labs.walker.body import pose_at
+from ui.labs.stage import ButtonStage, Key
+from ui.labs.walker.body import STATURE, ShownWalker, paint_walker
 from ui.labs.walker.camera import Camera, steady_place
 from ui.labs.walker.scenery import CHALK, paint_ruler, paint_scenery, ruler_height
-from ui.labs.walker.wording import metres
+from ui.labs.walker.wording import metres, with_arrow
 from ui.run.handle import RunHandle
 
 VERBS = dict(zip(DAMAGES, ("Mend", "Weaken", "Lock", "Shorten"), strict=True))
-FRONT_TO_BACK = (4, 5, 2, 3, 0, 1)
-"""The legs that the keys 1 to 6 act on."""
+FRONT_TO_BACK = (4, 5, 2, 3, 0, 1)  # the legs that the keys 1 to 6 act on
+BEHIND = 0.36  # the depth at which the champion walks behind the gait on trial
+CHEST = 1.0  # metres from a walker's middle to just clear of its front legs
 
 
 class BrokenLegStage(ButtonStage[Recovery]):
@@ -43,7 +42,7 @@ class BrokenLegStage(ButtonStage[Recovery]):
         self.menu = QMenu(self)
 
     def prepare(self) -> None:
-        self.gait_map = GaitMap.of(self.shown.insight)
+        self.gait_map = GaitMap(self.shown.insight)
         self.cached.clear()
 
     def tools(self) -> QWidget:
@@ -91,16 +90,16 @@ class BrokenLegStage(ButtonStage[Recovery]):
         front = ShownWalker(replay.walk, time, "" if self.run.label else name)
         walkers = [front]
         if compared:
-            walkers.insert(0, ShownWalker(replay.champion, time, "Champion", BEHIND))
+            walkers.insert(0, ShownWalker(replay.champion, time, "Champion", "crowd", BEHIND))
         for walker in walkers:
-            walker.draw(painter, camera)
+            paint_walker(painter, camera, walker)
         for walker in walkers:
-            walker.draw_label(painter, camera, field)
+            draw_label(painter, camera, field, walker)
         if not card.isEmpty():
             self._draw_map(painter, card)
         self._draw_footer(painter, footer)
         if self.pointer and (leg := self.leg_at(self.pointer)) is not None:
-            bones = [camera.point(*joint) for joint in front.pose.legs[leg].tolist()]
+            bones = [camera.point(*joint) for joint in front.legs[leg].tolist()]
             painter.setPen(look.pen("accent", 0.13 * camera.scale / look.scale, 0.55))
             painter.drawPolyline(bones)
             x, y = self.pointer.x(), camera.anchor.y() + look.px(4)
@@ -110,11 +109,9 @@ class BrokenLegStage(ButtonStage[Recovery]):
         run, replay = self.run, self.replay
         pause = max(1e-9, replay.duration - replay.walk.seconds)
         learned = 1 if run.label else (run.time - replay.walk.seconds) / min(pause, 0.7)
-        title = "Predicted" if isinstance(self.shown.insight, Predictions) else "Distance"
         gait = self.gait_map.gait_at(self.pointer) if self.pointer else None
         learned = round(min(1, max(0, learned)), 1)
-        draw = partial(paint_card, card=card, gaits=self.gait_map, title=title, learned=learned)
-        self.cached["map"].show(painter, card, learned, draw)
+        self.cached["map"].show(painter, card, learned, partial(self.gait_map.draw, card, learned))
         if gait is not None:
             self.gait_map.ring(painter, gait, "accent")
             at = self.gait_map.centre(gait) - QPointF(0, look.px(12))
@@ -140,7 +137,7 @@ class BrokenLegStage(ButtonStage[Recovery]):
         """The leg nearest to a point of the stage, if one is near."""
         camera, card, _ = self.arrange(QRectF(self.rect()))
         at = camera.view().inverted()[0].map(point)
-        joints = pose_at(self.replay.walk, self.run.time).legs - (at.x(), at.y())
+        joints = ShownWalker(self.replay.walk, self.run.time).legs - (at.x(), at.y())
         start, along = joints[:, :-1], np.diff(joints, axis=1)
         share = (-(start * along).sum(axis=2) / (along**2).sum(axis=2)).clip(0, 1)
         away = np.linalg.norm(start + share[..., None] * along, axis=2).min(axis=1)
@@ -198,6 +195,36 @@ class BrokenLegStage(ButtonStage[Recovery]):
             self._offer_damage(leg, event.globalPosition())
         elif (gait := self.gait_map.gait_at(event.position())) is not None:
             self._try_gait(gait)
+
+
+def draw_label(painter: QPainter, camera: Camera, field: QRectF, walker: ShownWalker) -> None:
+    """The front walker's label goes ahead of it if there is room. Any other goes above."""
+    x, y = walker.place, walker.height
+    distance = metres(walker.x) + ("  ×  fell" if walker.fallen else "")
+    words = f"{walker.name}  {distance}".strip()
+    pill = partial(paint.pill, painter, within=field)
+    ahead = camera.point(x + CHEST, y / 2)
+    if walker.depth != 1:
+        above = 2.1 if walker.fallen else 1.1  # it may have fallen by rearing up
+        at = camera.point(x - 0.35, y + STATURE * above, walker.depth)
+        pill(at.x(), at.y(), with_arrow(words, at.x(), field.right()), "crowd", anchor=(0.5, 1))
+    elif field.right() - ahead.x() > paint.text_width("Trial 8  8.8 m", bold=True):
+        pill(ahead.x(), ahead.y(), words, role="body", anchor=(0, 0.5))
+    else:
+        at = camera.point(x - 0.35, y + STATURE * 0.55)
+        words = with_arrow(distance, at.x(), field.right())
+        pill(at.x(), at.y(), words, role="body", anchor=(0.5, 1))
+
+
+def draw_finish(painter: QPainter, camera: Camera, field: QRectF, distance: float) -> float:
+    """Mark how far the champion got on sound legs, and return the x where the ruler must end."""
+    near, far = camera.point(distance, 0), camera.point(distance, 0, BEHIND)
+    if not field.left() < near.x() < field.right():
+        return field.right()
+    painter.setPen(look.pen("good", 2))
+    painter.drawLine(near, far)
+    x, y, words = near.x(), near.y() + look.px(6), "Before the damage"
+    return paint.pill(painter, x, y, words, "good", anchor=(0.5, 0), within=field).left()
 
 
 STAGE = BrokenLegStage

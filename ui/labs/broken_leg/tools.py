@@ -20,8 +20,6 @@ class GaitTools(QWidget):
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
         self.run = run
-        self.setLayout(layout := Column(gap=10))
-        layout.addWidget(heading("Your own repertoire"))
         if run.record.spec.algorithm == "map-elites":
             words = "Let the map fill: 10,000 evaluations make a fair one. Then break a leg."
             actions = {"Use this repertoire": self.use, "Save it as a file…": self.save}
@@ -30,18 +28,12 @@ class GaitTools(QWidget):
                 "MAP-Elites grows a new map on sound legs in a minute or two. "
                 "To load a saved one, choose Repertoire under Settings."
             )
-            actions = {"Grow your own": self.grow}
-        layout.addWidget(label(words, "muted", wrap=True))
-        for title, action in actions.items():
-            layout.addWidget(button(title, action))
-        layout.addWidget(heading("Damage"))
-        layout.addWidget(label("Click a leg, or press a key from 1 to 6.", "muted", wrap=True))
-        layout.addWidget(button("Mend every leg", lambda: change_legs(run, SOUND)))
-        layout.addStretch()
-
-    def grow(self) -> None:
-        """Start MAP-Elites on a sound body."""
-        self.run.switch("map-elites", SOUND)
+            actions = {"Grow your own": lambda: run.switch("map-elites", SOUND)}
+        buttons = [button(title, action) for title, action in actions.items()]
+        repertoire = heading("Your own repertoire"), label(words, "muted", wrap=True), *buttons
+        hint = label("Click a leg, or press a key from 1 to 6.", "muted", wrap=True)
+        mend = button("Mend every leg", lambda: change_legs(run, SOUND))
+        self.setLayout(Column(*repertoire, heading("Damage"), hint, mend, None, gap=10))
 
     def use(self) -> None:
         """Start trial and error with the map as its repertoire."""

@@ -1,34 +1,31 @@
-"""Draws a cart with its pole, the track that it runs on, and the room behind."""
+"""Draws a cart with its track and the room behind, or a generation of carts as small tiles."""
 
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QLinearGradient, QPainter
 
 from sim.records.cart_pole import MAX_ANGLE, TRACK, Balancing
 from ui.kit import paint
 from ui.kit.notes import draw_note
+from ui.kit.plane import some
 from ui.kit.theme import look
 
 CART_WIDTH, CART_HEIGHT, WHEEL = 0.5, 0.17, 0.06  # metres
-HINGE = WHEEL * 1.2 + CART_HEIGHT
-"""The height of the pole's hinge above the rail."""
-FAR = 0.8
-"""How much smaller things look on the back track."""
+HINGE = WHEEL * 1.2 + CART_HEIGHT  # the height of the pole's hinge above the rail
+FAR = 0.8  # how much smaller things look on the back track
 
 
 @dataclass(frozen=True)
 class Track:
     """Where a track lies on screen."""
 
-    middle: float
-    level: float
-    """`middle` and `level` are the x and y of the middle of the rail."""
-    metre: float
-    """Pixels for a metre of rail."""
-    size: float
-    """Pixels for a metre of cart or pole. On a narrow stage they are larger than life."""
+    middle: float  # the x of the middle of the rail
+    level: float  # the y of the rail
+    metre: float  # pixels for a metre of rail
+    size: float  # pixels for a metre of cart or pole, which a narrow stage shows larger than life
 
     def at(self, along: float, height: float = 0.0, aside: float = 0.0) -> QPointF:
         """The point `height` above and `aside` right of a cart at `along`, all in metres."""
@@ -56,9 +53,10 @@ def draw_room(area: QRectF, front: Track, back: Track, painter: QPainter) -> Non
     light = QLinearGradient(0, area.top(), 0, wall)
     light.setColorAt(0, look.colour("sky"))
     light.setColorAt(1, look.colour("horizon"))
-    painter.fillRect(QRectF(area.left(), area.top(), area.width(), wall - area.top()), light)
-    floor = QRectF(area.left(), wall, area.width(), area.bottom() - wall)
-    painter.fillRect(floor, look.colour("hills", 0.55))
+    painter.fillRect(QRectF(area.topLeft(), QPointF(area.right(), wall)), light)
+    painter.fillRect(
+        QRectF(QPointF(area.left(), wall), area.bottomRight()), look.colour("hills", 0.55)
+    )
     painter.setPen(look.pen("hills", 1))
     for along in range(-5, 6):
         line = QLineF(back.at(along), front.at(along))
@@ -93,11 +91,9 @@ def draw_cart(
     position, _, angle, _ = replay.states[moment, cart].tolist()
     hinge = track.at(position, HINGE)
     tip = track.at(position, HINGE + pole * math.cos(angle), pole * math.sin(angle))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(look.colour(colour, 0.1))  # the angles that are allowed
+    paint.fill_with(painter, look.colour(colour, 0.1))  # the angles that are allowed
     length, limit = pole * metre, round(math.degrees(MAX_ANGLE))
-    circle = QRectF(hinge.x() - length, hinge.y() - length, 2 * length, 2 * length)
-    painter.drawPie(circle, 16 * (90 - limit), 32 * limit)
+    painter.drawPie(paint.inset(QRectF(hinge, hinge), -length), 16 * (90 - limit), 32 * limit)
     painter.setPen(look.pixel_pen(colour, max(3.0, 0.05 * metre)))
     painter.drawLine(hinge, tip)
     body = QRectF(track.at(position, HINGE, -half), track.at(position, HINGE - CART_HEIGHT, half))
@@ -123,3 +119,31 @@ def draw_cart(
 
 def _disc(painter: QPainter, at: QPointF, radius: float, colour: str) -> None:
     paint.mark(painter, at, "dot", colour, 2 * radius)
+
+
+def draw_tiles(painter: QPainter, area: QRectF, replay: Balancing, moment: int) -> None:
+    """Draw a tile for each cart, best first, or for an even sample. Its width is the track."""
+    gap = look.px(3)
+    rows = 2 if area.height() > look.px(84) and len(replay.lasted) > 12 else 1
+    columns = min(math.ceil(len(replay.lasted) / rows), max(1, int(area.width() / look.px(44))))
+    ranking = np.argsort(-replay.lasted, kind="stable")
+    width, height = (area.width() + gap) / columns, area.height() / rows
+    pole = height * 0.62
+    for place, cart in enumerate(ranking[some(len(ranking), rows * columns)].tolist()):
+        row, column = divmod(place, columns)
+        tile = QRectF(0, 0, width - gap, height - gap)
+        tile.moveTo(area.left() + column * width, area.top() + row * height)
+        position, _, angle, _ = replay.states[moment, cart].tolist()
+        failed = moment >= replay.lasted[cart] and replay.failed[cart]
+        balancing = "champion" if cart == replay.star else "crowd"
+        colour = "muted" if failed else balancing
+        painter.fillRect(tile.toRect(), look.colour("card", 0.35 if failed else 0.9))
+        body = QRectF(0, 0, min(pole * 0.5, tile.width() * 0.3), pole * 0.17)
+        x = tile.center().x() + position / TRACK * (tile.width() - body.width()) * 0.48
+        body.moveCenter(QPointF(x, tile.bottom() - pole * 0.2))
+        painter.setPen(look.pen(colour, 1.2 if failed else 2.2, ends="flat"))
+        tip = body.center() + QPointF(math.sin(angle), -math.cos(angle)) * pole * 1.1
+        painter.drawLine(body.center(), tip)
+        painter.fillRect(body, look.colour(colour, 0.5 if failed else 1))
+        if failed:
+            paint.mark(painter, tip, "cross", "bad", look.px(8))

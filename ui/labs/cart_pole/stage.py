@@ -13,12 +13,10 @@ from sim.records import Generation
 from sim.records.cart_pole import MAX_ANGLE, Balancing
 from ui.kit import paint
 from ui.kit.theme import look
-from ui.labs.cart_pole.cart import HINGE, draw_cart, draw_rail, draw_room, draw_ruler, fit_tracks
-from ui.labs.cart_pole.tiles import draw_tiles
+from ui.labs.cart_pole import cart
 from ui.labs.stage import Key, ReplayStage
 
-TILES_SHARE = 0.36
-"""The share of the height that a generation's tiles take."""
+TILES_SHARE = 0.36  # the share of the height that a generation's tiles take
 
 
 class CartPoleStage(ReplayStage[Balancing]):
@@ -27,9 +25,8 @@ class CartPoleStage(ReplayStage[Balancing]):
     def headline(self) -> list[tuple[str, str]]:
         frame, first = self.shown, self.round_count()
         if isinstance(frame.request, Generation):
-            tested = frame.row.get("measure", math.nan)
             solved = frame.request.everyone.details["solved"]
-            best = "Best, from new starts", _steps(tested)
+            best = "Best, from new starts", _steps(frame.row.get("measure", math.nan))
             return [first, best, ("Balanced", f"{np.count_nonzero(solved)} of {len(solved)}")]
         second = "Last greedy test", _steps(frame.row.get("greedy_return", math.nan))
         if isinstance(frame.insight, QTable):
@@ -51,43 +48,43 @@ class CartPoleStage(ReplayStage[Balancing]):
         replay, moment = self.replay, self.replay.moment(self.run.time)
         free, label = self.below_headline(area), paint.text_height("small") + look.px(20)
         evolved = isinstance(self.shown.request, Generation)
-        cart, name, colour = replay.star, "Champion" if evolved else "Greedy", "champion"
+        row, name, colour = replay.star, "Champion" if evolved else "Greedy", "champion"
         exploring = replay.star + 1  # a learner's own episode comes after its greedy one
         others = len(replay.lasted) > 1
         if others and not evolved and self.run.pace == "hand":
-            cart, name, colour = exploring, "This episode", "crowd"
+            row, name, colour = exploring, "This episode", "crowd"
             others = False
         tiles = QRectF(free.left(), free.top(), free.width(), TILES_SHARE * free.height())
         top = free.top() + look.px(6)
         if others:
             top = tiles.bottom() + look.px(10) if evolved else free.top() + label - look.px(8)
         room = QRectF(free.left(), top, free.width(), area.bottom() - label - top)
-        front, back = fit_tracks(room, replay.pole_length, spread=not evolved)
+        front, back = cart.fit_tracks(room, replay.pole_length, spread=not evolved)
 
-        draw = partial(draw_room, area, front, back)
+        draw = partial(cart.draw_room, area, front, back)
         self.cached["room"].show(painter, area, (front, back), draw)
         if others and evolved:
-            draw_tiles(painter, tiles, replay, moment)
+            cart.draw_tiles(painter, tiles, replay, moment)
         elif others:
-            draw_rail(painter, back, "muted")
-            draw_cart(painter, back, replay, exploring, moment, "crowd")
-            above = back.at(replay.states[moment, exploring, 0], HINGE + replay.pole_length)
+            cart.draw_rail(painter, back, "muted")
+            cart.draw_cart(painter, back, replay, exploring, moment, "crowd")
+            above = back.at(replay.states[moment, exploring, 0], cart.HINGE + replay.pole_length)
             words, y = self._caption("Exploring", exploring, moment), above.y() - look.px(10)
             paint.pill(painter, above.x(), y, words, "crowd", anchor=(0.5, 1), within=area)
-        draw_rail(painter, front, "wall")
-        draw_cart(painter, front, replay, cart, moment, colour)
-        x, y = front.at(replay.states[moment, cart, 0]).x(), front.level + look.px(7)
-        words = self._caption(name, cart, moment)
-        inside = area.adjusted(look.px(4), 0, -look.px(4), 0)
+        cart.draw_rail(painter, front, "wall")
+        cart.draw_cart(painter, front, replay, row, moment, colour)
+        x, y = front.at(replay.states[moment, row, 0]).x(), front.level + look.px(7)
+        words = self._caption(name, row, moment)
+        inside = paint.inset(area, look.px(4), 0)
         box = paint.pill(painter, x, y, words, colour, anchor=(0.5, 0), within=inside)
-        draw_ruler(painter, front, box)
+        cart.draw_ruler(painter, front, box)
 
-    def _caption(self, name: str, cart: int, moment: int) -> str:
+    def _caption(self, name: str, row: int, moment: int) -> str:
         replay = self.replay
-        steps = min(moment, int(replay.lasted[cart]))
-        if steps < replay.lasted[cart] or not replay.failed[cart]:
+        steps = min(moment, int(replay.lasted[row]))
+        if steps < replay.lasted[row] or not replay.failed[row]:
             return f"{name}: step {steps}"
-        fell = abs(replay.states[-1, cart, 2]) > MAX_ANGLE
+        fell = abs(replay.states[-1, row, 2]) > MAX_ANGLE
         return f"{name}: {'fell' if fell else 'hit the end'} at {steps}"
 
 

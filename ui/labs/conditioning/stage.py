@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from algorithms.api import Floats
 from algorithms.api.prediction import Prediction
 from app.text.numbers import decimals
 from sim.records.conditioning import CUE_STEP, STEPS, TICK, ConditioningReplay, Recording
@@ -15,19 +14,16 @@ from ui.kit import paint
 from ui.kit.motion import ease
 from ui.kit.sketch import placed
 from ui.kit.theme import look
-from ui.labs.buttons import ButtonStage
 from ui.labs.conditioning import monkey, trace
-from ui.labs.stage import Key
+from ui.labs.stage import ButtonStage, Key
 
 WITHHOLD = "Withhold the juice"
-LINGER = 3
-"""For how many steps the lamp stays lit, and the monkey's face shows an error."""
+LINGER = 3  # for how many steps the lamp stays lit, and the monkey's face shows an error
 
 
 @dataclass
 class ConditioningViewState:
-    plain: bool = False
-    """Whether to show only the animal, as Pavlov saw it, without the TD error."""
+    plain: bool = False  # whether to show only the animal, as Pavlov saw it, without the TD error
 
 
 class ConditioningStage(ButtonStage[ConditioningReplay]):
@@ -43,8 +39,8 @@ class ConditioningStage(ButtonStage[ConditioningReplay]):
         """How many of the trial's steps have been shown."""
         return min(self.run.time / TICK, len(self.replay.trial.errors))
 
-    def expectations(self) -> Floats:
-        """The juice that was expected after each step of this trial, worked back from its errors.
+    def expected(self) -> float:
+        """The juice that is expected at this moment, worked back from the trial's errors.
 
         The learner's weights cannot give it, because the trial has already changed them.
         """
@@ -56,11 +52,7 @@ class ConditioningStage(ButtonStage[ConditioningReplay]):
         for step in range(steps - 1, CUE_STEP, -1):
             reward = trial.juice if step == self.replay.due else 0
             values[step - 1] = reward + prediction.gamma * values[step] - trial.errors[step]
-        return values
-
-    def expected(self) -> float:
-        """The juice that is expected at this moment of the replay."""
-        return float(self.expectations()[max(0, int(np.ceil(self.elapsed())) - 1)])
+        return float(values[max(0, int(np.ceil(self.elapsed())) - 1)])
 
     def still_time(self) -> float:
         """The plain stage has no chart of the whole trial, so its best moment has the lamp lit."""

@@ -1,7 +1,7 @@
 """A trial's TD errors as bars, under the spikes of a neuron that follows them."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api import Array, Floats
@@ -89,8 +89,7 @@ def _draw_events(
         painter.fillRect(band, look.colour("#f0c64a", 0.3) if came else look.colour("muted", 0.12))
         room = paint.text_width(name, "small")
         start = min(max(band.center().x() - room / 2, taken), plot.right() - room)
-        label = draw_note(painter, start, plot.bottom(), name, "top left")
-        taken = label.right() + look.px(6)
+        taken = draw_note(painter, start, plot.bottom(), name, "top left").right() + look.px(6)
 
 
 def draw_time_axis(painter: QPainter, plot: QRectF, delay: float) -> None:
@@ -100,5 +99,5 @@ def draw_time_axis(painter: QPainter, plot: QRectF, delay: float) -> None:
     for step, name, side in ((CUE_STEP, "cue", 1.0), (due, "juice", 0.0)):
         x, y = plot.left() + (step + 0.5) * plot.width() / STEPS, plot.bottom() + look.px(4)
         painter.setPen(look.pen("muted"))
-        painter.drawLine(QPointF(x, plot.bottom()), QPointF(x, y))
+        paint.lines(painter, [x, plot.bottom(), x, y])
         paint.text(painter, x, y, name, "small", "muted", anchor=(0.5 if apart else side, 0))

@@ -41,10 +41,10 @@ class GymStage(ReplayStage[Trace]):
             steps = np.unique(np.linspace(0, reached - 1, MOST_POINTS).astype(int))
             spread = float(np.ptp(values))
             shares = (values[steps] - values.min()) / spread if spread else np.full(len(steps), 0.5)
-            axes = Axes(strip.adjusted(0, look.px(6) / 2, 0, -look.px(6) / 2), (0, len(values)))
+            axes = Axes(paint.inset(strip, 0, look.px(6) / 2), (0, len(values)))
             x = np.column_stack([steps, steps + 1]).ravel()  # each value lasts for one step
             pen = look.pen("champion" if row == len(lines) - 1 else "crowd", 1)
-            paint.panel(painter, strip, "well", radius=4)
+            paint.panel(painter, strip, radius=4)
             axes.draw_curve(painter, x, shares.repeat(2), pen)
             draw_note(painter, left - look.px(8), middle, name, "right")
             now = paint.number(round(float(values[reached - 1]), 3))

@@ -26,10 +26,10 @@ def levels(heights: Floats) -> Floats:
     return np.asarray(0.45 * rank + 0.25 * rank**8 + 0.3 * linear)
 
 
-def band_colour(share: float, line: bool = False) -> QColor:
+def band_colour(band: int, line: bool = False) -> QColor:
     """The colour of a band or its edge: viridis, faded so that the population stands out."""
     strength = (0.55 if look.theme.dark else 0.5) + (0.28 if line else 0)
-    return QColor(mix("card", paint.viridis(share).name(), strength))
+    return QColor(mix("card", paint.viridis(band / (BANDS - 1)).name(), strength))
 
 
 def contour_image(heights: Floats, pixels: int) -> QImage:
@@ -44,25 +44,9 @@ def contour_image(heights: Floats, pixels: int) -> QImage:
     edges = np.zeros(bands.shape, np.uint8)
     edges[1:] |= bands[1:] != bands[:-1]
     edges[:, 1:] |= bands[:, 1:] != bands[:, :-1]
-    colours = [
-        band_colour(b / (BANDS - 1), line).rgb() for line in (False, True) for b in range(BANDS)
-    ]
+    colours = [band_colour(band, line).rgb() for line in (False, True) for band in range(BANDS)]
     data = np.array(colours, np.uint32).take(bands + BANDS * edges).tobytes()
     return QImage(data, pixels, pixels, QImage.Format.Format_RGB32).copy()
-
-
-class ContourCache:
-    """Keeps the last contour image of a map, because making one is slow."""
-
-    def __init__(self) -> None:
-        self._key: object = None
-        self._image = QImage()
-
-    def image(self, world_settings: object, patch: Patch, pixels: int) -> QImage:
-        key = world_settings, patch.left, patch.bottom, patch.side, pixels, look.theme
-        if key != self._key:
-            self._key, self._image = key, contour_image(patch.heights, pixels)
-        return self._image
 
 
 def draw_scale(painter: QPainter, room: QRectF) -> None:
@@ -73,8 +57,7 @@ def draw_scale(painter: QPainter, room: QRectF) -> None:
     high = draw_note(painter, room.right(), y, " high", "right")
     left = int(high.left()) - BANDS * step
     for band in range(BANDS):
-        swatch = QRectF(left + band * step, y - step, step, 2 * step)
-        painter.fillRect(swatch, band_colour(band / (BANDS - 1)))
+        painter.fillRect(QRectF(left + band * step, y - step, step, 2 * step), band_colour(band))
     draw_note(painter, left, y, "low ", "right")
 
 
@@ -82,6 +65,5 @@ def draw_close_up_frame(plane: Plane, close: Patch) -> None:
     """Outline the part of the whole map that the close-up shows."""
     centre = plane.at([close.left + close.side / 2, close.bottom + close.side / 2])
     half = QPointF(1, 1) * max(close.side * plane.box.width() / 2, look.px(11))
-    plane.painter.setPen(look.pen("text", 1, 0.7))
-    plane.painter.setBrush(Qt.BrushStyle.NoBrush)
+    paint.outline_with(plane.painter, look.pen("text", 1, 0.7))
     plane.painter.drawRect(QRectF(centre - half, centre + half))

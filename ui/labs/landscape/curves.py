@@ -13,8 +13,7 @@ from ui.kit.axes import Axes, numbered
 from ui.kit.plane import segments
 from ui.kit.theme import look
 
-MOST_SEGMENTS = 800
-"""The most line segments that can be drawn in the time of one frame."""
+MOST_SEGMENTS = 800  # the most line segments that can be drawn in the time of one frame
 
 
 @dataclass(frozen=True)

@@ -20,13 +20,10 @@ class PhasePicture:
     """A generation, part of the way through one of its phases."""
 
     insight: GenePool
-    rows: Array
-    """The individuals to draw."""
+    rows: Array  # the individuals to draw
     phase: str
-    done: float
-    """How much of the phase has passed, from 0 to 1."""
-    size: float
-    """The width of an ordinary dot."""
+    done: float  # how much of the phase has passed, from 0 to 1
+    size: float  # the width of an ordinary dot
 
     @property
     def scored(self) -> bool:
@@ -41,9 +38,10 @@ class PhasePicture:
         elif isinstance(on, Plane) and isinstance(insight, EliteMap):
             on.specks(insight.elite_behaviour, "text", 3, 0.45)
 
+        breeding = self.phase not in ("sample", "score")
         if isinstance(insight, Distribution):
             self._draw_strategy(on, insight)
-        elif isinstance(insight, Family) and self.phase not in ("sample", "score"):
+        elif isinstance(insight, Family) and breeding and len(insight.lineage.parent_genomes):
             self._draw_breeding(on, insight)
         else:
             self._draw_samples(on)
@@ -65,9 +63,6 @@ class PhasePicture:
     def _draw_breeding(self, on: Surface, insight: Family) -> None:
         lineage, children, done = insight.lineage, insight.genomes[self.rows], self.done
         parents, crossed = lineage.parents[self.rows], lineage.crossed[self.rows]
-        if not len(lineage.parent_genomes):
-            self._draw_samples(on)
-            return
         # A missing parent is numbered -1, and the child itself stands in for it.
         mothers, fathers = (
             np.where(column[:, None] < 0, crossed, lineage.parent_genomes[column])

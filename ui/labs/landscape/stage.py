@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from algorithms.api.populations import Breeding, Distribution, GenePool
 from sim.records import Generation
@@ -15,7 +15,7 @@ from ui.kit.motion import ease
 from ui.kit.notes import draw_note, draw_title
 from ui.kit.plane import Plane, some
 from ui.kit.theme import look
-from ui.labs.landscape.contours import ContourCache, draw_close_up_frame, draw_scale
+from ui.labs.landscape.contours import contour_image, draw_close_up_frame, draw_scale
 from ui.labs.landscape.curves import MOST_SEGMENTS, GenomeCurves
 from ui.labs.landscape.explanation import draw_phase_list, phase_caption
 from ui.labs.landscape.phases import GLIDE, PhasePicture, Surface
@@ -24,8 +24,7 @@ from ui.run.handle import RunHandle
 
 PHASE_SECONDS = 1.0
 MOST_DOTS = 100
-STACK = 135
-"""The width of the big numbers when they stand one above another."""
+STACK = 135  # the width of the big numbers when they stand one above another
 
 
 class LandscapeStage(ReplayStage[Terrain]):
@@ -33,7 +32,7 @@ class LandscapeStage(ReplayStage[Terrain]):
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
-        self._contours = ContourCache(), ContourCache()
+        self._contours: list[tuple[object, QImage]] = [(None, QImage())] * 2  # each map's cache
         self.wide = run.record.spec.settings["world"]["dimensions"] > 2
 
     @property
@@ -153,8 +152,11 @@ class LandscapeStage(ReplayStage[Terrain]):
         for number, patch in enumerate(patches):
             box = QRectF(left + number * (side + gap), top, side, side)
             y = top - look.px(3)
-            title = draw_title(painter, box.left(), y, titles[number], "bottom left", room=side)
-            painter.drawImage(box, self._contours[number].image(world, patch, pixels))
+            title = draw_title(painter, box.left(), y, titles[number], "bottom left", side)
+            key = world, patch.left, patch.bottom, patch.side, pixels, look.theme
+            if key != self._contours[number][0]:  # making the image is slow
+                self._contours[number] = key, contour_image(patch.heights, pixels)
+            painter.drawImage(box, self._contours[number][1])
             plane = Plane(painter, box, patch.left, patch.bottom, patch.side)
             with plane.clipped():
                 if number < len(patches) - 1:

@@ -1,20 +1,20 @@
-"""The box and the fish, in a scene whose origin is on the floor at the back wall."""
+"""The scene of the box, the cat and the fish. Its origin is on the floor at the back wall."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from sim.records.puzzle_box import LOOP, TREADLE, Act
+from sim.records.puzzle_box import ENDING_SECONDS, LOOP, TREADLE, Act
 from ui.kit.motion import ease
 from ui.kit.sketch import oval, placed, shape, slab, stroke
 from ui.kit.theme import look
+from ui.labs.puzzle_box import cat
 from ui.labs.puzzle_box.playhead import Playhead
 
 WIDTH, HEIGHT, DOOR_HEIGHT = 500, 168, 112
 SCENE = QRectF(-18, -212, 728, 226)
 FISH = 668
 WOOD, DARK_WOOD, IRON, BRASS = "#b98a55", "#7d5630", "#5b6673", "#e0a92e"
-PAW_REACH = 34
-"""How far in front of the cat's middle its paws land."""
+PAW_REACH = 34  # how far in front of the cat's middle its paws land
 
 
 def spot(place: float) -> float:
@@ -24,8 +24,7 @@ def spot(place: float) -> float:
 
 def draw_box(painter: QPainter) -> None:
     """Draw the parts of the box that never move."""
-    dark = look.theme.dark
-    inside, slat = ("#2e2a27", "#453a30") if dark else ("#fbf3e4", "#ead7b6")
+    inside, slat = ("#2e2a27", "#453a30") if look.theme.dark else ("#fbf3e4", "#ead7b6")
     painter.fillRect(QRectF(0, -HEIGHT, WIDTH, HEIGHT), QColor(inside))
     for x in range(14, WIDTH - 10, 35):
         painter.fillRect(QRectF(x, -HEIGHT, 17, HEIGHT), QColor(slat))
@@ -42,7 +41,33 @@ def draw_box(painter: QPainter) -> None:
             oval(painter, DARK_WOOD, x, y, 1.8)
 
 
-def draw_works(painter: QPainter, head: Playhead) -> None:
+def draw_scene(painter: QPainter, head: Playhead) -> float:
+    """Draw everything that moves, and return the cat's x."""
+    act, place, ending = head.act, head.place, head.ending
+    _draw_works(painter, head)
+    _draw_fish(painter, eaten=ending > 0.92)
+
+    x, leftwards = spot(place), False
+    if ending > 0.1:
+        walked = ease((ending - 0.1) / 0.55)
+        distance = walked * (FISH - 76 - x)
+        x, pose = x + distance, cat.walking(distance / 70)
+        pose = cat.blend(pose, cat.eating(ending * ENDING_SECONDS), ease((ending - 0.6) / 0.1))
+        content = cat.SITTING._replace(gaze=(-6, 1), mouth=(0, 0.6))
+        pose = cat.blend(pose, content, ease((ending - 0.9) / 0.1))
+    elif act is None:
+        pose = cat.SITTING
+    else:
+        x += ease(head.share) * (spot(head.attempt.places[head.index + 1]) - x)
+        pose, leftwards = cat.acting(act, head.share), head.faces_left
+    oval(painter, look.colour("#000000", 0.14), x, 0, 44, 3.5)
+    with placed(painter, x, 0):
+        painter.scale(-1 if leftwards else 1, 1)
+        cat.draw(painter, pose)
+    return x
+
+
+def _draw_works(painter: QPainter, head: Playhead) -> None:
     """Draw the loop, the treadle, the string, the bolt and the door, as the cat moves them."""
     moved = ease((head.share - 0.45) / 0.25) * ease((1 - head.share) / 0.2)
     loop = moved if (head.place, head.act) == (LOOP, Act.REACH) else 0
@@ -77,7 +102,7 @@ def draw_works(painter: QPainter, head: Playhead) -> None:
     oval(painter, IRON, WIDTH + 12, 0, 4)
 
 
-def draw_fish(painter: QPainter, eaten: bool) -> None:
+def _draw_fish(painter: QPainter, eaten: bool) -> None:
     """Draw the fish, or its bones, on a dish."""
     with placed(painter, FISH, 0):
         shape(painter, "#dfe7ef", (-36, 0), (36, 0), (26, 11), (-26, 11), edge=IRON)

@@ -26,10 +26,8 @@ class CatPose(NamedTuple):
     near_hind: Spot = (-29, -4)
     far_hind: Spot = (-19, -4)
     tail: Spot = (-50, -88)
-    gaze: Spot = (0, 0)
-    """The tilt of the head in degrees, and how far the eyes are shut."""
-    mouth: Spot = (0, 0)
-    """How far the mouth is open, and how far the tongue is out."""
+    gaze: Spot = (0, 0)  # the tilt of the head in degrees, and how far the eyes are shut
+    mouth: Spot = (0, 0)  # how far the mouth is open, and how far the tongue is out
 
 
 STANDING = CatPose()

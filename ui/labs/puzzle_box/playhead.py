@@ -20,12 +20,9 @@ class Playhead:
     """One moment of an attempt."""
 
     attempt: PuzzleBoxReplay
-    index: int
-    """The index of the action under way, or of the last action."""
-    share: float
-    """How much of that action is done."""
-    ending: float
-    """How much of the escape is done."""
+    index: int  # the index of the action under way, or of the last action
+    share: float  # how much of that action is done
+    ending: float  # how much of the escape is done
     strengths: Floats
 
     @property
@@ -58,9 +55,8 @@ def playhead(run: RunHandle) -> Playhead:
         time = (count - 1) * attempt.beat + run.age * HAND_SPEED
     index = min(int(time / attempt.beat), count - 1)
     share = min(1.0, time / attempt.beat - index)
-    ending = min(1.0, max(0.0, time - count * attempt.beat) / ENDING_SECONDS)
-    if not attempt.escaped:
-        ending = 0.0
+    since_escape = max(0.0, time - count * attempt.beat) if attempt.escaped else 0.0
+    ending = min(1.0, since_escape / ENDING_SECONDS)
 
     strengths = attempt.strengths.copy()
     before = run.view_state(PuzzleBoxViewState).strengths_before

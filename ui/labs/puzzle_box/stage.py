@@ -7,24 +7,15 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import Floats
 from app.run.record import Moment
-from sim.records.puzzle_box import (
-    ACT_NAMES,
-    ACT_SECONDS,
-    ENDING_SECONDS,
-    PLACES,
-    Act,
-    PuzzleBoxReplay,
-)
+from sim.records.puzzle_box import ACT_NAMES, ACT_SECONDS, PLACES, Act, PuzzleBoxReplay
 from ui.kit import paint
-from ui.kit.motion import ease
 from ui.kit.notes import draw_note
-from ui.kit.sketch import oval, placed
+from ui.kit.sketch import placed
 from ui.kit.theme import look
-from ui.labs.buttons import ButtonStage
-from ui.labs.puzzle_box import box, cat
-from ui.labs.puzzle_box.meter import draw_strength
+from ui.labs.puzzle_box import box
 from ui.labs.puzzle_box.playhead import Playhead, PuzzleBoxViewState, playhead
-from ui.labs.stage import Key
+from ui.labs.puzzle_box.views.strengths import draw_strength
+from ui.labs.stage import ButtonStage, Key
 
 KEYS = ("Left", "Right", "K", "Up", "Down", "M", "L")
 NOISES = {Act.MEW: "Miaow!", Act.CLAW: "Scratch!"}
@@ -83,7 +74,7 @@ class PuzzleBoxStage(ButtonStage[PuzzleBoxReplay]):
         crate.translate(-16 * scale, -(box.HEIGHT + 14) * scale)
         self.cached["crate"].show(painter, crate, None, draw_crate)
         with placed(painter, x, y, scale):
-            middle = self._draw_scene(painter, head)
+            middle = box.draw_scene(painter, head)
         roomy = paint.text_width("Back wall", "small") < (box.spot(1) - box.spot(0)) * scale
         for place, name in enumerate(PLACES):
             here = place == head.place and not head.ending
@@ -109,31 +100,6 @@ class PuzzleBoxStage(ButtonStage[PuzzleBoxReplay]):
             floor = QPointF(area.right(), meters.top() - look.px(4))
         free.setBottomRight(floor - QPointF(margin, line + look.px(6)))
         return free, meters, floor
-
-    def _draw_scene(self, painter: QPainter, head: Playhead) -> float:
-        """Draw everything that moves, and return the cat's x."""
-        act, place, ending = head.act, head.place, head.ending
-        box.draw_works(painter, head)
-        box.draw_fish(painter, eaten=ending > 0.92)
-
-        x, leftwards = box.spot(place), False
-        if ending > 0.1:
-            walked = ease((ending - 0.1) / 0.55)
-            distance = walked * (box.FISH - 76 - x)
-            x, pose = x + distance, cat.walking(distance / 70)
-            pose = cat.blend(pose, cat.eating(ending * ENDING_SECONDS), ease((ending - 0.6) / 0.1))
-            content = cat.SITTING._replace(gaze=(-6, 1), mouth=(0, 0.6))
-            pose = cat.blend(pose, content, ease((ending - 0.9) / 0.1))
-        elif act is None:
-            pose = cat.SITTING
-        else:
-            x += ease(head.share) * (box.spot(head.attempt.places[head.index + 1]) - x)
-            pose, leftwards = cat.acting(act, head.share), head.faces_left
-        oval(painter, look.colour("#000000", 0.14), x, 0, 44, 3.5)
-        with placed(painter, x, 0):
-            painter.scale(-1 if leftwards else 1, 1)
-            cat.draw(painter, pose)
-        return x
 
     def _draw_meters(self, painter: QPainter, area: QRectF, head: Playhead) -> None:
         line, count = paint.text_height("small"), len(Act)

@@ -1,49 +1,38 @@
 """Paints one walker. The head and tail are decoration: the physics has only torso and legs."""
 
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from math import cos, sin
+from math import degrees
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QPainter,
-    QPainterPath,
-    QPainterPathStroker,
-    QPen,
-    QPolygonF,
-    QTransform,
-)
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, QPen, QPolygonF
 
 from algorithms.api import Array
-from sim.records.walker import FRAME, LEG_RADIUS, TORSO_RADIUS, Build, Walk
+from sim.records.walker import FRAME, LEG_RADIUS, TORSO_RADIUS, Walk
+from ui.kit import paint
 from ui.kit.motion import row_at
+from ui.kit.sketch import oval, placed
 from ui.kit.theme import look, mix
-from ui.labs.walker.camera import Camera
+from ui.labs.walker.camera import Camera, steady_place
 
-STATURE = 0.62
-"""How far the tips of the ears stand above the middle of the torso, in metres."""
+STATURE = 0.62  # how far the tips of the ears stand above the middle of the torso, in metres
 INK = "#2a1d16"
 
 
-@dataclass(frozen=True)
-class WalkerPose:
-    """A walker at one moment, in metres."""
+class ShownWalker:
+    """A walker at one moment, which may lie between two recorded frames. Lengths are in metres."""
 
-    build: Build
-    x: float
-    y: float
-    tilt: float
-    legs: Array
-    """The x and y of each leg's hip, knee and foot, with shape (legs, 3, 2)."""
-    fallen: bool
-
-    def frame(self) -> QTransform:
-        """The transform from the torso's own coordinates to the world's."""
-        along, up = cos(self.tilt), sin(self.tilt)
-        return QTransform(along, up, -up, along, self.x, self.y)
+    def __init__(
+        self, walk: Walk, time: float, name: str = "", colour: str = "champion", depth: float = 1.0
+    ) -> None:
+        self.build, self.name, self.colour, self.depth = walk.build, name, colour, depth
+        row = row_at(joint_table(walk), time / FRAME)
+        self.x, self.y, self.tilt = row[:3].tolist()
+        self.legs = row[3:].reshape(-1, 3, 2)  # the x and y of each leg's hip, knee and foot
+        self.fallen = bool(walk.fall) and time >= walk.seconds - 1e-9
+        # A label follows these averages, so that it does not jolt with each step.
+        self.place, self.height = steady_place(walk, time), float(walk.torso[:, 1].mean())
 
 
 def joint_table(walk: Walk) -> Array:
@@ -52,14 +41,6 @@ def joint_table(walk: Walk) -> Array:
     hips = walk.torso[:, None] + np.array(walk.build.hips)[:, None] * heading[:, None]
     legs = np.stack([hips, walk.knees, walk.feet], axis=2).reshape(len(hips), -1)
     return np.column_stack([walk.torso, walk.tilt, legs])
-
-
-def pose_at(walk: Walk, time: float) -> WalkerPose:
-    """A walker's pose at any time, which may lie between two recorded frames."""
-    row = row_at(joint_table(walk), time / FRAME)
-    x, y, tilt = row[:3].tolist()
-    fallen = bool(walk.fall) and time >= walk.seconds - 1e-9
-    return WalkerPose(walk.build, x, y, tilt, row[3:].reshape(-1, 3, 2), fallen)
 
 
 def _thick(start: tuple[float, float], end: tuple[float, float], width: float) -> QPainterPath:
@@ -118,33 +99,26 @@ def coat(colour: str) -> QColor:
     return QColor.fromHsvF(hue, min(saturation, 0.88), 0.9 if colour == "champion" else 0.8)
 
 
-def paint_walker(
-    painter: QPainter, camera: Camera, pose: WalkerPose, colour: str, depth: float
-) -> None:
+def paint_walker(painter: QPainter, camera: Camera, walker: ShownWalker) -> None:
     """Paint a walker in full. A damaged leg is striped, and a fallen walker's eye is a cross."""
-    fur = coat(colour)
+    fur = coat(walker.colour)
     painter.save()
-    painter.setTransform(camera.view(depth), combine=True)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(0, 0, 0, 36))
+    painter.setTransform(camera.view(walker.depth), combine=True)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # a faint shadow needs none
-    painter.drawEllipse(QPointF(pose.x, 0.01), pose.build.half_length + 0.35, 0.035)
+    oval(painter, QColor(0, 0, 0, 36), walker.x, 0.01, walker.build.half_length + 0.35, 0.035)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    for leg in range(0, len(pose.legs), 2):
-        _paint_leg(painter, pose, leg, fur.darker(150))
-    painter.save()
-    painter.setTransform(pose.frame(), combine=True)
-    _paint_body(painter, pose, fur)
-    painter.restore()
-    for leg in range(1, len(pose.legs), 2):
-        _paint_leg(painter, pose, leg, fur.darker(108))
+    for leg in range(0, len(walker.legs), 2):
+        _paint_leg(painter, walker, leg, fur.darker(150))
+    with placed(painter, walker.x, walker.y, degrees=degrees(walker.tilt)):
+        _paint_body(painter, walker, fur)
+    for leg in range(1, len(walker.legs), 2):
+        _paint_leg(painter, walker, leg, fur.darker(108))
     painter.restore()
 
 
-def _paint_body(painter: QPainter, pose: WalkerPose, fur: QColor) -> None:
-    end, ink = pose.build.half_length, look.colour(INK)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(fur.darker(150))
+def _paint_body(painter: QPainter, walker: ShownWalker, fur: QColor) -> None:
+    end, ink = walker.build.half_length, look.colour(INK)
+    paint.fill_with(painter, fur.darker(150))
     painter.drawPath(_leaf(QPointF(end + 0.2, 0.39), QPointF(end + 0.17, STATURE), 0.4))
     painter.setBrush(fur)
     painter.drawPolygon(silhouette(end))
@@ -155,24 +129,21 @@ def _paint_body(painter: QPainter, pose: WalkerPose, fur: QColor) -> None:
     painter.drawPath(belly)
     for spot, along in enumerate(np.arange(-end + 0.2, end - 0.12, 0.13).tolist()):
         painter.drawEllipse(QPointF(along, 0.09 - 0.045 * (spot % 2)), 0.022, 0.016)
-    painter.setBrush(ink)
-    painter.drawEllipse(QPointF(end + 0.445, 0.285), 0.028, 0.024)
+    oval(painter, ink, end + 0.445, 0.285, 0.028, 0.024)
     eye = QPointF(end + 0.25, 0.355)
-    if pose.fallen:
+    if walker.fallen:
         painter.setPen(plain_pen(ink, 0.014))
         for arm in QPointF(0.026, 0.026), QPointF(0.026, -0.026):
             painter.drawLine(eye - arm, eye + arm)
     else:
         painter.drawEllipse(eye, 0.028, 0.031)
-        painter.setBrush(Qt.GlobalColor.white)
-        painter.drawEllipse(eye + QPointF(0.009, 0.011), 0.01, 0.01)
+        oval(painter, "white", eye.x() + 0.009, eye.y() + 0.011, 0.01)
 
 
-def _paint_leg(painter: QPainter, pose: WalkerPose, leg: int, fur: QColor) -> None:
-    hip, knee, foot = (QPointF(*point) for point in pose.legs[leg].tolist())
-    hurt = pose.build.damage[leg] != "intact"
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(look.colour("bad") if hurt else fur)
+def _paint_leg(painter: QPainter, walker: ShownWalker, leg: int, fur: QColor) -> None:
+    hip, knee, foot = (QPointF(*point) for point in walker.legs[leg].tolist())
+    hurt = walker.build.damage[leg] != "intact"
+    paint.fill_with(painter, "bad" if hurt else fur)
     _paint_taper(painter, hip, 0.095, knee, 0.045)
     _paint_taper(painter, knee, 0.045, foot, LEG_RADIUS * 0.9)
     if hurt:

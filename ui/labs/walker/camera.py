@@ -13,8 +13,7 @@ from sim.records.walker import FRAME, Walk
 
 Depth = TypeVar("Depth", float, Floats)
 
-FAR_EDGE = 0.15
-"""The depth at which the field ends and the hills begin."""
+FAR_EDGE = 0.15  # the depth at which the field ends and the hills begin
 _AROUND = np.linspace(-12, 12, 13)  # frames
 
 
@@ -35,17 +34,6 @@ class Camera:
     slope: float = 0.0
     field: float = 0.71
     """The share of the height above the front edge that the field takes. The rest is sky."""
-
-    @classmethod
-    def following(
-        cls, area: QRectF, focus: float, soil: float, slope: float = 0.0, sky: float = 0.0
-    ) -> "Camera":
-        """A view of a walker that keeps `soil` pixels clear below the field and `sky` above it."""
-        height = max(1.0, area.height() - soil)
-        field = max(0.4, min(cls.field, 0.95 - sky / height))
-        scale = max(1.0, min(height * min(0.31, field / 2.1), area.width() / 5.2))
-        anchor = QPointF(area.left() + 0.42 * area.width(), area.top() + height)
-        return cls(area, focus, anchor, scale, slope, field)
 
     def rise(self, depth: Depth) -> Depth:
         """How many pixels above the front edge the ground lies at a depth."""

@@ -15,8 +15,7 @@ from ui.kit.motion import row_at
 from ui.kit.theme import Theme, look, mix
 from ui.labs.walker.body import coat, joint_table, plain_pen, silhouette
 from ui.labs.walker.camera import Camera
-from ui.labs.walker.rocks import paint_rocks
-from ui.labs.walker.scenery import field_colour
+from ui.labs.walker.scenery import field_colour, paint_rocks
 
 DEPTHS = np.array([0.4, 0.345, 0.3, 0.262, 0.23, 0.202, 0.178, 0.158])
 """The depth of each lane, from near to far."""

@@ -32,7 +32,7 @@ class Designer(QWidget):
         self.result = label("Move a slider, and your walker sets off.", wrap=True)
         self.result.setAccessibleName("Result of the design")
         self.result.setMinimumHeight(3 * self.result.fontMetrics().height())  # sliders stay put
-        self.sliders = Column(gap=6)
+        self.sliders = Column()
         actions = Row(
             button("Try it", self.try_out, tip="Watch your design, until Esc"),
             button("Reset", self._reset, tip="Put every gene in the middle of its range"),

@@ -10,8 +10,7 @@ from ui.kit.axes import Axes
 from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
-WINDOW = 4.0
-"""How many seconds are shown at once."""
+WINDOW = 4.0  # how many seconds are shown at once
 
 
 def paint_footfalls(painter: QPainter, area: QRectF, walk: Walk, time: float) -> None:
@@ -43,5 +42,4 @@ def paint_footfalls(painter: QPainter, area: QRectF, walk: Walk, time: float) ->
             draw_note(painter, area.right(), middle, share, "right", "text")
     paint.grid_lines(painter, plot, axes.x(time), [], look.pen("text", 1.5))
     if labelled:
-        seconds = axes.x_ticks(look.px(36))
-        axes.draw_x_labels(painter, {second: f"{second:g} s" for second in seconds})
+        axes.draw_x_labels(painter, {tick: f"{tick:g} s" for tick in axes.x_ticks(look.px(36))})

@@ -25,14 +25,11 @@ class WalkerProfile:
     replay: Walks
     row: int
     name: str
-    genome: Array | None = None
-    """None for a learner."""
-    generation: int = 0
-    """0 for a walker that belongs to no generation, such as a design."""
+    genome: Array | None = None  # None for a learner
+    generation: int = 0  # 0 for a walker that belongs to no generation, such as a design
     descent: str = ""
     parents: tuple[Array, ...] = ()
-    unmutated: Array | None = None
-    """The genes after crossover and before mutation."""
+    unmutated: Array | None = None  # the genes after crossover and before mutation
 
     @property
     def entrant(self) -> Entrant:
@@ -41,8 +38,7 @@ class WalkerProfile:
 
 @dataclass
 class WalkerViewState:
-    picked: WalkerProfile | None = None
-    """The walker that the user clicked."""
+    picked: WalkerProfile | None = None  # the walker that the user clicked
 
 
 def pick(run: RunHandle, walker: WalkerProfile | None) -> None:
@@ -80,11 +76,10 @@ def profile_of(run: RunHandle, row: int) -> WalkerProfile:
     parents = [parent for parent in lineage.parents[member].tolist() if parent >= 0]
     scores = " and ".join(score(lineage.parent_fitness[parent], run.lab.unit) for parent in parents)
     unmutated = lineage.crossed[member].clip(0, 1)
-    mutated = np.count_nonzero(genome != unmutated)
     origin = Origin(lineage.origin[member])
     if origin != Origin.CHILD:
         return WalkerProfile(*known, DESCENTS[origin], unmutated=unmutated)
     whose = "two parents" if len(parents) > 1 else "one parent"
     descent = f"Child of {whose} with fitness {scores}."
-    descent += f" {mutated} of its {len(genome)} genes mutated."
+    descent += f" {np.count_nonzero(genome != unmutated)} of its {len(genome)} genes mutated."
     return WalkerProfile(*known, descent, tuple(lineage.parent_genomes[parents]), unmutated)

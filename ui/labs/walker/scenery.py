@@ -1,19 +1,25 @@
-"""Paints the sky, the hills, the field and the ruler."""
+"""Paints the sky, the hills, the field, the ruler and the rocks."""
 
+import random
 from collections.abc import Sequence
+from functools import lru_cache
 from math import ceil, floor
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPen, QPolygonF
 
+from sim.records.walker import PATCH, Ground, Rock
 from ui.kit import paint
+from ui.kit.layer import blank, density_of, keeps_vectors
 from ui.kit.notes import draw_note
 from ui.kit.theme import look, mix
 from ui.labs.walker.camera import FAR_EDGE, Camera
 
 GRASS, CHALK = "#8fae68", "#ffffff"
 _ACROSS = np.geomspace(1, FAR_EDGE, 20)
+STRETCH = 8  # rocks are painted, and cached, in stretches of this many metres
+STONE = "#8b9099"
 
 
 def field_colour(depth: float) -> str:
@@ -52,7 +58,6 @@ def paint_scenery(painter: QPainter, camera: Camera) -> None:
 def _paint_hills(painter: QPainter, camera: Camera) -> None:
     (left, right), foot = camera.reach(), 1 - camera.rise(FAR_EDGE)
     x = np.linspace(left, right, 56)
-    painter.setPen(Qt.PenStyle.NoPen)
     for depth, tallest, colour in (
         (0.03, 0.56, mix("hills", "horizon", 0.45)),
         (0.07, 0.27, mix("hills", field_colour(0.6), 0.35)),
@@ -60,7 +65,7 @@ def _paint_hills(painter: QPainter, camera: Camera) -> None:
         along = (x / camera.scale + camera.focus * depth) * (0.8 + 4 * depth) + 90 * depth
         shape = 0.55 + 0.25 * np.sin(along) + 0.13 * np.sin(2.3 * along + 1)
         shape += 0.05 * np.sin(5 * along)
-        painter.setBrush(QColor(colour))
+        paint.fill_with(painter, colour)
         y = foot - tallest * camera.scale * shape
         painter.drawPolygon(paint.polygon([left, *x, right], [foot, *y, foot]))
 
@@ -93,9 +98,76 @@ def paint_ruler(painter: QPainter, camera: Camera) -> None:
     places = [(metre - camera.focus) * camera.scale for metre in metres]
     first, last = camera.reach()
     painter.setPen(look.pen(CHALK, 1.5, 0.9, ends="flat"))
-    painter.drawLines([QLineF(x, look.px(7), x, look.px(15)) for x in places])
+    paint.lines(painter, [(x, look.px(7), x, look.px(15)) for x in places])
     for metre, x in zip(metres, places, strict=True):
         if first + look.px(24) < x < last - look.px(24):
             words = f"{paint.number(metre)} m" if metre else "Start"
             draw_note(painter, x, look.px(16), words, "top", CHALK, bold=True)
     painter.restore()
+
+
+def paint_rocks(painter: QPainter, camera: Camera, ground: Ground, depth: float = 1.0) -> None:
+    """Paint the rocks at one depth. Every depth has the same rocks."""
+    if not ground.rock_height:
+        return
+    first, last = (floor(end / STRETCH) for end in camera.span(depth))
+    stone = mix(STONE, "sky", 0.25) if look.theme.dark else STONE
+    faces = stone, mix(stone, CHALK, 0.36), mix(stone, "#000000", 0.26)
+    shades = tuple(mix(face, field_colour(depth), 0.62 * (1 - depth)) for face in faces)
+    painter.save()
+    if depth == 1 or camera.slope or keeps_vectors(painter):
+        painter.setTransform(camera.view(depth), combine=True)
+        for stretch in range(first, last + 1):
+            _paint_stretch(painter, _faces(ground, stretch, depth == 1), shades)
+    else:  # hundreds of small rocks are drawn once, and then only moved
+        size, density = camera.scale * depth, density_of(painter)
+        corner = camera.point(0, ground.rock_height, depth)
+        for stretch in range(first, last + 1):
+            picture = _picture(ground, stretch, size, density, shades)
+            painter.drawImage(corner + QPointF(stretch * STRETCH * size, 0), picture)
+    painter.restore()
+
+
+def _facets(rock: Rock, buried: bool) -> tuple[QPolygonF, QPolygonF, QPolygonF]:
+    """A rock's outline, lit face and shaded face. Above ground it has the simulated shape."""
+    left, shoulder, peak, brow, right = (QPointF(*corner) for corner in rock)
+    width, height = right.x() - left.x(), peak.y()
+    between = random.Random(left.x()).uniform
+    sunk = min(0.075, height * 0.6) * (1.0 if buried else 0.55)
+    heel = QPointF(left.x() + width * between(0.12, 0.25), -sunk * between(0.7, 1))
+    toe = QPointF(left.x() + width * between(0.65, 0.85), -sunk)
+    heart = QPointF(left.x() + width * between(0.5, 0.6), height * between(0.25, 0.4))
+    cheek = QPointF(left.x() + width * 0.22, height * 0.2)
+    return (
+        QPolygonF([left, shoulder, peak, brow, right, toe, heel]),
+        QPolygonF([shoulder, peak, brow, heart, cheek]),
+        QPolygonF([brow, right, toe, heart]),
+    )
+
+
+@lru_cache(maxsize=256)
+def _faces(ground: Ground, stretch: int, buried: bool) -> tuple[QPainterPath, ...]:
+    faces = QPainterPath(), QPainterPath(), QPainterPath()
+    for rock in ground.rocks(stretch * STRETCH, (stretch + 1) * STRETCH - PATCH):
+        for face, facet in zip(faces, _facets(rock, buried), strict=True):
+            face.addPolygon(facet)
+    return faces
+
+
+def _paint_stretch(painter: QPainter, faces: Sequence[QPainterPath], shades: Sequence[str]) -> None:
+    for face, shade in zip(faces, shades, strict=True):
+        painter.fillPath(face, QColor(shade))
+
+
+@lru_cache(maxsize=256)
+def _picture(
+    ground: Ground, stretch: int, size: float, density: float, shades: tuple[str, ...]
+) -> QImage:
+    width, height = (ceil(side * size * density) for side in (STRETCH, ground.rock_height + 0.05))
+    picture = blank(QSize(width, height), density)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(size, -size)
+        painter.translate(-stretch * STRETCH, -ground.rock_height)
+        _paint_stretch(painter, _faces(ground, stretch, False), shades)
+    return picture

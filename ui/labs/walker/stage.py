@@ -15,13 +15,13 @@ from ui.kit.notes import draw_note
 from ui.kit.theme import Role, look, mix
 from ui.kit.widgets import show_hand
 from ui.labs.stage import Key, ReplayStage
-from ui.labs.walker.body import STATURE, WalkerPose, coat, paint_walker, pose_at
+from ui.labs.walker import scenery
+from ui.labs.walker.body import STATURE, ShownWalker, coat, paint_walker
 from ui.labs.walker.camera import Camera, steady_place
 from ui.labs.walker.crowd import DEPTHS, Crowd
 from ui.labs.walker.designer import TITLE
 from ui.labs.walker.profile import WalkerProfile, followed, pick, profile_of
-from ui.labs.walker.rocks import paint_rocks
-from ui.labs.walker.scenery import CHALK, paint_across, paint_ruler, paint_scenery, ruler_height
+from ui.labs.walker.scenery import CHALK
 from ui.labs.walker.tools import WalkerTools
 from ui.labs.walker.wording import metres, score, sum_in_words, with_arrow
 from ui.run.handle import RunHandle
@@ -54,8 +54,7 @@ class WalkerStage(ReplayStage[Walks]):
 
     def design(self) -> Floats | None:
         if self.run.label == TITLE and isinstance(request := self.shown.request, Generation):
-            genome: Floats = request.genomes[0]
-            return genome
+            return np.asarray(request.genomes[0])
         return None
 
     def set_design(self, genome: Floats) -> None:
@@ -80,10 +79,14 @@ class WalkerStage(ReplayStage[Walks]):
         return self._crowd
 
     def camera(self, area: QRectF) -> Camera:
+        """Follows the front walker, and keeps the field between the headline and the ruler."""
         focus = steady_place(followed(self.run).entrant.walk, self.run.time)
-        soil = ruler_height() + self._footer_height()
+        height = max(1.0, area.height() - scenery.ruler_height() - self._footer_height())
         sky = self.below_headline(area).top() - area.top()
-        return Camera.following(area, focus, soil, self.replay.ground.slope, sky)
+        field = max(0.4, min(Camera.field, 0.95 - sky / height))
+        scale = max(1.0, min(height * min(0.31, field / 2.1), area.width() / 5.2))
+        anchor = QPointF(area.left() + 0.42 * area.width(), area.top() + height)
+        return Camera(area, focus, anchor, scale, self.replay.ground.slope, field)
 
     def _footer_height(self) -> float:
         return paint.text_height("small") + look.px(10)
@@ -99,67 +102,59 @@ class WalkerStage(ReplayStage[Walks]):
         if self.run.label:
             best = "Best of the run", score(self.latest.best_so_far, unit)
             return [("Fitness", score(champion.fitness, unit)), best]
-        request = shown.request
-        assert isinstance(request, Generation)
-        fallen = (self.crowd.falls <= self.run.time)[request.members >= 0]
+        assert isinstance(shown.request, Generation)
+        fallen = (self.crowd.falls <= self.run.time)[shown.request.members >= 0]
         fell = "Fell", f"{np.count_nonzero(fallen)} of {len(fallen)}"
         return [count, ("Best fitness", score(champion.fitness, unit)), fell]
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        walks, crowd, camera = self.replay, self.crowd, self.camera(area)
-        front = followed(self.run)
+        walks, camera, front = self.replay, self.camera(area), followed(self.run)
         others = range(len(walks.entrants)) if self.learning else [walks.champion]
-        behind = [profile_of(self.run, row) for row in others if row != front.row]
-        featured = [(walker, float(DEPTHS[crowd.lanes[walker.row]])) for walker in behind]
-        featured.append((front, 1.0))
-        poses = {walker.row: pose_at(walker.entrant.walk, self.run.time) for walker, _ in featured}
-        paint_scenery(painter, camera)
-        level = poses[front.row].x
-        paint_across(painter, camera, [level], QPen(look.colour(self._colour(front), 0.7), 0))
-        crowd.paint(painter, camera, walks.ground, self.run.time, list(poses))
-        for walker, depth in featured:
-            if depth == 1:
-                paint_rocks(painter, camera, walks.ground)
-            paint_walker(painter, camera, poses[walker.row], self._colour(walker), depth)
-        paint_ruler(painter, camera)
-        for walker, depth in featured:
-            self._draw_label(painter, camera, walker, poses[walker.row], depth)
+        rows = [*(row for row in others if row != front.row), front.row]  # those painted in full
+        featured = [self._featured(row, front) for row in rows]
+        scenery.paint_scenery(painter, camera)
+        pen = QPen(look.colour(self._colour(front.row), 0.7), 0)
+        scenery.paint_across(painter, camera, [featured[-1].x], pen)
+        self.crowd.paint(painter, camera, walks.ground, self.run.time, rows)
+        for walker in featured:
+            if walker.depth == 1:
+                scenery.paint_rocks(painter, camera, walks.ground)
+            paint_walker(painter, camera, walker)
+        scenery.paint_ruler(painter, camera)
+        for walker in featured:
+            self._draw_label(painter, camera, walker)
         self._draw_footer(painter, area, front)
 
-    def _colour(self, walker: WalkerProfile) -> str:
-        if walker.row == self.replay.champion:
+    def _featured(self, row: int, front: WalkerProfile) -> ShownWalker:
+        profile = front if row == front.row else profile_of(self.run, row)
+        depth = 1.0 if row == front.row else float(DEPTHS[self.crowd.lanes[row]])
+        name = "" if self.run.label else profile.name
+        return ShownWalker(profile.entrant.walk, self.run.time, name, self._colour(row), depth)
+
+    def _colour(self, row: int) -> str:
+        if row == self.replay.champion:
             return "champion"
         return "crowd" if self.learning else "rival"
 
-    def _draw_label(
-        self,
-        painter: QPainter,
-        camera: Camera,
-        walker: WalkerProfile,
-        pose: WalkerPose,
-        depth: float,
-    ) -> None:
-        walk = walker.entrant.walk
-        x, y = steady_place(walk, self.run.time), float(walk.torso[:, 1].mean())
-        name, room = "" if self.run.label else walker.name, self.below_headline(camera.area)
-        role: Role = "body" if depth == 1 else "small"
-        if depth == 1:  # ahead of its chest, where it hides nobody
-            at, anchor = camera.point(x + walk.build.half_length + 0.7, 0.55 * y), (0.0, 0.5)
-            too_wide = at.x() + paint.text_width(f"{name}  00.0 m", role, True) > room.right()
-            if name and too_wide:
+    def _draw_label(self, painter: QPainter, camera: Camera, walker: ShownWalker) -> None:
+        x, y, name = walker.place, walker.height, walker.name
+        room = self.below_headline(camera.area)
+        role: Role = "body" if walker.depth == 1 else "small"
+        if walker.depth == 1:  # ahead of its chest, where it hides nobody
+            at, anchor = camera.point(x + walker.build.half_length + 0.7, 0.55 * y), (0.0, 0.5)
+            if name and at.x() + paint.text_width(f"{name}  00.0 m", role, True) > room.right():
                 above = at.y() - paint.text_height(role) - look.px(10)
                 paint.pill(painter, at.x(), above, name, role=role, anchor=anchor, within=room)
                 name = ""
         else:
-            at, anchor = camera.point(x, y + STATURE * 1.05, depth), (0.5, 1.0)
-        words = f"{name}  {metres(pose.x)}{', fell' if pose.fallen else ''}".strip()
+            at, anchor = camera.point(x, y + STATURE * 1.05, walker.depth), (0.5, 1.0)
+        words = f"{name}  {metres(walker.x)}{', fell' if walker.fallen else ''}".strip()
         words = with_arrow(words, at.x(), self.width())
         paint.pill(painter, at.x(), at.y(), words, role=role, anchor=anchor, within=room)
 
     def sample(self) -> str:
         """A note that only some of the generation are on stage, if that is so."""
-        request = self.shown.request
-        if isinstance(request, Generation):
+        if isinstance(request := self.shown.request, Generation):
             count = np.count_nonzero(request.members >= 0)
             if 0 < count < request.size:
                 return f"A sample: {count} of {request.size:,}"
@@ -200,10 +195,9 @@ class WalkerStage(ReplayStage[Walks]):
         y = line.y1() + (3.5 - crowd.lanes) * 1.6 * look.scale
         walking = crowd.falls > time
         for group, width, alpha in (walking, 3, 0.85), (~walking, 1.6, 0.5):
-            if group.any():
-                painter.setPen(look.pen(CHALK, width, alpha, ends="square"))
-                painter.drawPoints(paint.polygon(x[group], y[group]))
-        at, colour = QPointF(x[front.row], line.y1()), coat(self._colour(front)).lighter(135)
+            painter.setPen(look.pen(CHALK, width, alpha, ends="square"))
+            painter.drawPoints(paint.polygon(x[group], y[group]))
+        at, colour = QPointF(x[front.row], line.y1()), coat(self._colour(front.row)).lighter(135)
         paint.mark(painter, at, "star", colour, look.px(13))
 
     def walker_at(self, point: QPointF) -> int | None:

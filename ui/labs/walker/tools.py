@@ -1,14 +1,22 @@
 """The walker's tools: inspect a walker, design one, or test the champion on new ground."""
 
+from itertools import count, islice
+
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from algorithms.api import Array
+from algorithms.api import Array, Scores
+from sim.records import Generation
+from sim.records.walker import OtherGrounds
 from ui.kit.layouts import Column
-from ui.kit.widgets import Segments
+from ui.kit.widgets import Segments, button, label
 from ui.labs.walker.designer import Designer
 from ui.labs.walker.inspector import Inspector
-from ui.labs.walker.unseen_ground import UnseenGround
+from ui.labs.walker.wording import metres
 from ui.run.handle import RunHandle
+
+GROUNDS = 10  # how many unseen grounds the report covers
+TEST_ROCKS = 0.12  # the height of the rocks for a champion that has only ever seen flat ground
 
 
 class WalkerTools(QWidget):
@@ -37,3 +45,54 @@ class WalkerTools(QWidget):
     def _redesign(self, genome: Array) -> None:
         self.open("Design")
         self.designer.start_from(genome)
+
+
+class UnseenGround(QWidget):
+    """Each press shows the champion on another new ground, and reports on `GROUNDS` of them."""
+
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__()
+        self.run = run
+        self.tests_run = 0
+        self.own_result = ""
+        self.result = label(wrap=True)
+        self.result.setAccessibleName("Result on unseen ground")
+        about = (
+            "Every walker is scored on the same ground. Has the champion learned to walk, or just "
+            "to cross that?"
+        )
+        go = button("Try unseen ground", self.test_champion, "primary", "Esc brings the run back")
+        self.setLayout(Column(label(about, wrap=True), go, self.result, gap=10))
+
+    def unseen(self) -> list[int]:
+        """The seeds of the next grounds that this run has never used."""
+        record = self.run.record
+        seen = {record.spec.settings["world"]["terrain_seed"]}
+        seen |= {change.value for change in record.changes if change.name == "terrain_seed"}
+        first = self.tests_run % 1000
+        return list(islice((seed for seed in count(1) if seed not in seen), first, first + GROUNDS))
+
+    def test_champion(self) -> None:
+        """Put the newest champion on stage, on other rocks."""
+        request = self.run.latest.request if self.run.latest else None
+        if not isinstance(request, Generation):
+            self.result.setText("There is no champion yet: press Play or Step.")
+            return
+        genome, details = request.genomes[request.champion], request.scores.details
+        fell = ", and fell" if details["fell"][request.champion] else ""
+        distance = metres(details["distance"][request.champion])
+        self.own_result = f"On its own ground it went {distance}{fell}."
+        rocks = self.run.record.current.settings["world"]["rock_height"] or TEST_ROCKS
+        grounds = [{"terrain_seed": seed, "rock_height": rocks} for seed in self.unseen()]
+        self.tests_run += 1
+        title = f"Champion on unseen ground {grounds[0]['terrain_seed']}"
+        self.run.spotlight(genome[None], title, grounds[0])
+        self.run.ask_world(OtherGrounds(genome, grounds), then=self._report)
+
+    def _report(self, scores: Scores) -> None:
+        distances, falls = scores.details["distance"], np.count_nonzero(scores.details["fell"])
+        self.result.setText(
+            f"{self.own_result}\n\nOn {len(distances)} unseen grounds its median is "
+            f"{metres(float(np.median(distances)))}, from {metres(distances.min())} to "
+            f"{metres(distances.max())}. It fell on {falls or 'none'} of them."
+        )

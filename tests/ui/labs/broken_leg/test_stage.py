@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 from sim.records.broken_leg import read_repertoire
 from ui.labs.broken_leg import tools
 from ui.labs.broken_leg.status import status_line
-from ui.labs.walker.body import pose_at
+from ui.labs.walker.body import ShownWalker
 
 SMALL_MAP = {"algorithm.population": 20}
 
@@ -16,7 +16,7 @@ def test_clicking_a_leg_damages_it_and_the_search_begins(lab):
     lab.handle.play(False)
     assert status_line(lab.handle)[0] == "Click a leg to damage it"
     camera = stage.arrange(QRectF(stage.rect()))[0]
-    knee = camera.point(*pose_at(stage.replay.walk, lab.handle.time).legs[5, 1])
+    knee = camera.point(*ShownWalker(stage.replay.walk, lab.handle.time).legs[5, 1])
     lab.click(stage, knee.x(), knee.y())
     weaken, lock, _ = stage.menu.actions()
     assert weaken.text() == "Weaken the front right leg"

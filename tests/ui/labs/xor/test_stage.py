@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ui.labs.xor.answers import boundary
+from ui.labs.xor.stage import boundary
 
 
 def test_the_boundary_lies_where_the_answer_is_a_half():

@@ -1,6 +1,6 @@
 """Each arm's chance of being pulled next."""
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.api.bandit import ArmEstimates
@@ -32,7 +32,7 @@ class ArmChoice(AlgorithmView[ArmEstimates]):
             words = "<1" if 0 < chance < 0.005 else f"{100 * chance:.0f}"
             draw_title(painter, x, top - look.px(2), words + unit, "bottom")
         painter.setPen(look.pen("border"))
-        painter.drawLine(QPointF(area.left(), floor), QPointF(area.right(), floor))
+        paint.lines(painter, [area.left(), floor, area.right(), floor])
 
 
 VIEW = ArmChoice

@@ -40,8 +40,9 @@ class CartTable(AlgorithmView[QTable]):
         bar = QRectF(x, y + look.px(6), min(room, look.px(190)), look.px(7))
         paint.colour_bar(painter, bar)
         draw_note(painter, x, bar.bottom(), "1", "top left")
-        most = f"{max(1, cells.max()):,} visits"
-        draw_note(painter, bar.right(), bar.bottom(), most, "top right")
+        draw_note(
+            painter, bar.right(), bar.bottom(), f"{max(1, cells.max()):,} visits", "top right"
+        )
         y = bar.bottom() + paint.text_height("small") + look.px(4)
         rest = QRectF(x, y, room, area.bottom() - y)
         if painter.boundingRect(rest, Qt.TextFlag.TextWordWrap, key).height() <= rest.height():

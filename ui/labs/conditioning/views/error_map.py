@@ -30,8 +30,7 @@ class ErrorMap(AlgorithmView[Prediction]):
         if len(errors):
             # A square root brings out the faint wave between the juice and the cue.
             shade = np.sign(errors) * np.sqrt(abs(errors) / max(abs(errors).max(), 1e-9))
-            filled = QRectF(plot)
-            filled.setHeight(plot.height() * len(errors) / rows)
+            filled = QRectF(plot.x(), plot.y(), plot.width(), plot.height() * len(errors) / rows)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
             tall = max(1, int(filled.height()))
             if len(errors) > tall:  # keep each pixel's strongest row, or a lone dip could vanish

@@ -40,8 +40,7 @@ class PredictionView(AlgorithmView[Prediction]):
         left = paint.text_width("−0.5", "small") + look.px(6)
         plot = area.adjusted(left, line / 2, 0, -line - look.px(4))
         if isinstance(step := self.latest.last_step, Step):
-            x = area.center().x()
-            draw_title(painter, x, area.top(), working(step), "top")
+            draw_title(painter, area.center().x(), area.top(), working(step), "top")
             plot.setTop(plot.top() + line)
         low, high = min(0.0, weights.min()), max(world["juice"], weights.max())
         axes = Axes(plot, (0, STEPS), (low, high))

@@ -40,9 +40,8 @@ class MarketRule(AlgorithmView[QTable]):
                 cell = QRectF(area.left() + labels + holding * width, y - height / 2, width, height)
                 trades = not tied and int(np.argmax(values)) != holding
                 tint = look.colour(colour, 0.16) if trades else look.colour("well")
-                paint.panel(painter, cell.adjusted(1, 1, -1, -1), tint, 4)
-                x = cell.center().x()
-                draw_note(painter, x, y, words, "centre", colour, bold=trades)
+                paint.panel(painter, paint.inset(cell, 1), tint, 4)
+                draw_note(painter, cell.center().x(), y, words, "centre", colour, bold=trades)
 
 
 VIEW = MarketRule
