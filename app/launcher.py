@@ -17,10 +17,19 @@ from app.folders import home
 from resources import FOLDER
 
 NAME = "Two Clocks"
-ABOUT = "Watch evolution and reinforcement learning happen"
 ICON = FOLDER / "icons" / "twoclocks.png"
 MIME_TYPE = "application/x-twoclocks"
 
+DESKTOP_ENTRY = f"""[Desktop Entry]
+Type=Application
+Name={NAME}
+Comment=Watch evolution and reinforcement learning happen
+Exec="{{program}}" open %f
+Icon={{icon}}
+Terminal=false
+Categories=Education;
+MimeType={MIME_TYPE};
+"""
 MIME_PACKAGE = f"""<?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="{MIME_TYPE}">
@@ -65,23 +74,14 @@ def for_linux(program: Path) -> Path:
     data = platformdirs.user_data_path()
     icon = data / "icons/hicolor/512x512/apps/twoclocks.png"
     entry = data / "applications/twoclocks.desktop"
-    fields = {
-        "Type": "Application",
-        "Name": NAME,
-        "Comment": ABOUT,
-        "Exec": f"{_exec_word(str(program))} open %f",
-        "Icon": str(icon),
-        "Terminal": "false",
-        "Categories": "Education;",
-        "MimeType": f"{MIME_TYPE};",
-    }
-    lines = [f"{key}={value}".replace("\\", "\\\\") for key, value in fields.items()]
-    text = "\n".join(["[Desktop Entry]", *lines, ""]).encode()
+    # The Desktop Entry Specification escapes the program's path, and then every backslash.
+    escaped = re.sub(r'(["`$\\])', r"\\\1", str(program)).replace("%", "%%")
+    contents = DESKTOP_ENTRY.format(program=escaped, icon=icon).replace("\\", "\\\\").encode()
     _write(icon, ICON.read_bytes())
     _write(data / "mime/packages/twoclocks.xml", MIME_PACKAGE.encode())
-    _write(entry, text)
+    _write(entry, contents)
     if (desktop := platformdirs.user_desktop_path()).is_dir() and desktop != Path.home():
-        _write(desktop / entry.name, text, executable=True)
+        _write(desktop / entry.name, contents, executable=True)
     _tell_desktop("update-mime-database", str(data / "mime"))
     _tell_desktop("update-desktop-database", str(entry.parent))
     _tell_desktop("xdg-mime", "default", entry.name, MIME_TYPE)
@@ -90,13 +90,13 @@ def for_linux(program: Path) -> Path:
 
 def for_windows(program: Path) -> Path:
     """Add a link to the desktop and one to the Start menu."""
-    icon = _convert_icon(home("twoclocks.ico"))
+    icon = str(_convert_icon(home("twoclocks.ico")))
     menu = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs")
     links = [folder / f"{NAME}.lnk" for folder in (platformdirs.user_desktop_path(), menu)]
-    paths = {"LINKS": "|".join(map(str, links)), "LINK_TARGET": program, "LINK_ICON": icon}
+    paths = {"LINKS": "|".join(map(str, links)), "LINK_TARGET": str(program), "LINK_ICON": icon}
     done = subprocess.run(
         ["powershell", "-NoProfile", "-NonInteractive", "-Command", MAKE_LINKS],
-        env={**os.environ, **{name: str(path) for name, path in paths.items()}},
+        env=os.environ | paths,
         capture_output=True,
         text=True,
         errors="replace",
@@ -124,11 +124,6 @@ def for_macos(program: Path) -> Path:
     _write(application / "Contents/Info.plist", plistlib.dumps(about))
     _convert_icon(application / "Contents/Resources/twoclocks.icns")
     return application
-
-
-def _exec_word(word: str) -> str:
-    """One argument, quoted as the Desktop Entry Specification asks."""
-    return '"' + re.sub(r'(["`$\\])', r"\\\1", word).replace("%", "%%") + '"'
 
 
 def _write(path: Path, data: bytes, executable: bool = False) -> None:

@@ -9,7 +9,7 @@ from app.cli.terminal import spell_out_odd_characters
 from app.cli.window_only import open_window
 from app.pool.worker import WorkerDied, WorkerError
 
-COMMANDS = {
+COMMANDS = {  # each command and its module here
     "open": "window",
     "list": "listing",
     "run": "running",
@@ -20,7 +20,6 @@ COMMANDS = {
     "repertoire": "repertoire",
     "install-shortcut": "shortcut",
 }
-"""Each command and its module here."""
 
 
 def run_command_line(arguments: list[str]) -> int:

@@ -4,12 +4,12 @@ import json
 import textwrap
 from typing import Any
 
-from algorithms.api import Settings, declarations
+from algorithms.api import declarations
 from app import catalog
 from app.catalog import labs
 from app.cli import options as o
 from app.lessons.scenes import tour
-from app.spec import Section, make_spec
+from app.spec import SECTIONS, Section, make_spec
 from app.text.validation import valid_values
 
 
@@ -29,7 +29,6 @@ def command(
         print("Worlds and their algorithms")
         for name, lab in labs.labs().items():
             print(f"  {name:<14}{' '.join(lab.offered())}")
-        print("\nLittle or no better than chance with their defaults")
         _print_caveats()
         print("\nPresets")
         for name, preset in labs.presets().items():
@@ -47,6 +46,7 @@ def _caveats() -> list[tuple[str, str, str]]:
 
 
 def _print_caveats() -> None:
+    print("\nLittle or no better than chance with their defaults")
     sharing: dict[tuple[str, str], list[str]] = {}
     for world, algorithm, words in _caveats():
         sharing.setdefault((world, words), []).append(algorithm)
@@ -62,16 +62,14 @@ def _everything() -> dict[str, Any]:
         "caveats": _caveats(),
         "presets": list(labs.presets()),
         "scenes": [scene.name for scene in tour().scenes],
-        "worlds": {
-            name: _described(catalog.world_type(name).settings_type) for name in labs.labs()
-        },
-        "algorithms": {
-            name: _described(catalog.algorithm_type(name).settings_type) for name in algorithms
-        },
+        "worlds": {name: _described("world", name) for name in labs.labs()},
+        "algorithms": {name: _described("algorithm", name) for name in algorithms},
     }
 
 
-def _described(model: type[Settings]) -> dict[str, Any]:
+def _described(section: Section, owner: str) -> dict[str, Any]:
+    """The settings of the world or the algorithm whose name is `owner`."""
+    kind = catalog.world_type(owner) if section == "world" else catalog.algorithm_type(owner)
     return {
         name: {
             "title": declared.title,
@@ -80,19 +78,14 @@ def _described(model: type[Settings]) -> dict[str, Any]:
             "live": declared.live,
             "help": declared.help,
         }
-        for name, declared in declarations(model).items()
+        for name, declared in declarations(kind.settings_type).items()
     }
 
 
 def _print_settings(world: str | None, algorithm: str | None) -> None:
-    tuned: dict[Section, dict[str, Any]] = {}
-    models: dict[Section, type[Settings]] = {}
-    if world:
-        tuned = make_spec(world, algorithm or labs.lab(world).offered()[0]).settings
-        models["world"] = catalog.world_type(world).settings_type
-    if algorithm:
-        models["algorithm"] = catalog.algorithm_type(algorithm).settings_type
-    for section, model in models.items():
-        for name, declared in declarations(model).items():
-            value = tuned.get(section, {}).get(name, declared.default)
-            print(f"{section}.{name} = {value}  ({valid_values(declared)})\n    {declared.help}")
+    tuned = make_spec(world, algorithm or labs.lab(world).offered()[0]).settings if world else {}
+    for section, owner in zip(SECTIONS, (world, algorithm), strict=True):
+        if owner:
+            for name, about in _described(section, owner).items():
+                value = tuned.get(section, {}).get(name, about["default"])
+                print(f"{section}.{name} = {value}  ({about['valid']})\n    {about['help']}")

@@ -2,8 +2,12 @@
 
 import math
 import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,21 +15,16 @@ from algorithms.api import InputError
 from app.catalog import labs
 from app.catalog.setting_files import parse_assignments
 from app.lessons.scenes import Lesson, read_lesson, tour
-from app.opening import Opening, fresh, from_file, from_preset
+from app.opening import Opening, fresh, from_file, from_plan
 from app.plugins.loading import load_plugin
 from app.run import Budget
 from app.spec import make_spec
 from app.student_code import Plugin
 
 File = Annotated[Path | None, Argument(help="A saved run to continue.", metavar="[FILE.twoclocks]")]
-World = Annotated[str | None, Option("--world", help="A world: see `twoclocks list`.")]
-Algorithm = Annotated[str | None, Option("--algorithm", help="An algorithm of that world.")]
-Preset = Annotated[str | None, Option("--preset", help="A preset, in place of both.")]
-SceneName = Annotated[str | None, Option("--scene", help="A scene of the tour, or of --lesson.")]
-LessonFile = Annotated[
-    Path | None, Option("--lesson", help="A lesson file to take the scene from.")
-]
-Seed = Annotated[int | None, Option("--seed", help="The seed of the search; 0 if not given.")]
+World = Annotated[str | None, Option(help="A world: see `twoclocks list`.")]
+Algorithm = Annotated[str | None, Option(help="An algorithm of that world.")]
+Seed = Annotated[int | None, Option(help="The seed of the search; 0 if not given.")]
 Assignments = Annotated[
     list[str] | None,
     Option("--set", help="world.KEY=VALUE or algorithm.KEY=VALUE; may be repeated."),
@@ -33,10 +32,10 @@ Assignments = Annotated[
 Evaluations = Annotated[
     int | None, Option("--evaluations", "--episodes", help="Run to this total of episodes.")
 ]
-Steps = Annotated[int | None, Option("--steps", help="Run to this total of simulator steps.")]
-Workers = Annotated[int | None, Option("--workers", help="Processes that share the work.")]
+Steps = Annotated[int | None, Option(help="Run to this total of simulator steps.")]
+Workers = Annotated[int | None, Option(help="Processes that share the work.")]
 Cluster = Annotated[
-    str | None, Option("--cluster", help="Send the work to this Dask scheduler.", metavar="ADDRESS")
+    str | None, Option(help="Send the work to this Dask scheduler.", metavar="ADDRESS")
 ]
 PluginFiles = Annotated[
     list[Path] | None,
@@ -49,40 +48,67 @@ def load_plugins(paths: list[Path] | None) -> list[Plugin]:
     return [load_plugin(path) for path in paths or []]
 
 
-def choose_run(
-    file: Path | None,
-    world: str | None,
-    algorithm: str | None,
-    preset: str | None,
-    seed: int | None,
-    assignments: list[str] | None,
-    scene: str | None = None,
-    lesson: Lesson | None = None,
-) -> Opening:
-    """The run that the options name."""
-    if sum(map(bool, (file, world or algorithm, preset, scene or lesson))) != 1:
-        raise InputError(
-            "Give one of: --world with --algorithm, --preset, --scene, or a saved file."
-        )
-    if scene or lesson:
-        lesson = lesson or tour()
-        found = lesson.scenes[lesson.place(scene) if scene else 0]
-        return found.opening(seed, parse_assignments(found.world, assignments or []))
-    if file:
-        if seed is not None or assignments:
-            raise InputError("A saved run keeps its seed and settings: leave out --seed and --set.")
-        return from_file(file)
-    if preset:
-        settings = parse_assignments(labs.preset(preset).world, assignments or [])
-        return from_preset(preset, seed or 0, settings)
-    if not world:
-        raise InputError(f"--algorithm needs --world. Valid: {', '.join(labs.labs())}.")
-    if not algorithm:
-        raise InputError(
-            f"--world needs --algorithm. Valid: {', '.join(labs.lab(world).offered())}."
-        )
-    settings = parse_assignments(world, assignments or [])
-    return fresh([make_spec(world, algorithm, seed or 0, settings)])
+@dataclass
+class RunChoice:
+    """The options that say what to run."""
+
+    file: File = None
+    world: World = None
+    algorithm: Algorithm = None
+    preset: Annotated[str | None, Option(help="A preset, in place of both.")] = None
+    scene: Annotated[str | None, Option(help="A scene of the tour, or of --lesson.")] = None
+    lesson: Annotated[Path | None, Option(help="A lesson file to take the scene from.")] = None
+    seed: Seed = None
+    assignments: Assignments = None
+
+    @cached_property
+    def scenes(self) -> Lesson | None:
+        """What the lesson file holds, if one is named."""
+        return read_lesson(self.lesson) if self.lesson else None
+
+    def opening(self) -> Opening:
+        lesson, assignments = self.scenes, self.assignments or []
+        ways = self.file, self.world or self.algorithm, self.preset, self.scene or lesson
+        if sum(map(bool, ways)) != 1:
+            raise InputError(
+                "Give one of: --world with --algorithm, --preset, --scene, or a saved file."
+            )
+        if self.scene or lesson:
+            lesson = lesson or tour()
+            scene = lesson.scenes[lesson.place(self.scene) if self.scene else 0]
+            return scene.opening(self.seed, parse_assignments(scene.world, assignments))
+        if self.file:
+            if self.seed is not None or assignments:
+                raise InputError(
+                    "A saved run keeps its seed and settings: leave out --seed and --set."
+                )
+            return from_file(self.file)
+        if self.preset:
+            plan = labs.preset(self.preset)
+            return from_plan(plan, self.seed or 0, parse_assignments(plan.world, assignments))
+        if not self.world:
+            raise InputError(f"--algorithm needs --world. Valid: {', '.join(labs.labs())}.")
+        if not self.algorithm:
+            offered = labs.lab(self.world).offered()
+            raise InputError(f"--world needs --algorithm. Valid: {', '.join(offered)}.")
+        settings = parse_assignments(self.world, assignments)
+        return fresh([make_spec(self.world, self.algorithm, self.seed or 0, settings)])
+
+
+def takes_run_choice(command: Callable[..., None]) -> Callable[..., None]:
+    """Make Typer see the fields of `RunChoice` in place of a command's parameter `choice`."""
+    fields = signature(RunChoice).parameters
+
+    @wraps(command)
+    def expanded(**given: Any) -> None:
+        choice = RunChoice(**{name: given.pop(name) for name in fields})
+        command(choice=choice, **given)
+
+    parameters: list[Parameter] = []
+    for name, parameter in signature(command).parameters.items():
+        parameters += fields.values() if name == "choice" else [parameter]
+    vars(expanded)["__signature__"] = Signature(parameters)
+    return expanded
 
 
 def files_read(assignments: list[str] | None, *paths: Path | None) -> list[Path]:
@@ -96,14 +122,9 @@ def files_read(assignments: list[str] | None, *paths: Path | None) -> list[Path]
 
 
 def choose_budget(evaluations: int | None, steps: int | None) -> Budget | None:
-    """The budget that the options name, if any."""
     if evaluations is not None and steps is not None:
         raise InputError("Give --evaluations or --steps, not both.")
     for name, value in (("--evaluations", evaluations), ("--steps", steps)):
         if value is not None and not 1 <= value <= 10**15:
             raise InputError(f"{name} must be a whole number from 1 to 10^15, not {value}.")
     return Budget(evaluations or math.inf, steps or math.inf) if evaluations or steps else None
-
-
-def choose_lesson(path: Path | None) -> Lesson | None:
-    return read_lesson(path) if path else None

@@ -8,26 +8,21 @@ from algorithms.api import InputError
 from app import catalog
 from app.cli.saving import RunSaver
 from app.cli.terminal import say, stop_at_interrupt
-from app.opening import Opening, rival_budget
+from app.opening import rival_budget
 from app.pool import Pool, cores, make_pool
 from app.run import MAX_ROUNDS, Budget, Run
 from app.run.record import Moment, Record
 from app.storage import edited_plugins
 
-INTERRUPTED = 130
-"""The exit status after Ctrl-C."""
+INTERRUPTED = 130  # the exit status after Ctrl-C
+DEFAULT_WORKERS = 8  # at most: enough for a population, and light on memory
 
 
 def exit_status(written: bool, interrupted: bool) -> int:
-    """2 if a file could not be written where it was signals for."""
+    """2 if a file could not be written where it was asked for."""
     if not written:
         return 2
     return INTERRUPTED if interrupted else 0
-
-
-def pool_for_run(workers: int | None, cluster: str | None = None) -> Pool:
-    """By default, use at most eight workers: enough for a population, and light on memory."""
-    return make_pool(min(cores(), 8) if workers is None else workers, cluster)
 
 
 @contextmanager
@@ -46,27 +41,38 @@ def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
 
 
 def run_with_progress(
-    opening: Opening, budget: Budget, pool: Pool, saver: RunSaver
+    saver: RunSaver, budget: Budget, workers: int | None, cluster: str | None = None
 ) -> tuple[list[Run], bool]:
-    """Return the runs, and whether a signal stopped them. A rival gets what the first run used."""
-    runs = [_resume(record, pool) for record in opening.records]
-    if runs[0].loop.by_hand and MAX_ROUNDS < budget.evaluations < math.inf:
-        raise InputError(f"--episodes must be at most {MAX_ROUNDS:,}.")
-    with saver.saving_on_failure(), stop_at_interrupt() as signals:
-        for run in runs:
-            with progress_bar(f"{run.record.spec.world} {run.record.spec.algorithm}") as show:
-                done = False
-                while not (done or signals):
-                    done = run.advance(budget, seconds=0.1)
-                    saver.save_if_due(run)
-                    loop = run.loop
-                    words = f"{loop.evaluations:,} evaluations, best {loop.best_so_far:.4g}"
-                    show(1.0 if done else _share(run, budget), words)
-            if run.round >= MAX_ROUNDS:
-                say(f"A run ends at {MAX_ROUNDS:,} rounds.")
-            run.checkpoint()
-            budget = rival_budget(run, [record.spec for record in opening.records], budget)
+    """Advance the saver's runs, and return them with whether a signal stopped them.
+
+    A rival gets the budget that the first run used.
+    """
+    records = saver.opening.records
+    if workers is None:
+        workers = min(cores(), DEFAULT_WORKERS)
+    with make_pool(workers, cluster) as pool:
+        runs = [_resume(record, pool) for record in records]
+        if runs[0].loop.by_hand and MAX_ROUNDS < budget.evaluations < math.inf:
+            raise InputError(f"--episodes must be at most {MAX_ROUNDS:,}.")
+        with saver.saving_on_failure(), stop_at_interrupt() as signals:
+            for run in runs:
+                _advance(run, budget, saver, signals)
+                budget = rival_budget(run, [record.spec for record in records], budget)
     return runs, bool(signals)
+
+
+def _advance(run: Run, budget: Budget, saver: RunSaver, signals: list[int]) -> None:
+    with progress_bar(f"{run.record.spec.world} {run.record.spec.algorithm}") as show:
+        done = False
+        while not (done or signals):
+            done = run.advance(budget, seconds=0.1)
+            saver.save_if_due(run)
+            loop = run.loop
+            words = f"{loop.evaluations:,} evaluations, best {loop.best_so_far:.4g}"
+            show(1.0 if done else _share(run, budget), words)
+    if run.round >= MAX_ROUNDS:
+        say(f"A run ends at {MAX_ROUNDS:,} rounds.")
+    run.checkpoint()
 
 
 def _resume(record: Record, pool: Pool) -> Run:

@@ -8,26 +8,18 @@ import typer
 
 from algorithms.api import InputError
 from app.cli import options as o
-from app.cli.outputs import check_outputs, write_somewhere
-from app.cli.progress import INTERRUPTED, exit_status, pool_for_run, progress_bar, run_with_progress
-from app.cli.saving import RunSaver
+from app.cli.progress import INTERRUPTED, exit_status, progress_bar, run_with_progress
+from app.cli.saving import RunSaver, check_outputs, write_somewhere
 from app.run import Budget
 from app.text.validation import unknown
 
 PARTS = ("window", "stage", "chart", "insight")
-SMALLEST, LARGEST = (640, 480), (7680, 4320)
 
 
+@o.takes_run_choice
 def command(
     out: Annotated[Path, typer.Option(help="FILE.png, FILE.svg or FILE.gif.")],
-    file: o.File = None,
-    world: o.World = None,
-    algorithm: o.Algorithm = None,
-    preset: o.Preset = None,
-    scene: o.SceneName = None,
-    lesson: o.LessonFile = None,
-    seed: o.Seed = None,
-    assignments: o.Assignments = None,
+    choice: o.RunChoice,
     evaluations: o.Evaluations = None,
     steps: o.Steps = None,
     workers: o.Workers = None,
@@ -46,19 +38,20 @@ def command(
     if out.suffix.lower() not in (".png", ".svg", ".gif"):
         raise InputError(f"--out must end in .png, .svg or .gif, not {out.name!r}.")
     part = part or ("stage" if out.suffix.lower() == ".gif" else "window")
-    for kind, name, valid in (("part", part, PARTS), ("theme", theme, tuple(THEMES))):
-        if name not in valid:
-            raise unknown(kind, name, valid)
+    if part not in PARTS:
+        raise unknown("part", part, PARTS)
+    if theme not in THEMES:
+        raise unknown("theme", theme, THEMES)
     pixels = _size(size)
-    check_outputs(o.files_read(assignments, file, lesson, *plugin or []), [out])
+    check_outputs(
+        o.files_read(choice.assignments, choice.file, choice.lesson, *plugin or []), [out]
+    )
     o.load_plugins(plugin)
-    scenes = o.choose_lesson(lesson)
-    opening = o.choose_run(file, world, algorithm, preset, seed, assignments, scene, scenes)
-    budget = o.choose_budget(evaluations, steps) or (Budget(0) if file else opening.budget())
+    opening, scenes = choice.opening(), choice.scenes
+    budget = o.choose_budget(evaluations, steps) or (Budget(0) if choice.file else opening.budget())
     if budget.evaluations:
         saver = RunSaver(opening)
-        with pool_for_run(workers) as pool:
-            _, interrupted = run_with_progress(opening, budget, pool, saver)
+        _, interrupted = run_with_progress(saver, budget, workers)
         saver.finish()
         if interrupted:
             raise typer.Exit(INTERRUPTED)
@@ -73,7 +66,6 @@ def command(
 def _size(text: str) -> tuple[int, int]:
     if found := re.fullmatch(r"\s*(\d{1,5})\s*[xX×]\s*(\d{1,5})\s*", text):
         width, height = map(int, found.groups())
-        if SMALLEST[0] <= width <= LARGEST[0] and SMALLEST[1] <= height <= LARGEST[1]:
+        if 640 <= width <= 7680 and 480 <= height <= 4320:
             return width, height
-    ends = ("x".join(map(str, end)) for end in (SMALLEST, LARGEST))
-    raise InputError(f"--size must be WIDTHxHEIGHT from {' to '.join(ends)}, not {text!r}.")
+    raise InputError(f"--size must be WIDTHxHEIGHT from 640x480 to 7680x4320, not {text!r}.")

@@ -11,23 +11,16 @@ import typer
 
 from app import storage
 from app.cli import options as o
-from app.cli.outputs import check_outputs, write_somewhere
-from app.cli.progress import exit_status, pool_for_run, run_with_progress
-from app.cli.saving import RunSaver
+from app.cli.progress import exit_status, run_with_progress
+from app.cli.saving import RunSaver, check_outputs, write_somewhere
 from app.lessons import conditions
 from app.lessons.scenes import Scene
 from app.storage.replaced import refuse_overwriting
 
 
+@o.takes_run_choice
 def command(
-    file: o.File = None,
-    world: o.World = None,
-    algorithm: o.Algorithm = None,
-    preset: o.Preset = None,
-    scene: o.SceneName = None,
-    lesson: o.LessonFile = None,
-    seed: o.Seed = None,
-    assignments: o.Assignments = None,
+    choice: o.RunChoice,
     evaluations: o.Evaluations = None,
     steps: o.Steps = None,
     workers: o.Workers = None,
@@ -39,19 +32,18 @@ def command(
 ) -> None:
     """Run without the window. It saves as it goes, and Ctrl-C stops it."""
     o.load_plugins(plugin)
-    scenes = o.choose_lesson(lesson)
-    opening = o.choose_run(file, world, algorithm, preset, seed, assignments, scene, scenes)
+    opening = choice.opening()
     budget = o.choose_budget(evaluations, steps) or opening.budget()
     tables = [csv, csv.with_stem(f"{csv.stem}-rival")][: len(opening.records)] if csv else []
-    inputs = o.files_read(assignments, lesson, *plugin or [])
+    inputs = o.files_read(choice.assignments, choice.lesson, *plugin or [])
     check_outputs(inputs, [out, *tables] if out else tables)
-    refuse_overwriting([file] if file else [], tables)  # --out alone may name the run continued
+    if choice.file:  # only --out may name the run that is continued
+        refuse_overwriting([choice.file], tables)
     check = opening.plan.check if isinstance(opening.plan, Scene) else ""
     if check:
         conditions.check_names(check, [record.spec for record in opening.records])
     saver = RunSaver(opening, out)
-    with pool_for_run(workers, cluster) as pool:
-        runs, interrupted = run_with_progress(opening, budget, pool, saver)
+    runs, interrupted = run_with_progress(saver, budget, workers, cluster)
     written = [saver.finish(interrupted)]
     for path, record in zip(tables, opening.records, strict=False):
         written.append(write_somewhere(path, partial(storage.save_csv, record=record)))

@@ -1,27 +1,53 @@
-"""Saves a command's runs as they go, so that little is lost however the command ends."""
+"""Writes a command's files, so that no input, earlier file or unfinished run is lost."""
 
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from algorithms.api import InputError
 from app import storage
-from app.cli.outputs import back_up
 from app.cli.terminal import say
 from app.opening import Opening
 from app.run import Run
 from app.storage import autosaves
-from app.storage.atomic import replacing
-from app.storage.replaced import same_file
+from app.storage.atomic import WriteError, check_writable, replacing, write_elsewhere
+from app.storage.replaced import keep_copy, new_folder, refuse_overwriting, same_file
 
-INTERVAL = 10.0
-"""Seconds between saves."""
+INTERVAL = 10.0  # seconds between saves
+
+
+def check_outputs(inputs: Iterable[Path], outputs: list[Path]) -> None:
+    """Refuse, before any work is done, to write where that would fail or do harm."""
+    for path in outputs:
+        check_writable(path)
+    refuse_overwriting(inputs, outputs)
+
+
+def back_up(path: Path) -> Path | None:
+    """Keep a copy of the file at `path`, if there is one, and tell the user where the copy is."""
+    if copy := keep_copy(path):
+        say(f"The earlier {path} is kept as {copy}")
+    return copy
+
+
+def write_somewhere(path: Path, write: Callable[[Path], object]) -> bool:
+    """Write a file at `path` and return True, or else write it elsewhere and return False."""
+    try:
+        back_up(path)
+        write(path)
+    except WriteError as error:
+        say(f"twoclocks: {error}")
+        with suppress(WriteError):
+            spare = write_elsewhere(new_folder("rescued") / path.name, write)
+            say(f"It is saved as {spare} instead.")
+        return False
+    return True
 
 
 class RunSaver:
-    """Saves to `out`. If there is no `out`, or it cannot be written, it makes an autosave."""
+    """Saves runs as they go: to `out` if that is given and can be written, else as an autosave."""
 
     def __init__(self, opening: Opening, out: Path | None = None) -> None:
         self.opening = opening
@@ -31,9 +57,8 @@ class RunSaver:
         self._due = time.monotonic() + INTERVAL
         self._saved_to: Path | None = None
         self._autosave: Path | None = None
-        self._backup: Path | None = None
-        """A copy of the different run that `out` held before."""
-        self._reported: set[str] = set()
+        self._backup: Path | None = None  # a copy of the different run that was in `out`
+        self._reported: set[str] = set()  # the causes of failure that the user has been told
 
     def save_if_due(self, run: Run) -> None:
         """Call this between rounds."""

@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-HANG_UP = getattr(signal, "SIGHUP", None)
-"""The terminal has closed. Windows has no such signal."""
+HANG_UP = getattr(signal, "SIGHUP", None)  # the terminal has closed; Windows has no such signal
 PLAIN_FORMS = {"−": "-", "–": "-", "×": "x", "’": "'", "“": '"', "”": '"', "\xa0": " ", "…": "..."}
 
 

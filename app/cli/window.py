@@ -8,26 +8,15 @@ from app.opening import fresh
 from app.plugins.loading import first_spec
 
 
-def command(
-    file: o.File = None,
-    world: o.World = None,
-    algorithm: o.Algorithm = None,
-    preset: o.Preset = None,
-    scene: o.SceneName = None,
-    lesson: o.LessonFile = None,
-    seed: o.Seed = None,
-    assignments: o.Assignments = None,
-    plugin: o.PluginFiles = None,
-) -> None:
+@o.takes_run_choice
+def command(choice: o.RunChoice, plugin: o.PluginFiles = None) -> None:
     """Open the window, on a run if one is named."""
     loaded = o.load_plugins(plugin)
-    if file and file.suffix.lower() == ".toml":
-        file, lesson = None, file
-    scenes = o.choose_lesson(lesson)
+    if choice.file and choice.file.suffix.lower() == ".toml":
+        choice.file, choice.lesson = None, choice.file
     opening = None
-    choice = file, world, algorithm, preset, seed, assignments, scene, scenes
-    if any(part is not None for part in choice):
-        opening = o.choose_run(*choice)
+    if choice != o.RunChoice():
+        opening = choice.opening()
     elif loaded:
         opening = fresh([first_spec(loaded[-1])])
-    raise typer.Exit(open_window(opening, scenes))
+    raise typer.Exit(open_window(opening, choice.scenes))

@@ -12,6 +12,7 @@ from app.storage.atomic import make_parent, write_whole
 from app.storage.replaced import keep_copy
 
 Kind = Literal["work", "pass"]
+Key = tuple[str, Kind]  # a challenge's name, and which of its two answers is meant
 
 
 class Answer(Data):
@@ -25,10 +26,8 @@ class Answers:
     """Each answer has a file to itself, so two windows never overwrite each other's challenges."""
 
     def __init__(self) -> None:
-        self._own: dict[tuple[str, Kind], Answer] = {}
-        """This window's answers. They take precedence over those that another window wrote."""
-        self.unwritten: dict[tuple[str, Kind], str] = {}
-        """The answers that could not be written, each with the error."""
+        self._own: dict[Key, Answer] = {}  # this window's answers, which outrank those on the disk
+        self.unwritten: dict[Key, str] = {}  # the error of each answer that could not be written
 
     def get(self, challenge: Challenge, kind: Kind) -> Answer:
         """A challenge's answer. It is empty if there is none that can be used."""
@@ -52,19 +51,19 @@ class Answers:
 
     def write(self) -> None:
         """Write the answers that are not yet on the disk."""
-        for place in list(self.unwritten):
-            path = _path(*place)
+        for key in list(self.unwritten):
+            path = _path(*key)
             try:
                 make_parent(path)
-                write_whole(path, self._own[place].model_dump_json(indent=1))
+                write_whole(path, self._own[key].model_dump_json(indent=1))
             except InputError as error:
-                self.unwritten[place] = str(error)
+                self.unwritten[key] = str(error)
             else:
-                del self.unwritten[place]
+                del self.unwritten[key]
 
-    def write_copy(self, place: tuple[str, Kind], path: Path) -> None:
+    def write_copy(self, key: Key, path: Path) -> None:
         """Write an unwritten answer as plain text, to a file that the student has chosen."""
-        attempt = self._own[place].attempt or Submission()
+        attempt = self._own[key].attempt or Submission()
         lines = [
             value if isinstance(value, str) else f"{name} = {value}"  # a map is its own text
             for name, value in attempt.settings.items()
@@ -75,7 +74,7 @@ class Answers:
             lines.append(f"genes = {list(attempt.genome)}")
         keep_copy(path)
         write_whole(path, "\n".join(lines))
-        self.unwritten.pop(place, None)
+        self.unwritten.pop(key, None)
 
 
 def _path(name: str, kind: Kind) -> Path:

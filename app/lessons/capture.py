@@ -6,11 +6,10 @@ from typing import Any
 from algorithms.api import InputError
 from app.lessons.scenes import NOTES, Scene
 from app.run.record import Change, Record
-from app.spec import SECTIONS, Spec, preset_specs, rival_spec
+from app.spec import SECTIONS, Spec, rival_spec
 from app.text.validation import parse
 
-Table = dict[str, Any]
-"""A scene as a lesson file holds it."""
+Table = dict[str, Any]  # a scene as a lesson file holds it
 
 _OTHER_FIELDS = {"name", "title", "about", "chapter", "question", "takeaway", "explain", "controls"}
 RUN_FIELDS = Scene.model_fields.keys() - _OTHER_FIELDS
@@ -26,8 +25,7 @@ def table_of(scene: Scene) -> Table:
 def specs_of(table: Table) -> list[Spec]:
     """The specs of a scene's runs. This works even if the scene's text fields have a mistake."""
     fields = {key: value for key, value in table.items() if key in RUN_FIELDS and key != "check"}
-    scene = parse(Scene, {"name": "-", "title": "-"} | fields, "This scene")
-    return preset_specs(scene, scene.seed)
+    return parse(Scene, {"name": "-", "title": "-"} | fields, "This scene").specs()
 
 
 def capture(records: Sequence[Record], showing: Mapping[str, Any] | None = None) -> Table:
@@ -40,7 +38,7 @@ def capture(records: Sequence[Record], showing: Mapping[str, Any] | None = None)
     table |= showing or {}
     notes = table.get("notes", {}).items()
     table["notes"] = {key: note for key, note in notes if key in NOTES and note is not None}
-    return {key: value for key, value in table.items() if value}
+    return _without_empty(table)
 
 
 def from_the_start(scene: Scene) -> Table:
@@ -48,7 +46,11 @@ def from_the_start(scene: Scene) -> Table:
     specs = [record.spec_after(len(record.changes)) for record in scene.opening().records]
     outdated = "set", "rival_set", "changes", "check", "odds"
     kept = {key: value for key, value in table_of(scene).items() if key not in outdated}
-    return kept | {key: value for key, value in _spec_fields(specs).items() if value}
+    return kept | _without_empty(_spec_fields(specs))
+
+
+def _without_empty(table: Table) -> Table:
+    return {key: value for key, value in table.items() if value}
 
 
 def _spec_fields(specs: Sequence[Spec]) -> Table:
@@ -85,10 +87,10 @@ def _change_tables(records: Sequence[Record]) -> list[Table]:
 
 
 def _change_table(change: Change) -> Table:
-    at = {key: count for key, count in change.at._asdict().items() if count}
-    value = {} if change.value is None else {"value": change.value}
-    command = {"command": True} if change.command else {}
-    return {**at, "target": change.target, "name": change.name, **value, **command}
+    table = _without_empty(change.at._asdict()) | {"target": change.target, "name": change.name}
+    if change.value is not None:
+        table["value"] = change.value
+    return table | {"command": True} if change.command else table
 
 
 def _evaluations_so_far(record: Record) -> int | None:

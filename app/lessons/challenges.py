@@ -21,30 +21,24 @@ from app.spec import SECTIONS, Spec
 from app.text.validation import parse
 from resources import FOLDER
 
-MAX_SEARCH = 5000
-"""How many steps are searched for one that a sum can ask about."""
+MAX_SEARCH = 5000  # how many steps are searched for one that a sum can ask about
 
 
 class Requirement(Data):
     """One thing that must be true of the result."""
 
     holds: str
-    otherwise: str
-    """What the student is told if it fails, filled in from the first run that fails."""
-    on: PositiveInt | None = None
-    """On how many of the seeds it must hold; all of them unless given."""
+    otherwise: str  # what the student is told if it fails, filled in from the first failed run
+    on: PositiveInt | None = None  # on how many of the seeds it must hold; None means all
 
 
 class Challenge(Scene):
     """`question` sets the task, `takeaway` is shown on passing, and only `controls` may change."""
 
-    kind: Literal["settings", "sum", "design"] = "settings"
-    """What the student hands in: settings, the number that answers a sum, or a genome."""
+    kind: Literal["settings", "sum", "design"] = "settings"  # what the student hands in
     hint: Sentences
-    seeds: PositiveInt = 1
-    """How many runs it is marked on. Their seeds count up from `seed`."""
-    when: str = ""
-    """A sum is about the first step after `evaluations` of which this is true."""
+    seeds: PositiveInt = 1  # how many runs it is marked on; their seeds count up from `seed`
+    when: str = ""  # a sum is about the first step after `evaluations` of which this is true
     tests: tuple[Requirement, ...] = Field(min_length=1)
 
 
@@ -56,10 +50,9 @@ class Submission(NamedTuple):
     """What a student hands in for marking. Every other setting is the challenge's own."""
 
     settings: Mapping[str, Any] = {}
-    seed: int = 0
-    """The seed of a sum's numbers."""
-    answer: float | None = None
-    genome: tuple[float, ...] = ()
+    seed: int = 0  # the seed of a sum's numbers
+    answer: float | None = None  # to a sum
+    genome: tuple[float, ...] = ()  # of a design
 
 
 class Grade(NamedTuple):
@@ -79,7 +72,7 @@ def challenges() -> dict[str, Challenge]:
 
 def titles(challenge: Challenge) -> list[str]:
     """The plain names of the settings that are left to the student."""
-    specs = [record.spec for record in challenge.opening().records]
+    specs = challenge.specs()
     places = (locate(name, specs) for name in challenge.controls)
     return [specs[lane].declared(part)[key].title for lane, part, key in places]
 
@@ -91,12 +84,11 @@ def own_settings(challenge: Challenge, spec: Spec) -> dict[str, Any]:
 
 
 def handed_in(challenge: Challenge, specs: Sequence[Spec]) -> dict[str, Any]:
-    """The student's settings, from the open runs. It refuses if any other has been changed."""
+    """The student's settings, from the open runs. Refuse if any other has been changed."""
     settings = own_settings(challenge, specs[0])
-    own = [record.spec for record in challenge.opening(settings=settings).records]
     changed = [
         declared.title
-        for spec, wanted in zip(specs, own, strict=True)
+        for spec, wanted in zip(specs, challenge.specs(settings), strict=True)
         for part in SECTIONS
         for key, declared in spec.declared(part).items()
         if spec.settings[part][key] != wanted.settings[part][key]
@@ -179,8 +171,7 @@ def _step_to_ask(challenge: Challenge, seed: int) -> tuple[Run, dict[str, Any]]:
     for _ in range(MAX_SEARCH):
         before = run.loop.algorithm.insight()
         run.step()
-        known = {"before": before, "step": run.loop.last_step}
-        known["settings"] = run.loop.spec.settings
+        known = {"before": before, "step": run.loop.last_step, "settings": run.loop.spec.settings}
         if conditions.holds(challenge.when, known):
             return run, known
     raise InputError("These numbers give nothing to work out. Press Start again.")

@@ -18,38 +18,14 @@ from app.run.frames import open_runs
 from app.spec import Spec
 
 MAX_LENGTH = 600
-NAMES = (
-    "world",
-    "algorithm",
-    "seed",
-    "evaluations",
-    "steps",
-    "seconds",
-    "best_fitness",
-    "solved_at",
-    "metrics",
-    "history",
-    "settings",
-    "insight",
-    "step",
+NAMES = (  # the names that `facts` gives each run
+    *("world", "algorithm", "seed", "evaluations", "steps", "seconds", "best_fitness", "solved_at"),
+    *("metrics", "history", "settings", "insight", "step"),
 )
-"""The names that `facts` gives each run."""
-_UNKNOWN = object()
-"""Stands for a result that only running would give."""
+_UNKNOWN = object()  # stands for a result that only running would give
 
-FUNCTIONS: dict[str, Callable[[Any], Any]] = {
-    "abs": np.abs,
-    "all": np.all,
-    "any": np.any,
-    "argmax": np.argmax,
-    "diff": np.diff,
-    "len": len,
-    "max": np.max,
-    "mean": np.mean,
-    "median": np.median,
-    "min": np.min,
-    "sum": np.sum,
-}
+_FROM_NUMPY = ("abs", "all", "any", "argmax", "diff", "max", "mean", "median", "min", "sum")
+FUNCTIONS = {name: getattr(np, name) for name in _FROM_NUMPY} | {"len": len}
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -62,24 +38,10 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
     ast.USub: operator.neg,
-    ast.Not: operator.not_,
 }
 _SYNTAX = (
-    ast.Expression,
-    ast.BoolOp,
-    ast.And,
-    ast.Or,
-    ast.BinOp,
-    ast.UnaryOp,
-    ast.Compare,
-    ast.Call,
-    ast.Name,
-    ast.Attribute,
-    ast.Subscript,
-    ast.Slice,
-    ast.Constant,
-    ast.Load,
-    *_OPERATORS,
+    *(ast.Expression, ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Slice, ast.Load),
+    *(ast.BoolOp, ast.And, ast.Or, ast.Not, ast.BinOp, ast.UnaryOp, ast.Compare, *_OPERATORS),
 )
 
 
@@ -93,13 +55,12 @@ def parse(condition: str) -> ast.expr:
         raise ValueError(f"{condition!r} is not a condition") from None
     for node in ast.walk(tree):
         if isinstance(node, ast.Call):
-            named = isinstance(node.func, ast.Name) and node.func.id in FUNCTIONS
-            if not named or len(node.args) != 1:
-                raise ValueError(f"a condition's functions take one value: {', '.join(FUNCTIONS)}")
+            if getattr(node.func, "id", "") not in FUNCTIONS or len(node.args) != 1:
+                names = ", ".join(sorted(FUNCTIONS))
+                raise ValueError(f"a condition's functions take one value: {names}")
         elif not isinstance(node, _SYNTAX):
-            raise ValueError(
-                "a condition has only names, numbers, + - * /, comparisons, and, or, not"
-            )
+            allowed = "names, numbers, + - * /, comparisons, and, or, not"
+            raise ValueError(f"a condition has only {allowed}")
     return tree.body
 
 
@@ -114,12 +75,12 @@ def facts(runs: Sequence[Run]) -> dict[str, Any]:
 
 
 def _facts_of(run: Run) -> dict[str, Any]:
-    history = run.record.history
+    history, loop = run.record.history, run.loop
     return run.summary(history=False) | {
         "history": {name: history.column(name)[: run.round] for name in history.columns},
-        "settings": run.loop.spec.settings,
-        "insight": run.loop.algorithm.insight() if run.round or run.loop.substep else None,
-        "step": run.loop.last_step,
+        "settings": loop.spec.settings,
+        "insight": loop.algorithm.insight() if run.round or loop.substep else None,
+        "step": loop.last_step,
     }
 
 
@@ -132,15 +93,12 @@ def check_names(condition: str, specs: Sequence[Spec]) -> None:
 def _look_up_names(condition: str, known: Mapping[str, Any]) -> None:
     """Look up every name, even those that `and` and `or` would pass over."""
 
-    def named(node: ast.AST) -> Any:
+    def look_up(node: ast.AST) -> Any:
         match node:
-            case ast.Name(id=name):
+            case ast.Name(name):
                 return _member(known, name)
-            case (
-                ast.Attribute(value=owner, attr=name)
-                | ast.Subscript(value=owner, slice=ast.Constant(value=str(name)))
-            ):
-                inside = named(owner)
+            case ast.Attribute(owner, name) | ast.Subscript(owner, ast.Constant(str(name))):
+                inside = look_up(owner)
                 return _UNKNOWN if inside is _UNKNOWN or inside is None else _member(inside, name)
         return _UNKNOWN
 
@@ -149,7 +107,7 @@ def _look_up_names(condition: str, known: Mapping[str, Any]) -> None:
     try:
         for node in nodes:
             if node not in functions:
-                named(node)
+                look_up(node)
     except ValueError as error:
         raise InputError(f"{error}.") from None
 
@@ -181,29 +139,29 @@ def _value(node: ast.AST | None, known: Mapping[str, Any]) -> Any:
         return np.asarray(_value(part, known), dtype=float)  # None becomes NaN
 
     match node:
-        case ast.Constant(value=value):
+        case ast.Constant(value):
             return value
-        case ast.Name(id=name):
+        case ast.Name(name):
             return _member(known, name)
-        case ast.Attribute(value=owner, attr=name):
+        case ast.Attribute(owner, name):
             return _member(_value(owner, known), name)
-        case ast.Slice(lower=lower, upper=upper, step=step):
+        case ast.Slice(lower, upper, step):
             return slice(*(_index(_value(end, known)) for end in (lower, upper, step)))
-        case ast.Subscript(value=owner, slice=place):
+        case ast.Subscript(owner, place):
             inside, index = _value(owner, known), _value(place, known)
             return _member(inside, index) if isinstance(index, str) else inside[_index(index)]
-        case ast.Call(func=ast.Name(id=name), args=[argument]):
+        case ast.Call(ast.Name(name), [argument]):
             return FUNCTIONS[name](number(argument))
-        case ast.UnaryOp(op=ast.Not(), operand=operand):
+        case ast.UnaryOp(ast.Not(), operand):
             return not np.all(_value(operand, known))
-        case ast.UnaryOp(op=op, operand=operand):
+        case ast.UnaryOp(op, operand):
             return _OPERATORS[type(op)](number(operand))
-        case ast.BinOp(left=left, op=op, right=right):
+        case ast.BinOp(left, op, right):
             return _OPERATORS[type(op)](number(left), number(right))
-        case ast.BoolOp(op=op, values=values):
-            each = (bool(np.all(_value(value, known))) for value in values)
+        case ast.BoolOp(op, values):
+            each = (np.all(_value(value, known)) for value in values)
             return all(each) if isinstance(op, ast.And) else any(each)
-        case ast.Compare(left=left, ops=ops, comparators=others):
+        case ast.Compare(left, ops, others):
             sides = [_value(side, known) for side in (left, *others)]
             sides = [s if isinstance(s, str) else np.asarray(s, dtype=float) for s in sides]
             comparisons = zip(ops, sides, sides[1:], strict=False)

@@ -17,7 +17,6 @@ from app.lessons import conditions
 from app.lessons.capture import RUN_FIELDS, Table, table_of
 from app.lessons.lesson_text import Contents, combined, contents_of, fresh_text, rewritten
 from app.lessons.scenes import MAX_SCENES, Lesson, Scene, check_scene, parse_lesson, read_lesson
-from app.spec import preset_specs
 from app.storage.atomic import explained, make_parent, temporary_path, write_whole
 from app.storage.replaced import keep_copy, same_file
 from app.text.validation import parse
@@ -32,19 +31,14 @@ class Draft:
     def __init__(self, lesson: Lesson | None = None) -> None:
         self.title = lesson.title if lesson else UNTITLED
         self.scenes: list[Table] = [table_of(scene) for scene in lesson.scenes] if lesson else []
-        self.path: Path | None = None
-        """The teacher's file."""
-        self.source = ""
-        """The text of that file when it was last read or saved."""
+        self.path: Path | None = None  # the teacher's file
+        self.source = ""  # the text of that file when it was last read or saved
         self.unsaved = False
-        self.past: list[list[Table]] = []
-        """For undo: the scenes as they were before each change to their order or their runs."""
+        self.past: list[list[Table]] = []  # for undo: the scenes before each rearrangement
         self.recovery_file = home("drafts", f"open-{uuid.uuid4().hex[:12]}.toml")
-        """The recovery file. Each window has its own."""
-        self._recovered_from: Path | None = None
-        self._rescued: Path | None = None
-        self._last_saved = ""
-        """The text that this draft last saved, which it may overwrite without keeping a copy."""
+        self._recovered_from: Path | None = None  # an earlier window's recovery file
+        self._rescued: Path | None = None  # the temporary file that `rescue` writes
+        self._last_saved = ""  # this text may be overwritten without keeping a copy
 
     @classmethod
     def of_file(cls, path: Path) -> "Draft":
@@ -76,9 +70,9 @@ class Draft:
                     return cls.recover(path)
         return cls()
 
-    def text(self) -> str:
-        """The lesson as TOML, without the comments of the teacher's file."""
-        return fresh_text(Contents(self.title, self.scenes))
+    def text(self, **more: str) -> str:
+        """The lesson as TOML, without the teacher's comments. `more` adds fields to its head."""
+        return fresh_text(Contents(self.title, self.scenes), **more)
 
     def scene(self, place: int) -> Scene:
         """One scene, validated."""
@@ -102,16 +96,15 @@ class Draft:
         scene = self.scene(place)
         try:
             if scene.check:
-                conditions.check_names(scene.check, preset_specs(scene, scene.seed))
+                conditions.check_names(scene.check, scene.specs())
         except InputError as error:
             raise InputError(f"Scene {place + 1}: check: {error}") from None
 
     def is_own_file(self, path: Path) -> bool:
         """Whether a path leads to the file that this draft comes from."""
-        try:
+        with suppress(OSError):
             return self.path is not None and same_file(self.path, path)
-        except OSError:
-            return False
+        return False
 
     def changed_outside(self) -> bool:
         """Whether the teacher's file has been edited since this draft read or saved it."""
@@ -155,8 +148,10 @@ class Draft:
             raise InputError(f"A lesson has at most {MAX_SCENES} scenes.")
         stem = "-".join(re.findall(r"\w+", title.lower()))[:60] or "scene"
         taken = {scene.get("name") for scene in self.scenes}
-        names = (f"{stem}-{number}" if number > 1 else stem for number in range(1, len(taken) + 2))
-        table = {"name": next(name for name in names if name not in taken), "title": title[:100]}
+        name, number = stem, 2
+        while name in taken:
+            name, number = f"{stem}-{number}", number + 1
+        table = {"name": name, "title": title[:100]}
         if self.scenes and "chapter" in self.scenes[-1]:
             table["chapter"] = self.scenes[-1]["chapter"]
         self._rearrange([*self.scenes, table | fields])
@@ -217,13 +212,12 @@ class Draft:
 
     def set_aside(self) -> bool:
         """Close this draft. If it has edits, keep it for `kept_drafts` to list, and return True."""
-        if not (self.unsaved and self.scenes):
-            self._delete_recovery_files(self.recovery_file)
-            return False
-        self.keep()
-        self._write(self.recovery_file.with_name(self.recovery_file.name.replace("open", "aside")))
+        has_edits = self.unsaved and bool(self.scenes)
+        if has_edits:
+            self.keep()
+            self._write(home("drafts", self.recovery_file.name.replace("open", "aside")))
         self._delete_recovery_files(self.recovery_file)
-        return True
+        return has_edits
 
     def _checked_text(self) -> str:
         for place in range(len(self.scenes)):
@@ -246,7 +240,7 @@ class Draft:
 
     def _write(self, path: Path) -> None:
         origin = {"file": str(self.path), "source": self.source} if self.path else {}
-        write_whole(path, fresh_text(Contents(self.title, self.scenes), **origin))
+        write_whole(path, self.text(**origin))
 
     def _delete_recovery_files(self, *paths: Path) -> None:
         for path in filter(None, [self._recovered_from, *paths]):

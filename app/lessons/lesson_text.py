@@ -15,6 +15,7 @@ from app.lessons.scenes import parse_lesson, parse_scene
 
 _SCENE_HEADER = re.compile(r"""\s*\[\[\s*["']?scenes["']?\s*\]\]""")
 _WORDS = ("question", "takeaway", "explain")
+Scenes = dict[str, Table]  # by name, in the lesson's order
 
 
 class Contents(NamedTuple):
@@ -24,15 +25,15 @@ class Contents(NamedTuple):
     scenes: list[Table]
 
 
-def contents_of(text: str, origin: str = "The lesson") -> Contents:
+def contents_of(text: str) -> Contents:
     """What a text says, with every preset's fields written out."""
-    lesson = parse_lesson(text, origin)
+    lesson = parse_lesson(text, "The lesson")
     return Contents(lesson.title, [table_of(scene) for scene in lesson.scenes])
 
 
 def fresh_text(contents: Contents, **more: str) -> str:
     """New TOML, with a line for each row of a map. `more` adds fields beside the title."""
-    head: dict[str, Any] = {"title": contents.title, **more}
+    head: Table = {"title": contents.title, **more}
     if not contents.scenes:
         head["scenes"] = []
     return "\n".join([tomli_w.dumps(head), *map(_fresh_scene, contents.scenes)])
@@ -63,9 +64,9 @@ def rewritten(text: str, wanted: Contents) -> str:
 
 def combined(start: Contents, mine: Contents, theirs: Contents) -> Contents:
     """Merge two edited versions of the lesson `start`. Where both changed a field, `mine` wins."""
-    renamed = _new_names(start, mine, theirs)
-    start, mine = _with_names(start, renamed), _with_names(mine, renamed)
-    before, ours, others = _by_name(start), _by_name(mine), _by_name(theirs)
+    before, ours, others = (_by_name(each.scenes) for each in (start, mine, theirs))
+    renamed = _new_names(before, ours, others)
+    before, ours = _with_names(before, renamed), _with_names(ours, renamed)
     reordered = [name for name in ours if name in before] != [n for n in before if n in ours]
     first, second = (ours, others) if reordered else (others, ours)
     names, previous = list(first), -1
@@ -77,15 +78,14 @@ def combined(start: Contents, mine: Contents, theirs: Contents) -> Contents:
     return Contents(_merge_value(start.title, mine.title, theirs.title), list(filter(None, scenes)))
 
 
-def _by_name(contents: Contents) -> dict[str, Table]:
-    return {scene["name"]: scene for scene in contents.scenes}
+def _by_name(scenes: list[Table]) -> Scenes:
+    return {scene["name"]: scene for scene in scenes}
 
 
-def _new_names(start: Contents, mine: Contents, theirs: Contents) -> dict[str, str]:
+def _new_names(start: Scenes, mine: Scenes, theirs: Scenes) -> dict[str, str]:
     """The scenes renamed in `theirs`. Retitling a scene that has no `name` renames it too."""
-    known, kept = _by_name(start) | _by_name(mine), _by_name(theirs)
-    gone = [scene for scene in start.scenes if scene["name"] not in kept]
-    added = [scene for scene in theirs.scenes if scene["name"] not in known]
+    gone = [scene for name, scene in start.items() if name not in theirs]
+    added = [scene for name, scene in theirs.items() if name not in start and name not in mine]
     pairs = [(old, new) for old in gone for new in added if _is_same_scene(old, new)]
     renamed: dict[str, str] = {}
     for old, new in sorted(pairs, key=lambda pair: _differences(*pair)):
@@ -104,9 +104,8 @@ def _differences(old: Table, new: Table) -> int:
     return sum(old.get(key) != new.get(key) for key in (old | new).keys() - {"name", "title"})
 
 
-def _with_names(contents: Contents, renamed: dict[str, str]) -> Contents:
-    scenes = [each | {"name": renamed.get(each["name"], each["name"])} for each in contents.scenes]
-    return Contents(contents.title, scenes)
+def _with_names(scenes: Scenes, renamed: dict[str, str]) -> Scenes:
+    return _by_name([scene | {"name": renamed.get(name, name)} for name, scene in scenes.items()])
 
 
 def _merge_value(start: Any, mine: Any, theirs: Any) -> Any:

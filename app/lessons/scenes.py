@@ -1,5 +1,7 @@
 """Scenes and lessons: TOML with Markdown text. `docs/lessons.md` describes the format."""
 
+import re
+import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -11,7 +13,6 @@ from algorithms.api import InputError
 from app.catalog.labs import Data, PlannedChange, Preset, preset
 from app.catalog.setting_files import read_text
 from app.lessons import conditions
-from app.lessons.toml import read_toml
 from app.opening import Opening, from_plan
 from app.run import change_log
 from app.spec import MAX_SEED, SECTIONS, Section, Spec, preset_specs
@@ -21,12 +22,16 @@ from resources import FOLDER
 MAX_SCENES = 200
 MAX_CONTROLS = 3
 MAX_CHANGES = 5000
-MAX_RATE = 1_000_000
+MAX_DEPTH = 12  # of tables and lists inside each other
 NOTES = {"plain": bool, "numbers": bool, "layer": str, "cell": int, "action": int}
 """The options of the stage that a scene's `notes` may set, with their types."""
-CHAPTERS = ("learning", "evolution")
-"""The files of the built-in tour, in its order."""
+CHAPTERS = ("learning", "evolution")  # the files of the built-in tour, in its order
+_LONG_NAME = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){101}""")
+"""tomllib takes quadratic time over a name of many parts. No row of a map has 101 dots."""
+_LONG_NUMBER = re.compile(r"(?<![0-9A-Fa-f_])[0-9A-Fa-f_]{1000}")
+"""tomllib takes over a hundred bytes of memory for each digit."""
 
+Overrides = Mapping[str, Any] | None  # settings by name, such as {"world.legs": 6}
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 Sentences = Annotated[str, StringConstraints(strip_whitespace=True, max_length=400)]
 
@@ -47,20 +52,16 @@ class Scene(Preset):
     chapter: str = Field("", max_length=100)
     question: Sentences = ""
     takeaway: Sentences = ""
-    explain: str = Field("", max_length=10_000)
-    """Markdown for the top of the Explain tab."""
+    explain: str = Field("", max_length=10_000)  # Markdown for the top of the Explain tab
     seed: int = Field(0, ge=0, le=MAX_SEED)
     controls: tuple[str, ...] = Field((), max_length=MAX_CONTROLS)
     """Settings to show: `world.KEY`, `algorithm.KEY`, or `rival.KEY` of the rival's algorithm."""
-    cards: bool = True
-    """False leaves out the chart and the insight, and gives the stage their room."""
-    reveal: dict[str, Any] = Field(default_factory=dict)
-    """Live settings to change with the takeaway, such as one that shows what was hidden."""
-    check: str = ""
-    """The takeaway as a condition on the result."""
+    cards: bool = True  # False gives the stage the room of the chart and the insight
+    reveal: dict[str, Any] = Field({})  # live settings that change with the takeaway
+    check: str = ""  # the takeaway as a condition on the result
     odds: Odds | None = None
     changes: tuple[PlannedChange, ...] = Field((), max_length=MAX_CHANGES)
-    rate: float | None = Field(None, gt=0, le=MAX_RATE)
+    rate: float | None = Field(None, gt=0, le=1_000_000)
     names: tuple[Line, Line] | None = None
 
     @field_validator("notes")
@@ -81,9 +82,10 @@ class Scene(Preset):
             conditions.parse(check)
         return check
 
-    def opening(
-        self, seed: int | None = None, settings: Mapping[str, Any] | None = None
-    ) -> Opening:
+    def specs(self, settings: Overrides = None) -> list[Spec]:
+        return preset_specs(self, self.seed, settings)
+
+    def opening(self, seed: int | None = None, settings: Overrides = None) -> Opening:
         """The scene's runs, at their start."""
         return from_plan(self, self.seed if seed is None else seed, settings)
 
@@ -106,14 +108,11 @@ class Lesson(Data):
 
 def locate(name: str, specs: list[Spec]) -> tuple[int, Section, str]:
     """The lane, section and key of a setting that a scene names."""
-    places: dict[str, tuple[int, Section]] = {section: (0, section) for section in SECTIONS}
+    valid: dict[str, tuple[int, Section, str]] = {}
+    for section in SECTIONS:
+        valid |= {f"{section}.{key}": (0, section, key) for key in specs[0].declared(section)}
     if len(specs) > 1:
-        places["rival"] = 1, "algorithm"
-    valid = {
-        f"{word}.{key}": (lane, section, key)
-        for word, (lane, section) in places.items()
-        for key in specs[lane].declared(section)
-    }
+        valid |= {f"rival.{key}": (1, "algorithm", key) for key in specs[1].declared("algorithm")}
     if name not in valid:
         raise unknown("setting", name, valid)
     return valid[name]
@@ -143,7 +142,7 @@ def check_scene(scene: Scene, origin: str) -> None:
     """Refuse a scene whose names or values are wrong, saying in which field."""
     field = "world, algorithm or set"
     try:
-        specs = preset_specs(scene, scene.seed)
+        specs = scene.specs()
         field = "changes"
         for record in scene.opening().records if scene.changes else ():
             change_log.check_commands(record.spec, record.changes)
@@ -159,25 +158,25 @@ def check_scene(scene: Scene, origin: str) -> None:
 
 
 def parse_lesson(text: str, origin: str) -> Lesson:
-    """A lesson from its text. `origin` names it in refusals."""
-    data = read_toml(text, origin)
+    """A lesson from its text. `origin` names the text in error messages."""
+    data = _read_toml(text, origin)
     listed = data.get("scenes")
     if not isinstance(listed, list) or not 1 <= len(listed) <= MAX_SCENES:
         raise InputError(f"{origin} must have 1 to {MAX_SCENES} scenes, each under [[scenes]].")
-    places = [f"{origin}: scene {number + 1}" for number in range(len(listed))]
-    data["scenes"] = [parse_scene(*pair) for pair in zip(listed, places, strict=True)]
-    names = [scene.name for scene in data["scenes"]]
-    for number, name in enumerate(names):
-        if name in names[:number]:
-            raise InputError(f"{places[number]}: name: {name!r} is taken by an earlier scene.")
-    return parse(Lesson, data, origin)
+    scenes = [parse_scene(given, f"{origin}: scene {n}") for n, given in enumerate(listed, 1)]
+    names = [scene.name for scene in scenes]
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            taken = f"{name!r} is taken by an earlier scene"
+            raise InputError(f"{origin}: scene {index + 1}: name: {taken}.")
+    return parse(Lesson, data | {"scenes": scenes}, origin)
 
 
 def parse_scene(given: Any, origin: str) -> Scene:
     """A scene from its table in a file, which may start from a preset."""
     if not isinstance(given, dict):
         raise InputError(f"{origin} must be a table: begin it with [[scenes]].")
-    fields: dict[str, Any] = dict(given)
+    fields = dict(given)
     for key in ("set", "rival_set", "reveal"):
         if isinstance(fields.get(key), dict):
             fields[key] = _dotted(fields[key])
@@ -204,3 +203,33 @@ def _dotted(table: dict[str, Any]) -> dict[str, Any]:
         else:
             flat[key] = value
     return flat
+
+
+def _read_toml(text: str, origin: str) -> dict[str, Any]:
+    """Parse a user's TOML, and refuse any value that a saved run could not hold."""
+    for pattern, kind in ((_LONG_NAME, "name"), (_LONG_NUMBER, "number")):
+        if found := pattern.search(text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise InputError(f"{origin}: line {line} has a {kind} that is too long.")
+    try:
+        data = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{origin} is not valid TOML: {error!s:.300}.") from None
+    _check_value(data, origin, ())
+    return data
+
+
+def _check_value(value: Any, origin: str, place: tuple[str | int, ...]) -> None:
+    if len(place) > MAX_DEPTH:
+        fault = "is nested too deeply"
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value, 1):
+            _check_value(item, origin, (*place, key))
+        return
+    elif not isinstance(value, int | float | str):
+        fault = "is a date or a time. Put it in quotes"
+    elif isinstance(value, str) or -(2**63) <= value < 2**63:
+        return
+    else:
+        fault = "is not a number that a lesson can hold"
+    raise InputError(f"{origin}: {'.'.join(map(str, place)):.200} {fault}.")

@@ -16,21 +16,21 @@ from app.student_code import KINDS, Plugin, PluginError
 from app.text.validation import unknown
 from resources import FOLDER
 
-PATIENCE = 15.0
-"""Seconds that importing a file may take."""
+PATIENCE = 15.0  # seconds that importing a file may take
 
 
 def load_plugin(path: Path | str) -> Plugin:
     """Have a worker read a file, then add it to this process's catalog."""
-    arguments = source_of(Path(path))
+    path = Path(path)
+    arguments = source_of(path)
     worker = Worker()
     try:
         worker.send(read, *arguments)
         if not worker.connection.poll(PATIENCE):
-            raise too_slow(Path(path))
+            raise too_slow(path)
         plugin: Plugin = worker.receive()
     except WorkerDied:
-        raise died(Path(path)) from None
+        raise died(path) from None
     finally:
         worker.kill()
     catalog.add_plugin(plugin)
@@ -66,10 +66,8 @@ def died(path: Path) -> PluginError:
 
 def too_slow(path: Path) -> PluginError:
     """The error for a file whose import never ends."""
-    return PluginError(
-        f"{path.name} was still loading after {PATIENCE:g} s, and was stopped. "
-        "Is there an endless loop outside its functions?"
-    )
+    fault = f"{path.name} was still loading after {PATIENCE:g} s, and was stopped."
+    return PluginError(f"{fault} Is there an endless loop outside its functions?")
 
 
 def first_spec(plugin: Plugin, current: Spec | None = None) -> Spec:
@@ -77,8 +75,8 @@ def first_spec(plugin: Plugin, current: Spec | None = None) -> Spec:
     seed = current.seed if current else 0
     if plugin.kind == "fitness":
         offered = lab(plugin.name).offered()
-        suits = current is not None and current.algorithm in offered
-        return make_spec(plugin.name, current.algorithm if current and suits else offered[0], seed)
+        algorithm = current.algorithm if current and current.algorithm in offered else offered[0]
+        return make_spec(plugin.name, algorithm, seed)
     if current and plugin.name in lab(current.world).offered():
         return rival_spec(current, plugin.name)
     world = next(name for name, found in labs().items() if plugin.kind in found.shows_first)
@@ -86,7 +84,7 @@ def first_spec(plugin: Plugin, current: Spec | None = None) -> Spec:
 
 
 def template(kind: str) -> str:
-    """A working file of one kind."""
+    """The source of a working plug-in of one kind."""
     if kind not in KINDS:
         raise unknown("template", kind, KINDS)
     return (FOLDER / "templates" / f"{kind}.py.txt").read_text(encoding="utf-8")

@@ -7,6 +7,7 @@ CLOCKS = {"time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "pr
 SYSTEM_CHANCE = {"SystemRandom", "urandom", "uuid1", "uuid4", "getpid", "randbelow", "randbits"}
 NEED_A_SEED = {"Random", "RandomState", "SeedSequence", "PCG64", "MT19937", "Philox", "SFC64"}
 CHANGING = {"append", "extend", "add", "update", "insert", "pop"}
+Faults = list[tuple[int, str]]  # line numbers, each with what the line does
 
 
 def why_unrepeatable(file: str, source: str, is_fitness: bool) -> str:
@@ -19,11 +20,10 @@ def why_unrepeatable(file: str, source: str, is_fitness: bool) -> str:
             "generator with a seed of its own. Draw from self.rng."
         )
     found = [(call.lineno, reason) for call in calls if (reason := _why_call_varies(call))]
-    found += (
-        _state_between_trials(tree)
-        if is_fitness
-        else [*_set_orders(tree), *_cached_randomness(tree)]
-    )
+    if is_fitness:
+        found += _state_between_trials(tree)
+    else:
+        found += _set_orders(tree) + _cached_randomness(tree)
     if not found:
         return ""
     line, reason = min(found)
@@ -43,7 +43,7 @@ def _fixes_its_seed(call: ast.Call) -> bool:
     return seed.isdigit() or seed.isupper()
 
 
-def _cached_randomness(tree: ast.Module) -> list[tuple[int, str]]:
+def _cached_randomness(tree: ast.Module) -> Faults:
     return [
         (node.lineno, "keeps random numbers in a cache, which is not saved; use a dict on self")
         for node in ast.walk(tree)
@@ -66,7 +66,7 @@ def _why_call_varies(call: ast.Call) -> str:
     return ""
 
 
-def _set_orders(tree: ast.Module) -> list[tuple[int, str]]:
+def _set_orders(tree: ast.Module) -> Faults:
     """Find loops over sets written in braces, whose order may change when a run is saved."""
     sets = {
         ast.unparse(node.targets[0])
@@ -82,14 +82,14 @@ def _set_orders(tree: ast.Module) -> list[tuple[int, str]]:
 
 def _iterated_by(node: ast.AST) -> ast.expr | None:
     match node:
-        case ast.For(iter=items) | ast.Call(func=ast.Attribute(value=items, attr="pop")):
+        case ast.For(iter=items) | ast.Call(ast.Attribute(items, "pop")):
             return items
-        case ast.Call(func=ast.Name(id="list" | "tuple" | "iter"), args=[items]):
+        case ast.Call(ast.Name("list" | "tuple" | "iter"), [items]):
             return items
     return None
 
 
-def _state_between_trials(tree: ast.Module) -> list[tuple[int, str]]:
+def _state_between_trials(tree: ast.Module) -> Faults:
     """Find globals that a fitness function changes. Each worker would see different trials."""
     assigned = (each for line in tree.body if isinstance(line, ast.Assign) for each in line.targets)
     variables = {target.id for target in assigned if isinstance(target, ast.Name)}
@@ -104,10 +104,8 @@ def _state_between_trials(tree: ast.Module) -> list[tuple[int, str]]:
 
 def _changed_by(node: ast.AST) -> str:
     match node:
-        case ast.Global(names=[name, *_]):
+        case ast.Global([name, *_]) | ast.Subscript(ast.Name(name), ctx=ast.Store()):
             return name
-        case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr=attr)) if attr in CHANGING:
-            return name
-        case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):
+        case ast.Call(ast.Attribute(ast.Name(name), method)) if method in CHANGING:
             return name
     return ""

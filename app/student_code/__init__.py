@@ -23,24 +23,17 @@ class PluginError(InputError):
 class Plugin:
     """A student's file as it was when loaded, and what a worker found in it."""
 
-    name: str
-    """The file's name without `.py`: an algorithm's name or, for a fitness function, a world's.
-
-    A second file of the same name is known as `NAME-2`.
-    """
+    name: str  # the file's name without `.py`, or `NAME-2` for a second file of that name
     path: str
     source: str
     kind: Kind
     title: str
     about: str
     settings: dict[str, Declaration] = field(hash=False)
-    world: str = ""
-    """The world that a fitness function judges."""
+    world: str = ""  # the world that a fitness function judges
     commands: tuple[str, ...] = ()
-    unrepeatable: str = ""
-    """A sentence on why a seed may not repeat its runs; empty if no reason is known."""
-    reads_fitness: bool = False
-    """Whether a fitness function builds on the world's own, `trial.fitness`."""
+    unrepeatable: str = ""  # a sentence on why a seed may not repeat its runs, if a reason is known
+    reads_fitness: bool = False  # whether a fitness function uses the world's own, `trial.fitness`
 
     @cached_property
     def digest(self) -> str:
@@ -48,5 +41,5 @@ class Plugin:
         return self.digest_as(self.name)
 
     def digest_as(self, name: str) -> str:
-        """The digest that it would have had, loaded under another name."""
+        """The digest that the file would have if it were loaded under another name."""
         return hashlib.sha256(f"{name}\n{self.source}".encode()).hexdigest()[:16]

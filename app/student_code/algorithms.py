@@ -1,4 +1,4 @@
-"""A student's optimiser or learner as the loops meet it, with each answer checked."""
+"""Wraps a student's optimiser or learner for the loops, and checks each of its answers."""
 
 import random
 from copy import deepcopy
@@ -8,37 +8,19 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from algorithms.api import (
-    Algorithm,
-    Array,
-    Evaluate,
-    Insight,
-    Learner,
-    Optimiser,
-    Policy,
-    Scores,
-    SearchSpace,
-    Settings,
-    Spaces,
-    State,
-    Update,
-)
+from algorithms.api import Algorithm, Array, InputError, Insight, Settings, State
+from algorithms.api.evolution import Evaluate, Optimiser, Scores, SearchSpace
+from algorithms.api.learning import Learner, Policy, Spaces, Update
 from algorithms.api.populations import GenePool
 from algorithms.api.tables import QTable
 from app.student_code import Plugin
 from app.student_code.memory import StateKeeper
 from app.student_code.randomness import Generators, seed_like
-from app.student_code.rates import DISCOUNTS, LEARNING_RATES, measured_discount, named_rate
-from app.student_code.student import StudentFile
+from app.student_code.student import StudentFile, describe
 
 MAX_POPULATION = 10_000
-
-
-def describe(value: Any) -> str:
-    """What a function returned, in a few words."""
-    if isinstance(value, np.ndarray):
-        return f"an array of shape {value.shape}"
-    return "nothing (is `return` missing?)" if value is None else f"{value!r:.60}"
+DISCOUNTS = ("gamma", "γ", "discount", "discount_factor", "discount_rate")
+LEARNING_RATES = ("alpha", "α", "learning_rate", "lr", "step_size")
 
 
 def as_numbers(value: Any) -> Array | None:
@@ -50,7 +32,7 @@ def as_numbers(value: Any) -> Array | None:
 
 
 def starts_again(kind: type[Optimiser[Any]]) -> bool:
-    """Whether it must start again when old scores stop counting, since it may still hold some.
+    """Whether an optimiser must start again when the world changes, to forget old scores.
 
     A copy of a built-in lists its `STATE`, and has a `rescore` if it needs one.
     """
@@ -58,7 +40,7 @@ def starts_again(kind: type[Optimiser[Any]]) -> bool:
 
 
 class Guarded(Algorithm[Settings]):
-    """The class needs only the plug-in's plain data. An instance imports the student's file."""
+    """Wraps the student's algorithm, `inner`. Only making an instance imports their file."""
 
     plugin: ClassVar[Plugin]
 
@@ -66,11 +48,11 @@ class Guarded(Algorithm[Settings]):
         self.student = StudentFile(self.plugin.path, self.plugin.source, seed_like(rng))
         self.call = self.student.call
         self.memory = StateKeeper(self.student)
-        self.inner = self.call(self.student.algorithm, self._theirs(settings), space, rng)
+        self.inner = self.call(self.student.algorithm, self._student_settings(settings), space, rng)
         self.memory.watch(self.inner)
         self._columns: list[str] | None = None
 
-    def _theirs(self, settings: Settings) -> Settings:
+    def _student_settings(self, settings: Settings) -> Settings:
         return self.student.settings(settings.model_dump(), "algorithm")
 
     def command(self, name: str, value: Any) -> None:
@@ -83,10 +65,10 @@ class Guarded(Algorithm[Settings]):
             if self._columns == list(found):
                 return {str(name): float(value) for name, value in found.items()}
         wanted = "readings must return a dict of numbers, with the same keys every time."
-        raise self.student.error_in(self.inner.readings, wanted)
+        raise self.student.error(wanted, self.inner.readings)
 
     def _own_insight(self) -> Insight | None:
-        """The student's, if it is of a kind that the window knows without their file."""
+        """The student's insight, if it is of a kind that the window knows without their file."""
         found = self.call(self.inner.insight)
         known = type(found).__module__.startswith("algorithms.api.") and type(found) is not Insight
         return found if known and isinstance(found, Insight) else None
@@ -100,7 +82,7 @@ class Guarded(Algorithm[Settings]):
 
 
 class OwnOptimiser(Guarded, Optimiser[Settings]):
-    """Its view is the gene pool, unless the student gives another."""
+    """A student's optimiser. Its view is the gene pool, unless the student gives another."""
 
     STATE = ("genomes", "fitness")
 
@@ -114,19 +96,20 @@ class OwnOptimiser(Guarded, Optimiser[Settings]):
 
     def ask(self) -> Array:
         if self.settings is not self._given:
-            self.inner.settings, self._given = self._theirs(self.settings), self.settings
-        answer, genes = self.call(self.inner.ask), self.space.genes
+            self.inner.settings, self._given = self._student_settings(self.settings), self.settings
+        ask, genes = self.inner.ask, self.space.genes
+        answer = self.call(ask)
         genomes = as_numbers(answer)
         if genomes is None or genomes.ndim != 2 or genomes.shape[1] != genes:
-            got = describe(answer if genomes is None else genomes)
             wanted = f"an array of shape (n, {genes}): a row of {genes} genes for each individual"
-            raise self.student.error_in(self.inner.ask, f"ask must return {wanted}. It gave {got}.")
+            got = answer if genomes is None else genomes
+            raise self.student.wrong_answer(ask, "ask", wanted, got)
         if not 1 <= len(genomes) <= MAX_POPULATION:
             message = f"ask must return 1 to {MAX_POPULATION:,} individuals, not {len(genomes):,}."
-            raise self.student.error_in(self.inner.ask, message)
+            raise self.student.error(message, ask)
         if (outside := ~((genomes >= 0) & (genomes <= 1))).any():
             message = f"genes run from 0 to 1, but ask gave {genomes[outside][0]:.4g}."
-            raise self.student.error_in(self.inner.ask, f"{message} Try np.clip(genomes, 0, 1).")
+            raise self.student.error(f"{message} Try np.clip(genomes, 0, 1).", ask)
         self.genomes = genomes
         return genomes.copy()
 
@@ -153,7 +136,7 @@ class OwnOptimiser(Guarded, Optimiser[Settings]):
 
 
 class OwnLearner(Guarded, Learner[Settings, int]):
-    """The stage draws the student's table, `self.q`."""
+    """A student's tabular learner. The stage draws its table, `self.q`."""
 
     STATE = ("visits",)
 
@@ -161,11 +144,11 @@ class OwnLearner(Guarded, Learner[Settings, int]):
         super().__init__(settings, spaces, rng)
         self._start(settings, spaces, rng)
         self.visits = [[0] * spaces.actions for _ in range(spaces.states)]
-        self._measured: float | None = None
+        self._measured: float | None = None  # the discount, if it has none of the usual names
 
     def retune(self, settings: Settings) -> None:
         self.settings, self._measured = settings, None
-        self.call(self.inner.retune, self._theirs(settings))
+        self.call(self.inner.retune, self._student_settings(settings))
 
     def begin(self, episode: int) -> None:
         self.call(self.inner.begin, episode)
@@ -186,40 +169,35 @@ class OwnLearner(Guarded, Learner[Settings, int]):
             return float(old), float(target), float(new)
         except (TypeError, ValueError):
             wanted = "three numbers: the old value, the target and the new value"
-            message = f"learn must return {wanted}. It gave {describe(answer)}."
-            raise self.student.error_in(self.inner.learn, message) from None
+            raise self.student.wrong_answer(self.inner.learn, "learn", wanted, answer) from None
 
     def greedy(self, rng: random.Random) -> Policy:
         generators = Generators(lambda: rng.getrandbits(32))
-        policy = self._apart(rng, generators, self.call, self.inner.greedy, rng)
+        in_test = partial(self._isolated, rng, generators)
+        policy = in_test(self.call, self.inner.greedy, rng)
         if not callable(policy):
-            message = f"greedy must return a function of a state. It gave {describe(policy)}."
-            raise self.student.error_in(self.inner.greedy, message)
-        return partial(self._apart, rng, generators, self._action, policy, "the greedy policy")
+            wanted = "a function of a state"
+            raise self.student.wrong_answer(self.inner.greedy, "greedy", wanted, policy)
+        return partial(in_test, self._action, policy, "the greedy policy")
 
-    def _apart(self, rng: random.Random, generators: Generators, function: Any, *args: Any) -> Any:
-        """Call with other sources of chance, so that a look at the policy leaves the run alone."""
+    def _isolated(self, rng: random.Random, generators: Generators, call: Any, *args: Any) -> Any:
+        """Call with other random generators, so that a test of the policy leaves the run alone."""
         inner, imports = self.inner, self.student.imports
-        before = getattr(inner, "rng", self.rng), imports.generators
-        inner.rng, imports.generators = (
-            rng if isinstance(before[0], random.Random) else before[0],
-            generators,
-        )
+        own_rng, own_generators = getattr(inner, "rng", self.rng), imports.generators
+        inner.rng = rng if isinstance(own_rng, random.Random) else own_rng
+        imports.generators = generators
         try:
-            return function(*args)
+            return call(*args)
         finally:
-            inner.rng, imports.generators = before
+            inner.rng, imports.generators = own_rng, own_generators
 
     def _action(self, choose: Any, name: str, state: int) -> int:
         action = self.call(choose, state)
-        if (type(action) is int or isinstance(action, Integral)) and (
-            0 <= int(action) < self.spaces.actions
-        ):
+        is_whole = type(action) is int or isinstance(action, Integral)  # the first test is faster
+        if is_whole and 0 <= int(action) < self.spaces.actions:
             return int(action)
         wanted = f"an action: a whole number from 0 to {self.spaces.actions - 1}"
-        raise self.student.error_in(
-            choose, f"{name} must return {wanted}. It gave {describe(action)}."
-        )
+        raise self.student.wrong_answer(choose, name, wanted, action)
 
     def checked(self, greedy_return: float) -> None:
         self.call(self.inner.checked, greedy_return)
@@ -232,17 +210,38 @@ class OwnLearner(Guarded, Learner[Settings, int]):
         if values is None or values.shape != shape:
             got = "There is none" if values is None else f"It is {describe(values)}"
             wanted = f"a table of shape {shape}: a row for each state, a column for each action"
-            raise self.student.error_in(None, f"self.q must be {wanted}. {got}.")
+            raise self.student.error(f"self.q must be {wanted}. {got}.")
         if not np.isfinite(values).all():
-            raise self.student.error_in(self.inner.learn, "self.q now holds NaN or infinity.")
+            raise self.student.error("self.q now holds NaN or infinity.", self.inner.learn)
         names = self.spaces.action_names or tuple(str(a + 1) for a in range(shape[1]))
-        alpha = named_rate(LEARNING_RATES, self.settings, self.inner)
-        rates = self._discount(), 1.0 if alpha is None else alpha
-        return QTable(values, np.array(self.visits), names, *rates)
+        alpha, gamma = self._rate(LEARNING_RATES), self._rate(DISCOUNTS)
+        if gamma is None:
+            self._measured = self._measured or self._measure_discount()
+            gamma = self._measured
+        return QTable(values, np.array(self.visits), names, gamma, 1.0 if alpha is None else alpha)
 
-    def _discount(self) -> float:
-        if (named := named_rate(DISCOUNTS, self.settings, self.inner)) is not None:
-            return named
-        if self._measured is None:
-            self._measured = measured_discount(self.plugin, self.settings)
-        return self._measured
+    def _rate(self, names: tuple[str, ...]) -> float | None:
+        """The number from 0 to 1 that has one of these names, as a setting or an attribute."""
+        for owner in (self.settings, self.inner):
+            for name in names:
+                if isinstance(value := getattr(owner, name, None), Real) and 0 <= float(value) <= 1:
+                    return float(value)
+        return None
+
+    def _measure_discount(self) -> float:
+        """With every value at 1 and no reward, a spare learner's target is its discount."""
+        spare = StudentFile(self.plugin.path, self.plugin.source)
+
+        def target() -> float:
+            settings = spare.settings(self.settings.model_dump(), "algorithm")
+            learner = spare.algorithm(settings, Spaces(actions=2, states=2), random.Random(0))
+            for state in range(2):
+                learner.q[state][0] = learner.q[state][1] = 1.0
+            learner.begin(0)
+            return float(learner.learn(0, learner.act(0), 0.0, 1, False)[1])
+
+        try:
+            found = spare.call(target)
+        except InputError:  # the run itself reports any real mistake
+            return 1.0
+        return round(found, 12) if 0 < found <= 1 else 1.0

@@ -12,7 +12,6 @@ import numpy as np
 from algorithms.api import Array, Floats, Problem, Scores, Settings
 from algorithms.serialiser.kinds import GENERATORS
 from app.student_code import Plugin
-from app.student_code.algorithms import describe
 from app.student_code.randomness import Generators
 from app.student_code.student import StudentFile
 from sim.api import World
@@ -76,8 +75,7 @@ class OwnProblem(Problem):
         answer = self.student.call(function, trial, self.settings)
         if isinstance(answer, Real | np.bool_):
             return self.student.call(float, answer)
-        message = f"fitness must return one number. It gave {describe(answer)}."
-        raise self.student.error_in(function, message)
+        raise self.student.wrong_answer(function, "fitness", "one number", answer)
 
 
 class OwnFitness(World[Settings]):

@@ -18,8 +18,7 @@ from algorithms.serialiser import Unsavable, equal
 from app.student_code.own_values import OwnFreezer, OwnNames, OwnThawer
 from app.student_code.student import StudentFile
 
-GIVEN = ("settings", "space", "spaces")
-"""Attributes that the run provides."""
+GIVEN = ("settings", "space", "spaces")  # attributes that the run provides
 GLOBAL = "global"
 GENERATORS_KEY = "dice"
 SAVABLE = "numbers, text, arrays, lists, tuples, sets, dicts, and small classes of your own"
@@ -28,10 +27,6 @@ SAVABLE = "numbers, text, arrays, lists, tuples, sets, dicts, and small classes 
 def as_text(frozen: Any) -> str:
     """A frozen value as JSON, with each array summed up by its shape and checksum."""
     return json.dumps(frozen, default=lambda array: [array.shape, zlib.crc32(array.tobytes())])
-
-
-def _digest(frozen: Any) -> int:
-    return zlib.crc32(as_text(frozen).encode())
 
 
 class StateKeeper:
@@ -48,18 +43,17 @@ class StateKeeper:
             self.names.add(library, module)
             for name in module.__all__:
                 self.names.add(f"{library} {name}", getattr(module, name))
-        self.imported = self._outside_self()
-        """The variables outside `self`, as the import left them."""
-        self.as_imported = {
+        self.imported = self._outside_self()  # as the import left them
+        self.as_imported = {  # a frozen copy of each; None if it cannot be frozen
             place: self._frozen_alone(value, naming=True) for place, value in self.imported.items()
         }
-        """A frozen copy of each of those; None for one that cannot be frozen."""
 
     def watch(self, algorithm: Any) -> None:
         """Register a new algorithm's classes and functions. Refuse state that cannot be saved."""
         self.algorithm = algorithm
         self.names.add("self", algorithm)
-        self.start = {place: _digest(value) for place, value in self._freeze(naming=True).items()}
+        frozen = self._freeze(naming=True)
+        self.start = {place: zlib.crc32(as_text(value).encode()) for place, value in frozen.items()}
         """A digest of each place at the start of the run, for spotting edits to `__init__`."""
 
     def snapshot(self) -> State:
@@ -80,7 +74,7 @@ class StateKeeper:
         except Unsavable as error:
             place = error.attribute.removeprefix(f"{GLOBAL}.")
             message = f"{place} holds {error}, which cannot be saved or rewound."
-            raise self.student.error_in(None, f"{message} Keep to {SAVABLE}.") from None
+            raise self.student.error(f"{message} Keep to {SAVABLE}.") from None
 
     def restore(self, state: State) -> None:
         """Restore a snapshot into a newly made algorithm."""

@@ -12,18 +12,10 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from enum import Enum
 from functools import partial
-from inspect import isclass, isroutine
+from inspect import isclass, isfunction, ismethod, isroutine
 from itertools import count
 from logging import Logger
-from types import (
-    BuiltinFunctionType,
-    CellType,
-    CodeType,
-    FunctionType,
-    MethodType,
-    ModuleType,
-    SimpleNamespace,
-)
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, Generic
 
 import numpy as np
@@ -73,9 +65,12 @@ class OwnNames(Names):
         """Whether a class is the student's, or one of `algorithms`."""
         return kind.__module__ == self.module.__name__ or kind.__module__.startswith("algorithms.")
 
+    def is_own_function(self, value: Any) -> bool:
+        return isfunction(value) and bool(self.name_of(value.__code__))
+
     def is_fixed_function(self, value: Any) -> bool:
         """Whether it is a function that holds none of the student's state."""
-        if isinstance(value, FunctionType):
+        if isfunction(value):
             return not (value.__closure__ and self.name_of(value.__code__))
         if isinstance(value, BuiltinFunctionType):
             return isinstance(value.__self__, ModuleType | None)
@@ -93,7 +88,7 @@ class OwnFreezer(Freezer):
 
     def name_of(self, value: Any) -> str | None:
         name = super().name_of(value)
-        if name or not self.naming or self._is_own_function(value):
+        if name or not self.naming or self.names.is_own_function(value):
             return name
         if isinstance(value, Logger):
             return self.names.add(f"logger {value.name}", value)
@@ -101,14 +96,11 @@ class OwnFreezer(Freezer):
             return self.names.add_with_members(value.__name__, value)
         return None
 
-    def _is_own_function(self, value: Any) -> bool:
-        return isinstance(value, FunctionType) and bool(self.names.name_of(value.__code__))
-
     def describe(self, value: Any, depth: int) -> Any:
         kind, frozen = type(value), partial(self.value, depth=depth)
         if kind is CellType:
             return {KIND: "cell", "of": [frozen(each) for each in _contents(value)]}
-        if self._is_own_function(value):
+        if self.names.is_own_function(value):
             return {
                 KIND: "function",
                 "code": self.names.name_of(value.__code__),
@@ -116,14 +108,14 @@ class OwnFreezer(Freezer):
                 "defaults": frozen(value.__defaults__),
                 "keywords": frozen(value.__kwdefaults__),
             }
-        is_method = kind in (MethodType, BuiltinFunctionType)
+        is_method = ismethod(value) or kind is BuiltinFunctionType
         if is_method and _method(value.__self__, value.__name__, self.names) == value:
             return {KIND: "method", "name": value.__name__, "of": frozen(value.__self__)}
         if kind is count:  # only its repr reveals its position
             return {KIND: "count", "of": list(literal_eval(repr(value)[len("count") : -1] + ",)"))}
         if kind is partial:
-            parts = {"of": value.func, "args": value.args, "keywords": value.keywords}
-            return {KIND: "partial", **{key: frozen(part) for key, part in parts.items()}}
+            of, args, keywords = map(frozen, (value.func, value.args, value.keywords))
+            return {KIND: "partial", "of": of, "args": args, "keywords": keywords}
         if kind is np.ufunc and value.__name__ in vars(np):
             return {KIND: "ufunc", "name": value.__name__}
         if kind.__name__ in TREES and kind.__module__.startswith("scipy.spatial"):
@@ -203,7 +195,7 @@ def _method(owner: Any, name: str, names: OwnNames) -> Any:
     """
     for kind in type(owner).__mro__:
         if name in vars(kind):
-            found = vars(kind)[name]
             is_safe = (names.owns(kind) or kind in WITH_METHODS) and not name.startswith("__")
-            return vars(kind)[name].__get__(owner) if is_safe and isroutine(found) else None
+            is_method = isroutine(vars(kind)[name])
+            return vars(kind)[name].__get__(owner) if is_safe and is_method else None
     return None

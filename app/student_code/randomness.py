@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+GENERATOR_TYPES: dict[str, Any] = {"random": random.Random, "numpy": np.random.RandomState}
+
 
 class Generators:
     """A file's generators for `random` and `np.random`. Each is made when it is first used."""
@@ -22,10 +24,8 @@ class Generators:
         self.made: dict[str, Any] = {}
 
     def generator(self, library: str) -> Any:
-        """The generator of a library, which is "random" or "numpy"."""
         if library not in self.made:
-            kind = random.Random if library == "random" else np.random.RandomState
-            self.made[library] = kind(self.seed() % 2**32)
+            self.made[library] = GENERATOR_TYPES[library](self.seed() % 2**32)
         return self.made[library]
 
 
@@ -39,22 +39,22 @@ class Imports:
     def __init__(self, generators: Generators, source: str) -> None:
         self.generators, self._run_seed = generators, generators.seed()
         self._written = set(re.findall(r"\d+", source.replace("_", "")))
-        of_numpy = self._replacement(np.random, "numpy", np.random.RandomState)
+        of_numpy = self._replacement(np.random, "numpy")
         vars(of_numpy)["default_rng"] = self._default_rng
         numpy = ModuleType("numpy")
         vars(numpy).update(vars(np), random=of_numpy, __getattr__=partial(getattr, np))
-        of_python = self._replacement(random, "random", random.Random)
+        of_python = self._replacement(random, "random")
         self.modules = {"random": of_python, "numpy.random": of_numpy, "numpy": numpy}
 
     def __call__(self, *args: Any, **options: Any) -> ModuleType:
         module = builtins.__import__(*args, **options)
         return self.modules.get(module.__name__, module)
 
-    def _replacement(self, real: ModuleType, library: str, generator: type) -> ModuleType:
+    def _replacement(self, real: ModuleType, library: str) -> ModuleType:
         module = ModuleType(real.__name__)
         vars(module).update(vars(real))
         for name in real.__all__:
-            if hasattr(generator, name):
+            if hasattr(GENERATOR_TYPES[library], name):
                 vars(module)[name] = partial(self._draw, library, name)
         vars(module)["seed"] = partial(self._seed, library)
         return module

@@ -11,6 +11,8 @@ from pathlib import PurePath
 from types import ModuleType
 from typing import Any, TypeVar
 
+import numpy as np
+
 from algorithms.api import InputError, Learner, Optimiser, Settings
 from app.student_code import PluginError
 from app.student_code.randomness import Generators, Imports
@@ -20,6 +22,13 @@ from app.text.validation import validate
 T = TypeVar("T")
 
 _compiled = lru_cache(maxsize=32)(compile)
+
+
+def describe(value: Any) -> str:
+    """What a function returned, in a few words."""
+    if isinstance(value, np.ndarray):
+        return f"an array of shape {value.shape}"
+    return "nothing (is `return` missing?)" if value is None else f"{value!r:.60}"
 
 
 class StudentFile:
@@ -34,11 +43,8 @@ class StudentFile:
         self.file = PurePath(path).name
         self.module = ModuleType(f"twoclocks_plugin_{PurePath(path).stem}")
         self.imports = Imports(Generators(lambda: seed or 0), "" if seed is None else source)
-        given = {
-            "__import__": self.imports,
-            "print": partial(print, file=sys.stderr),
-            "set": SortedSet,
-        }
+        print_aside = partial(print, file=sys.stderr)  # standard output is for results
+        given = {"__import__": self.imports, "print": print_aside, "set": SortedSet}
         vars(self.module).update(__file__=path, __builtins__=vars(builtins) | given)
         sys.modules[self.module.__name__] = self.module
         linecache.cache[path] = len(source), None, source.splitlines(keepends=True), path
@@ -54,11 +60,15 @@ class StudentFile:
         except (Exception, SystemExit) as error:
             raise self._explain(error) from None
 
-    def error_in(self, function: Any, message: str) -> PluginError:
-        """The error for a function that ran, but gave the wrong thing."""
+    def error(self, message: str, function: Any = None) -> PluginError:
+        """An error that names this file, and the first line of `function` if that is in it."""
         code = getattr(function, "__code__", None)
         line = f", line {code.co_firstlineno}" if code and code.co_filename == self.path else ""
         return PluginError(f"{self.file}{line}: {message}")
+
+    def wrong_answer(self, function: Any, name: str, wanted: str, answer: Any) -> PluginError:
+        """The error for a function that returned `answer` instead of what is `wanted`."""
+        return self.error(f"{name} must return {wanted}. It gave {describe(answer)}.", function)
 
     def classes(self, *bases: type) -> list[Any]:
         """The file's own subclasses of these, except those that another of them extends."""
@@ -83,7 +93,7 @@ class StudentFile:
         own = next(iter(self.classes(Settings)), Settings)
         found = getattr(self.algorithm, "settings_type", own)
         if not (inspect.isclass(found) and issubclass(found, Settings)):
-            raise PluginError(f"{self.file}: settings_type must be a subclass of Settings.")
+            raise self.error("settings_type must be a subclass of Settings.")
         return found
 
     def settings(self, values: dict[str, Any], section: str) -> Settings:
@@ -101,6 +111,6 @@ class StudentFile:
         elif isinstance(error, SyntaxError):
             line, said = error.lineno, f"{type(error).__name__}: {error.msg}"
         if line is None:
-            return PluginError(f"{self.file}: {said[:500]}")
+            return self.error(said[:500])
         text = "".join(self.source.split("\n")[line - 1 : line]).strip()
         return PluginError(f"{self.file}, line {line}{where}:\n    {text}\n{said[:500]}")
