@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from algorithms.api import Array
@@ -22,10 +22,8 @@ class Axes:
     """Converts values to the pixels of a box, and draws grid lines, labels and curves there."""
 
     box: QRectF
-    x_range: tuple[float, float] = (0, 1)
-    """The values at the left and right edges."""
-    y_range: tuple[float, float] = (0, 1)
-    """The values at the bottom and top edges."""
+    x_range: tuple[float, float] = (0, 1)  # the values at the left and right edges
+    y_range: tuple[float, float] = (0, 1)  # the values at the bottom and top edges
     log_y: bool = False
 
     def x(self, value: Values) -> Values:
@@ -92,8 +90,7 @@ class Axes:
     ) -> None:
         """Fill the area between two curves."""
         outline = self.x(np.append(x, x[::-1])), self.y(np.append(first, second[::-1]))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
+        paint.fill_with(painter, colour)
         painter.drawPolygon(paint.polygon(*outline))
 
 

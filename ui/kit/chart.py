@@ -25,8 +25,8 @@ def count(value: float) -> str:
     return f"{value / 1e3:g}k" if value >= 1e4 else f"{value:,.0f}"
 
 
-def _tick_words(value: float, unit: str) -> str:
-    return re.sub(r"\.?0+e", "e", paint.number(value, unit, digits=6))
+def _label(line: Line) -> str:
+    return f"{line.label} {line.y[-1]:.2f}" if line.aside else line.label
 
 
 def _pen(line: Line) -> QPen:
@@ -55,7 +55,6 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self._box.disableAutoRange()
         self.addItem(self._box)
         self._curves: list[Any] = []
-        self._widths: list[tuple[Any, float]] = []
         self._area = QRectF()
         self._x_range = self._y_range = (0.0, 1.0)
         self._ticks: list[tuple[float, str]] = []
@@ -80,7 +79,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         line_height = paint.text_height("small")
         named = [line for line in plot.lines if line.label and len(line.x)]
         left = max((paint.text_width(words, "small") for _, words in self._ticks), default=0)
-        right = max((paint.text_width(self._label(n), "small", True) for n in named), default=0)
+        right = max((paint.text_width(_label(n), "small", True) for n in named), default=0)
         right = min(max(right, paint.text_width(plot.x_name, "small")), self.width() / 3)
         grain = look.px(12)  # so that the plot does not jitter as its labels change
         self._area = QRectF(self.rect()).adjusted(
@@ -91,10 +90,9 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         )
         self._box.setGeometry(self._area)
         self._box.setRange(xRange=self._x_range, yRange=self._y_range, padding=0)
-        self._ends, self._widths = [], []
+        self._ends = []
         while len(self._curves) < len(plot.lines):
-            self._curves.append(pg.PlotCurveItem(antialias=True, connect="finite"))
-            self._curves[-1].setSegmentedLineMode("on")
+            self._curves.append(pg.PlotCurveItem())
             self._box.addItem(self._curves[-1])
         for curve in self._curves[len(plot.lines) :]:
             curve.hide()
@@ -105,12 +103,12 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             curve.setSegmentedLineMode("off" if line.dashed or not line.label else "on")
             curve.setData(line.x, np.clip(y, low, high), pen=pen, antialias=True, connect="finite")
             curve.show()
-            self._widths.append((curve, pen.widthF()))
             if line.label and np.isfinite(y).any():
                 self._ends.append((self._pixel_y(y[np.isfinite(y)][-1]), line))
         self.viewport().update()
 
     def _fit_ranges(self) -> None:
+        """Choose the range of each axis, and the ticks of the y axis."""
         plot = self.plot
         xs = [line.x for line in plot.lines if len(line.x)]
         first = min((float(x[0]) for x in xs), default=0.0)
@@ -142,10 +140,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         gap = (self._y_range[1] - self._y_range[0]) / most / 1.8
         for at, value in zip(self._scaled(values).tolist(), values.tolist(), strict=True):
             if not self._ticks or at - self._ticks[-1][0] >= gap:
-                self._ticks.append((at, _tick_words(value, plot.unit)))
-
-    def _label(self, line: Line) -> str:
-        return f"{line.label} {line.y[-1]:.2f}" if line.aside else line.label
+                words = paint.number(value, plot.unit, digits=6)
+                self._ticks.append((at, re.sub(r"\.?0+e", "e", words)))  # 1.00e9 becomes 1e9
 
     def _pixel_y(self, y: float | Floats) -> Any:
         return np.interp(y, self._y_range, (self._area.bottom(), self._area.top()))
@@ -155,8 +151,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def drawBackground(self, painter: QPainter, _: QRectF) -> None:
         area = self._area
-        for curve, width in self._widths:  # cosmetic pens are measured in device pixels
-            curve.opts["pen"].setWidthF(width * density_of(painter))
+        for curve, line in zip(self._curves, self.plot.lines, strict=False):
+            curve.opts["pen"].setWidthF(_pen(line).widthF() * density_of(painter))  # device pixels
         painter.fillRect(self.rect(), look.colour("card"))
         if not self.plot.lines:
             paint.paragraph(painter, QRectF(self.rect()), "The curves appear as the run goes.")
@@ -173,9 +169,6 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             if x + paint.text_width(count(at), "small") / 2 < name_left - look.px(7):
                 draw_note(painter, x, below, count(at), "top")
         draw_note(painter, name_left, below, self.plot.x_name, "top left")
-        self._draw_bands(painter)
-
-    def _draw_bands(self, painter: QPainter) -> None:
         for band in self.plot.bands:
             x, y = np.append(band.x, band.x[::-1]), np.append(band.low, band.high[::-1])
             x, y = x[np.isfinite(y)], self._scaled(y[np.isfinite(y)])
@@ -192,11 +185,11 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         for n in reversed(range(len(rows))):
             rows[n] = min(rows[n], area.bottom() - height * (len(rows) - 0.7 - n))
         x = area.right() + look.px(10)
+        room = self.width() - x
         for y, (row, line) in zip(rows, ends, strict=True):
             if not line.dashed:
                 paint.dots(painter, [self._pixel_x(line.x[-1])], [row], line.colour, 6.5)
-            words, room = self._label(line), self.width() - x
-            paint.text(painter, x, y, words, "small", line.colour, bold=True, room=room)
+            draw_note(painter, x, y, _label(line), "left", line.colour, bold=True, room=room)
 
     def _draw_marks(self, painter: QPainter) -> None:
         area = self._area
@@ -214,4 +207,4 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
                 free_until, height = left, paint.text_height("small")
                 box = QRectF(left, area.bottom() - height, width, height)
                 paint.panel(painter, box, look.colour("card", 0.85), 3)
-                paint.text(painter, left + look.px(4), box.center().y(), words, "small", "rival")
+                draw_note(painter, left + look.px(4), box.center().y(), words, colour="rival")

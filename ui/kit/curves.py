@@ -11,10 +11,8 @@ from app.run.record import Record
 from app.text.labels import show_value
 from ui.kit.theme import SERIES
 
-CHART_ROWS = 16_384
-"""A chart reads at most this many rows, evenly spaced."""
-POINTS = 512
-"""A chart draws at most this many points in a line, each the mean of several rows."""
+CHART_ROWS = 16_384  # a chart reads at most this many rows, evenly spaced
+POINTS = 512  # a line has at most this many points, each the mean of several rows
 
 
 @dataclass(frozen=True)
@@ -26,8 +24,7 @@ class Line:
     colour: str
     label: str = ""
     dashed: bool = False
-    aside: bool = False
-    """If true, the chart's height stands for 0 to 1 for this line, whatever the axis says."""
+    aside: bool = False  # if true, the chart's height stands for 0 to 1, whatever the axis says
 
 
 @dataclass(frozen=True)
@@ -50,10 +47,8 @@ class Plot:
     floor: float | None = None
     lines: list[Line] = field(default_factory=list)
     bands: list[Band] = field(default_factory=list)
-    marks: list[tuple[float, str]] = field(default_factory=list)
-    """The x and the description of each change that the user made."""
-    cursor: float | None = None
-    """The x to which the run has been rewound."""
+    marks: list[tuple[float, str]] = field(default_factory=list)  # the user's changes: x and words
+    cursor: float | None = None  # the x to which the run has been rewound
 
 
 def thin(values: Floats) -> Floats:

@@ -1,6 +1,7 @@
-"""The files in which drawings are kept as they are made, so that none depends on being saved."""
+"""The undo history of a drawing, and the files in which drawings are kept as they are made."""
 
 import uuid
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,27 +9,26 @@ from datetime import datetime
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
 from app.catalog.setting_files import read_text
 from app.folders import home
 from app.storage.atomic import write_whole
 
 MOST_LISTED = 12
 
-D = TypeVar("D")
-"""A drawing: any immutable, hashable value that the user edits with the mouse."""
+D = TypeVar("D")  # a drawing: any immutable, hashable value that the user edits with the mouse
 
 
 @dataclass(frozen=True)
 class DrawingFiles(Generic[D]):
     """How one kind of drawing is written and read, and the folder where all of them are kept."""
 
-    noun: str
-    """What the user calls such a drawing, as in "Open a map"."""
+    noun: str  # what the user calls such a drawing, as in "Open a map"
     folder_name: str
     file_filter: str
     write: Callable[[D], str]
-    read: Callable[[str], D]
-    """Raises ValueError, with the reason, if the text is not such a drawing."""
+    read: Callable[[str], D]  # raises ValueError, with the reason, if the text is no such drawing
     describe: Callable[[D], str]
     suffix: str = ".txt"
 
@@ -60,3 +60,56 @@ class DrawingFiles(Generic[D]):
             if len(titles) == MOST_LISTED:
                 break
         return [(title, drawing) for drawing, title in titles.items()]
+
+
+class UndoHistory(QUndoStack, Generic[D]):
+    """Every step replaces one whole drawing with another, so no edit needs its own way back."""
+
+    present: D  # the drawing after the last step; it exists once `arrive` has been called
+
+    def __init__(self, files: DrawingFiles[D]) -> None:
+        super().__init__()
+        self._files = files
+        self._from_elsewhere: set[D] = set()
+        self._last_kept: tuple[D, str] | None = None  # `_last_file`'s drawing and kind of step
+        self._last_file: Path | None = None
+
+    def arrive(self, drawing: D) -> None:
+        """Go to a drawing from elsewhere, such as a built-in one. Undo restores earlier edits."""
+        if drawing == getattr(self, "present", None):
+            return
+        self._from_elsewhere.add(drawing)
+        if self.canUndo():
+            self.edit(drawing)
+        else:
+            self.clear()
+            self.present = drawing
+
+    def edit(self, drawing: D) -> None:
+        """Go to a new drawing, as one step."""
+        self.push(_Replacement(self, drawing))
+
+    def keep_as_file(self, before: D, step: str) -> None:
+        """Write the present drawing, which a `step` has just made from the drawing `before`.
+
+        Consecutive steps of one kind share a file, so a hundred strokes make one file, but
+        undoing or erasing everything leaves that file as it was. Raises InputError on failure.
+        """
+        same_file = self._last_file if self._last_kept == (before, step) else None
+        self._last_kept = None
+        if self.present not in self._from_elsewhere:
+            self._last_file = self._files.keep(self.present, same_file)
+            self._last_kept = self.present, step
+
+
+class _Replacement(QUndoCommand, Generic[D]):
+    def __init__(self, history: UndoHistory[D], drawing: D) -> None:
+        super().__init__()
+        self._history = weakref.proxy(history)  # the history owns its commands
+        self._before, self._after = history.present, drawing
+
+    def redo(self) -> None:
+        self._history.present = self._after
+
+    def undo(self) -> None:
+        self._history.present = self._before

@@ -11,8 +11,7 @@ from app.catalog.setting_files import read_text
 from app.storage.atomic import write_whole
 from app.storage.replaced import keep_copy
 from ui.kit.dialogs import saved_words
-from ui.kit.drawings import D, DrawingFiles
-from ui.kit.undo_history import UndoHistory
+from ui.kit.drawings import D, DrawingFiles, UndoHistory
 
 K = TypeVar("K")
 
@@ -41,10 +40,8 @@ class DrawingEditor(QObject, Generic[D]):
 
     changed = Signal()
     FILES: DrawingFiles[D]
-    KEY_HELP: tuple[str, str]
-    """What the key sheet says of undo and of redo."""
-    UNDO_CANCELS_DRAG = True
-    """If false, undo and redo do nothing until the drag is over."""
+    KEY_HELP: tuple[str, str]  # what the key sheet says of undo and of redo
+    UNDO_CANCELS_DRAG = True  # if false, undo and redo do nothing until the drag is over
 
     def __init__(self, run: EditedRun, parent: QObject) -> None:
         super().__init__(parent)
@@ -52,12 +49,9 @@ class DrawingEditor(QObject, Generic[D]):
         if type(self) not in run.page_state:
             run.page_state[type(self)] = UndoHistory(self.FILES)
         self.history: UndoHistory[D] = run.page_state[type(self)]
-        self.draft: D | None = None
-        """The drawing as the drag under way would leave it."""
-        self.reported: D | None = None
-        """The drawing that the run last said it was using."""
-        self._unconfirmed: list[D] = []
-        """The drawings that have been sent and that the run has not yet reported, oldest first."""
+        self.draft: D | None = None  # the drawing as the drag under way would leave it
+        self.reported: D | None = None  # the drawing that the run last said it was using
+        self._unconfirmed: list[D] = []  # sent to the run but not yet reported, oldest first
 
     @property
     def drawing(self) -> D:
@@ -170,7 +164,6 @@ class DrawingEditor(QObject, Generic[D]):
             self.say(saved_words(path, copy))
 
     def say(self, words: str) -> None:
-        """Show the user a line of text."""
         self.run.said.emit(words)
 
     def _move_in_history(self, move: Callable[[], None]) -> None:

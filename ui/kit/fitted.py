@@ -1,14 +1,12 @@
 """Numbers for the cells of a table, with as many digits as there is room for."""
 
-from functools import lru_cache
-
 from ui.kit import paint
-from ui.kit.theme import Role, look
+from ui.kit.theme import Role
 
 
 def fitted(value: float, room: float, role: Role = "small", digits: int = 4) -> str:
     """The value with as many digits as fit `room` in bold, or an empty string if none do."""
-    digit = _digit_width(role, look.font_size(role))
+    digit = paint.text_width("0", role, bold=True)
     spellings = [paint.number(value, digits=count) for count in range(digits, 1, -1)]
     if abs(value) < 1:  # count decimal places, as significant digits would need more room
         three, two, one = (
@@ -21,8 +19,3 @@ def fitted(value: float, room: float, role: Role = "small", digits: int = 4) -> 
         if digit * length <= room:
             return words
     return ""
-
-
-@lru_cache(maxsize=32)
-def _digit_width(role: Role, size: int) -> float:
-    return paint.text_width("0", role, bold=True)

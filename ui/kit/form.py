@@ -17,10 +17,8 @@ from ui.kit.typed_numbers import box_text, prose_text, read_number
 from ui.kit.widgets import Choice, Slider, heading, label, styled
 
 OPEN_FILE, CUSTOM = object(), object()
-WIDEST_BOX = 130
-"""Longer text scrolls within its box, and does not widen the panel."""
-SETTLING = 30
-"""Milliseconds to wait for the layouts to make room for an error message."""
+WIDEST_BOX = 130  # longer text scrolls within its box, and does not widen the panel
+SETTLING = 30  # milliseconds for the layouts to make room for an error message
 
 
 def slider_stops(declared: Declaration) -> list[float]:
@@ -91,9 +89,7 @@ class Field(QWidget):
         """Show a value set elsewhere, unless the user is typing or dragging."""
         typing = isinstance(self.control, NumberBox) and self.control.isModified()
         if value != self.value and not typing and not (self.slider and self.slider.isSliderDown()):
-            self.value = value
-            self.error.hide()
-            self._show()
+            self._take(value, announce=False)
 
     def _make_slider(self) -> None:
         self.stops = slider_stops(self.declared)
@@ -149,12 +145,10 @@ class Field(QWidget):
         """Accept what has been typed in the box, or show why it is refused."""
         if not (isinstance(self.control, NumberBox) and self.control.isModified()):
             return
-        declared, typed = self.declared, self.control.text().strip()
-        if not isinstance(declared.default, int | float):
-            self._take(typed)
-            return
+        typed = self.control.text().strip()
+        numeric = isinstance(self.declared.default, int | float)
         try:
-            self._take(self._read(typed))
+            self._take(self._read(typed) if numeric else typed)
         except InputError as error:
             self._show()
             self.error.setText(str(error))
@@ -172,8 +166,7 @@ class Field(QWidget):
         """The value that was typed, with or without its unit."""
         title, unit = self.declared.title, self.declared.unit
         whole = isinstance(self.declared.default, int)
-        kind = "a whole number" if whole else "a number"
-        rule = f"{title} must be {kind}"
+        rule = f"{title} must be a whole number" if whole else f"{title} must be a number"
         low, high = self.declared.low, self.declared.high
         if low is None or high is None:
             low, high = -math.inf, math.inf

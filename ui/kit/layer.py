@@ -7,6 +7,8 @@ from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 from ui.kit.theme import look
 
+Grow = Callable[[QPainter, int, int], None]  # draws the parts from a start up to a stop
+
 
 def keeps_vectors(painter: QPainter) -> bool:
     """Whether the painter is writing an SVG, which should get shapes and not a cached image."""
@@ -40,14 +42,7 @@ class Layer:
         """Paint a picture, calling `draw` only if the cached one is out of date."""
         self.grow(painter, box, key, 1, lambda sheet, _start, _stop: draw(sheet))
 
-    def grow(
-        self,
-        painter: QPainter,
-        box: QRectF,
-        key: Hashable,
-        parts: int,
-        draw: Callable[[QPainter, int, int], None],
-    ) -> None:
+    def grow(self, painter: QPainter, box: QRectF, key: Hashable, parts: int, draw: Grow) -> None:
         """Paint a picture that gains parts. `draw` is given only the range of the new parts."""
         if box.isEmpty():  # a squeezed layout leaves it no room
             return

@@ -13,10 +13,8 @@ from ui.kit import paint
 from ui.kit.motion import row_at
 from ui.kit.theme import Role, look
 
-MOST_LINKS = 90
-"""Only this many of a network's strongest links are drawn."""
-GRADES = 4
-"""Links are drawn in batches, of this many widths and this many shades."""
+MOST_LINKS = 90  # only this many of a network's strongest links are drawn
+GRADES = 4  # links are drawn in batches, of this many widths and this many shades
 
 
 def paint_network(
@@ -50,7 +48,9 @@ def paint_network(
     places = _layout(tuple(diagram.columns.tolist()), tuple(diagram.links.ravel().tolist()))
     x = area.left() + margins[0] + places[:, 0] * (area.width() - sum(margins))
     y = area.top() + places[:, 1] * area.height()
-    activity = _activity(diagram, moment)
+    activity = None
+    if diagram.activations is not None and len(diagram.activations):
+        activity = np.nan_to_num(row_at(diagram.activations, moment)).clip(-1, 1)
     _paint_links(painter, diagram, x, y, activity, min(1.0, area.height() / look.px(200)))
     _paint_nodes(painter, x, y, radii[diagram.columns], activity)
     for side, way in ((0, -1), (-1, 1)):
@@ -58,14 +58,6 @@ def paint_network(
         for node, name in zip(nodes, names[side], strict=False):
             at = x[node] + way * (radii[side] + look.px(6))
             paint.text(painter, at, y[node], name, role, "muted", anchor=(1 if way < 0 else 0, 0.5))
-
-
-def _activity(diagram: Diagram, moment: float) -> Floats | None:
-    rows = diagram.activations
-    if rows is None or not len(rows):
-        return None
-    activity: Floats = np.nan_to_num(row_at(rows, moment)).clip(-1, 1)
-    return activity
 
 
 @lru_cache(maxsize=128)

@@ -1,6 +1,6 @@
 """The small text with which stages and views label their pictures."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -18,19 +18,8 @@ Anchor = Literal[
     "bottom",
     "bottom right",
 ]
-"""The point of the text's box that is put at the given position."""
-
-ANCHORS: dict[Anchor, tuple[float, float]] = {
-    "top left": (0, 0),
-    "top": (0.5, 0),
-    "top right": (1, 0),
-    "left": (0, 0.5),
-    "centre": (0.5, 0.5),
-    "right": (1, 0.5),
-    "bottom left": (0, 1),
-    "bottom": (0.5, 1),
-    "bottom right": (1, 1),
-}
+"""The point of the text's box that is put at the given position: three rows of three."""
+_ANCHORS = get_args(Anchor)
 
 
 def draw_note(
@@ -45,7 +34,8 @@ def draw_note(
     room: float | None = None,
 ) -> QRectF:
     """Draw a line of small text, cut short if it is wider than `room`, and return its box."""
-    at = ANCHORS[anchor]
+    row, column = divmod(_ANCHORS.index(anchor), 3)
+    at = column / 2, row / 2
     return paint.text(painter, x, y, words, "small", colour, bold=bold, anchor=at, room=room)
 
 

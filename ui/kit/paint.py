@@ -3,26 +3,17 @@
 import math
 from functools import cache, lru_cache
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetricsF,
-    QImage,
-    QLinearGradient,
-    QPainter,
-    QPen,
-    QPolygonF,
-)
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QPolygonF
 
 from algorithms.api import Array
 from app.text.numbers import number as number
 from app.text.numbers import ticks as ticks
-from ui.kit.theme import Role, look, system_font
+from ui.kit.theme import Role, look, typeface
 
 
 @cache
@@ -31,24 +22,10 @@ def _pyqtgraph() -> Any:
     return import_module("pyqtgraph")
 
 
-class _Typeface(NamedTuple):
-    font: QFont
-    metrics: QFontMetricsF
-    height: float
-    ascent: float
-
-
-@cache
-def _typeface(size: int, bold: bool) -> _Typeface:
-    font = system_font(size, bold)
-    metrics = QFontMetricsF(font)
-    return _Typeface(font, metrics, metrics.height(), metrics.ascent())
-
-
 @lru_cache(maxsize=4096)
 def _advance(words: str, size: int, bold: bool) -> float:
     """A text's width. Measuring costs as much as drawing, and most text repeats every frame."""
-    return _typeface(size, bold).metrics.horizontalAdvance(words)
+    return typeface(size, bold).metrics.horizontalAdvance(words)
 
 
 def _colour(colour: str | QColor) -> QColor:
@@ -77,7 +54,7 @@ def text_width(words: str, role: Role = "body", bold: bool = False) -> float:
 
 
 def text_height(role: Role = "body") -> float:
-    return _typeface(look.font_size(role), False).height
+    return typeface(look.font_size(role), False).height
 
 
 def text(
@@ -98,7 +75,7 @@ def text(
     bottom right. Text wider than `room` is cut short with an ellipsis.
     """
     size = look.font_size(role)
-    font, metrics, height, ascent = _typeface(size, bold)
+    font, metrics, height, ascent = typeface(size, bold)
     if room is not None and _advance(words, size, bold) > room:
         words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, room)
     width = _advance(words, size, bold)
@@ -250,8 +227,7 @@ def _viridis() -> Any:
 
 def viridis(share: float) -> QColor:
     """The colour of a value from 0 to 1."""
-    red, green, blue, _ = _viridis()[int(255 * min(1.0, max(0.0, share)))].tolist()
-    return QColor(red, green, blue)
+    return QColor(*_viridis()[int(255 * min(1.0, max(0.0, share))), :3].tolist())
 
 
 def ink_on(background: QColor) -> QColor:

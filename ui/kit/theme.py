@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Literal
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
 
 
 @dataclass(frozen=True)
@@ -17,15 +17,13 @@ class Theme:
     dark: bool
     window: str
     card: str
-    well: str
-    """A slightly sunken area within a card."""
+    well: str  # a slightly sunken area within a card
     border: str
     grid: str
     text: str
     muted: str
     accent: str
-    on_accent: str
-    """Text on any of the `TEXT` colours."""
+    on_accent: str  # text on any of the `TEXT` colours
     champion: str
     crowd: str
     rival: str
@@ -43,8 +41,7 @@ class Theme:
 
 
 TEXT = ("text", "muted", "accent", "champion", "crowd", "rival", "good", "bad", "gold")
-SERIES = ("champion", "crowd", "good", "rival", "gold", "muted")
-"""The order in which to colour lines."""
+SERIES = ("champion", "crowd", "good", "rival", "gold", "muted")  # the colours of lines, in order
 
 _LIGHT = Theme(
     title="Light",
@@ -158,8 +155,7 @@ class Look(QObject):
         super().__init__()
         self.theme = THEMES["light"]
         self.scale = 1.0
-        self.presenting = False
-        """In present mode lines are thicker, and no text is smaller than the body's."""
+        self.presenting = False  # if true, lines are thicker and no text is smaller than the body's
 
     def update(self, theme: Theme, scale: float, presenting: bool) -> None:
         """Change the look, and emit `changed` if anything differs."""
@@ -210,7 +206,7 @@ class Look(QObject):
 
     def font(self, role: Role = "body") -> QFont:
         """The system's font. Never draw text smaller than this: leave it out instead."""
-        return system_font(self.font_size(role), False)
+        return typeface(self.font_size(role), False).font
 
 
 @lru_cache(maxsize=4096)
@@ -229,12 +225,21 @@ def _mix(first: str, second: str, share: float) -> str:
     return "#" + bytes(round(a + share * (b - a)) for a, b in pairs).hex()
 
 
-def system_font(size: int, bold: bool) -> QFont:
-    """The system's font at a size in pixels."""
+class Typeface(NamedTuple):
+    font: QFont
+    metrics: QFontMetricsF
+    height: float
+    ascent: float
+
+
+@cache
+def typeface(size: int, bold: bool) -> Typeface:
+    """The system's font at a size in pixels, with its measurements."""
     font = QFont()
     font.setPixelSize(size)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    return font
+    metrics = QFontMetricsF(font)
+    return Typeface(font, metrics, metrics.height(), metrics.ascent())
 
 
 look = Look()

@@ -20,16 +20,11 @@ SAVE, DISCARD = "Save as…", "Quit anyway"
 class Unsaved(NamedTuple):
     """A run, an export or a lesson that has not reached the disk."""
 
-    what: str
-    """A short description, for a list."""
-    words: str
-    """A sentence that says what the work is and what went wrong."""
-    name: str
-    """A suggested file name."""
-    kinds: str
-    """The file dialog's filter."""
-    write: Callable[[Path], object]
-    """Writes the work to another file, after which it is no longer listed."""
+    what: str  # a short description, for a list
+    words: str  # a sentence that says what the work is and what went wrong
+    name: str  # a suggested file name
+    kinds: str  # the file dialog's filter
+    write: Callable[[Path], object]  # writes the work to another file, after which it is not listed
 
 
 class UnsavedLine(QFrame):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -121,8 +121,7 @@ class Slider(QSlider):
 class Choice(QComboBox):
     """A drop-down list of values under their plain names."""
 
-    chosen = Signal(object)
-    """Emitted only when the user chooses."""
+    chosen = Signal(object)  # emitted only when the user chooses
 
     def __init__(self, name: str, options: Mapping[Any, str] | None = None, kind: str = "") -> None:
         super().__init__()
@@ -163,8 +162,7 @@ class Choice(QComboBox):
 class Segments(QWidget):
     """A choice shown as a row of buttons, or as a drop-down list if they would not fit."""
 
-    chosen = Signal(object)
-    """Emitted only when the user chooses."""
+    chosen = Signal(object)  # emitted only when the user chooses
 
     def __init__(self, name: str, options: Mapping[Any, str] | None = None) -> None:
         super().__init__()
@@ -198,8 +196,7 @@ class Segments(QWidget):
     def select(self, value: Any) -> None:
         self._list.select(value)
         if value in self.buttons:
-            with QSignalBlocker(self._group):
-                self.buttons[value].setChecked(True)
+            self.buttons[value].setChecked(True)
 
     def _clicked(self, number: int) -> None:
         self._list.setCurrentIndex(number)

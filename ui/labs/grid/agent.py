@@ -6,30 +6,27 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from sim.records.grid import CLIFF, MOVES, GridEpisode, GridMap
+from sim.records.grid import CLIFF, MOVES, GridEpisode, GridReplay
 from ui.kit import paint
 from ui.kit.motion import ease
 from ui.kit.sketch import oval
 from ui.kit.theme import look
 from ui.labs.grid.geometry import AGENT, HEADINGS, INK, PAPER, Board
 
-TAIL = 0.3
-"""The length of the agent's tail, as a share of the map's longer side."""
+TAIL = 0.3  # the length of the agent's tail, as a share of the map's longer side
 
 
-def paint_agent(
-    painter: QPainter, board: Board, grid: GridMap, walk: GridEpisode, done: float
-) -> None:
+def paint_agent(painter: QPainter, board: Board, replay: GridReplay, done: float) -> None:
     """Paint the agent after `done` steps of its walk, which need not be a whole number."""
-    steps = len(walk.actions)
+    walk, steps = replay.walk, len(replay.walk.actions)
     done = min(max(done, 0.0), steps)
     step = min(int(done), steps - 1)
     smallest = max(look.px(6), min(look.px(11), board.size * 0.36))
     radius = min(look.px(20), max(smallest, board.size * 0.17))
     at, facing = board.cell(walk.states[0]).center(), 1
     if steps:
-        part, facing = done - step, walk.actions[step]
-        at, scale = _position(board, grid, walk, step, ease(part))
+        facing = walk.actions[step]
+        at, scale = _position(board, replay, step, ease(done - step))
         if done < steps:
             _tail(painter, board, walk, step, at, radius)
         radius *= scale
@@ -40,22 +37,25 @@ def paint_agent(
         painter.setPen(look.pen(edge, width))
         painter.drawEllipse(at, radius, radius)
     if radius >= look.px(7):
-        _eyes(painter, at, HEADINGS[facing], radius)
+        for side in (-1, 1):
+            eye = at + (QPointF(0.36 * side, -0.12) + HEADINGS[facing] * 0.2) * radius
+            pupil = eye + HEADINGS[facing] * radius * 0.12
+            oval(painter, PAPER, eye.x(), eye.y(), radius * 0.29)
+            oval(painter, INK, pupil.x(), pupil.y(), radius * 0.15)
     if steps and walk.moves[step] != facing and board.size > look.px(30) and steps < 60:
         side = 1 if at.y() < board.top + board.size else -1  # below it, in the top row
         y = at.y() + side * (radius + look.px(3))
         paint.pill(painter, at.x(), y, "slip", anchor=(0.5, 1 if side < 0 else 0))
 
 
-def _position(
-    board: Board, grid: GridMap, walk: GridEpisode, step: int, part: float
-) -> tuple[QPointF, float]:
+def _position(board: Board, replay: GridReplay, step: int, part: float) -> tuple[QPointF, float]:
     """The agent's place and scale during a step. It bumps off walls and shrinks off cliffs."""
+    walk = replay.walk
     here, there, move = walk.states[step], walk.states[step + 1], walk.moves[step]
     start, ahead = board.cell(here).center(), HEADINGS[move] * board.size
     row, column = np.add(divmod(here, board.columns), MOVES[move])
     inside = 0 <= row < board.rows and 0 <= column < board.columns
-    if inside and grid.rows[row][column] == CLIFF and part < 1:
+    if inside and replay.grid.rows[row][column] == CLIFF and part < 1:
         return start + ahead * min(1, 1.5 * part), min(1, 2.2 - 2 * part)
     if here == there:
         return start + ahead * (0.28 * math.sin(math.pi * part)), 1
@@ -78,11 +78,3 @@ def _tail(
     for spot in spots[spots < behind[leap[0] if len(leap) else -1]].tolist():
         size = radius * 0.5 * (1 - spot / length)
         oval(painter, colour, np.interp(spot, behind, x), np.interp(spot, behind, y), size)
-
-
-def _eyes(painter: QPainter, at: QPointF, heading: QPointF, radius: float) -> None:
-    for side in (-1, 1):
-        eye = at + (QPointF(0.36 * side, -0.12) + heading * 0.2) * radius
-        pupil = eye + heading * radius * 0.12
-        oval(painter, PAPER, eye.x(), eye.y(), radius * 0.29)
-        oval(painter, INK, pupil.x(), pupil.y(), radius * 0.15)

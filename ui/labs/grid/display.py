@@ -1,4 +1,4 @@
-"""The data that the grid's stage and views draw, and the layers that a map can show."""
+"""What the grid's stage and views share: the data to draw, its layers, and the chosen cell."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ from algorithms.api import Array, Floats
 from algorithms.api.tables import QTable
 from app.run.loops.learning import Step
 from sim.records.grid import GridReplay, Solution
+from ui.insights.base import InsightView
 from ui.run.handle import RunHandle
 
 ARROWS = "↑→↓←"
@@ -26,12 +27,10 @@ LAYERS = {
 class MapLayer(NamedTuple):
     """Numbers to show on the map. An exact 0 is left blank, so that value is seen to spread."""
 
-    numbers: Floats
-    """One for each state, or one for each state and action."""
+    numbers: Floats  # one for each state, or one for each state and action
     low: float
     high: float
-    arrows: Array | None
-    """For each state and action, whether to draw an arrow."""
+    arrows: Array | None  # for each state and action, whether to draw an arrow
     log: bool = False
 
     def shares(self) -> Floats:
@@ -62,7 +61,6 @@ class GridDisplay:
 
     @cached_property
     def values(self) -> Floats:
-        """Each state's value according to the table."""
         return self.table.state_values()
 
     @cached_property
@@ -73,25 +71,25 @@ class GridDisplay:
 
     def layer(self, name: str) -> MapLayer:
         """The layer with one of the names in `LAYERS`."""
-        table, exact, model = self.table, self.exact, self.replay.model
-        truth = exact.values[self.replay.valued]
+        table, exact, model, valued = self.table, self.exact, self.replay.model, self.replay.valued
+        truth = exact.values[valued]
         low, high = min(0.0, truth.min()), max(0.0, truth.max())
         if name == "exact":
             return MapLayer(exact.values, low, high, exact.policy)
         if name == "error":
             gaps = np.abs(self.values - exact.values)
             gaps[gaps <= 1e-8 * (high - low)] = 0
-            return MapLayer(gaps, 0, gaps[self.replay.valued].max(), table.chosen())
+            return MapLayer(gaps, 0, gaps[valued].max(), table.chosen())
         if name == "visits":
             visits = table.visits.sum(axis=1).astype(float)
             return MapLayer(visits, 0, visits.max(), table.chosen(), log=True)
         if name == "rewards":
             rewards = (model.chance @ model.reward).T
             return MapLayer(rewards, rewards.min(), rewards.max(), None)
-        learned = self.values[self.replay.valued]
+        learned = self.values[valued]
         low, high = min(low, learned.min()), max(high, learned.max())
         if name == "q":  # leave some of the scale for poor actions, but not for disasters
-            low = max(min(low, exact.q[self.replay.valued].min()), low - (high - low) / 2)
+            low = max(min(low, exact.q[valued].min()), low - (high - low) / 2)
         return MapLayer(table.values if name == "q" else self.values, low, high, table.chosen())
 
     def route(self, arrows: Array) -> list[int]:
@@ -129,12 +127,22 @@ class GridViewState:
 
     display: GridDisplay | None = None
     layer: str = ""
-    cell: int | None = None
-    """The state that was clicked."""
+    cell: int | None = None  # the state that was clicked
     action: int | None = None
-    plain: bool = False
-    """Whether to leave out the choice of layers and the error."""
+    plain: bool = False  # whether to leave out the choice of layers and the error
     numbers: bool = True
+
+    @property
+    def shown(self) -> GridDisplay:
+        """The display, which exists once the first replay has arrived."""
+        assert self.display is not None
+        return self.display
+
+    @property
+    def chosen_cell(self) -> int:
+        """The state that was clicked, or else the start."""
+        cell, replay = self.cell, self.shown.replay
+        return cell if cell is not None and replay.valued[cell] else replay.grid.start
 
 
 def select(run: RunHandle, cell: int | None, action: int | None = None) -> None:
@@ -144,9 +152,16 @@ def select(run: RunHandle, cell: int | None, action: int | None = None) -> None:
     run.view_changed.emit()
 
 
-def chosen_cell(run: RunHandle) -> int:
-    """The state that was clicked, or else the start."""
-    state = run.view_state(GridViewState)
-    assert state.display is not None
-    replay = state.display.replay
-    return state.cell if state.cell is not None and replay.valued[state.cell] else replay.grid.start
+class GridView(InsightView):
+    """A view of the same table and map that the stage is showing."""
+
+    def __init__(self, run: RunHandle) -> None:
+        super().__init__(run)
+        self.state = run.view_state(GridViewState)
+
+    def ready(self) -> bool:
+        return self.state.display is not None
+
+    @property
+    def display(self) -> GridDisplay:
+        return self.state.shown

@@ -13,8 +13,11 @@ from ui.kit.drawings import DrawingFiles
 from ui.kit.editor import DrawingEditor
 from ui.run.handle import RunHandle
 
-PATIENCE = 1500
-"""Milliseconds for which an edit is shown before the run confirms it. The run may refuse it."""
+PATIENCE = 1500  # milliseconds for which an edit is shown while the run may still refuse it
+
+
+def _write(grid: GridMap) -> str:
+    return grid.text + "\n"
 
 
 def _describe(grid: GridMap) -> str:
@@ -24,22 +27,14 @@ def _describe(grid: GridMap) -> str:
 
 
 class GridEditor(DrawingEditor[GridMap]):
-    FILES = DrawingFiles(
-        noun="map",
-        folder_name="grids",
-        file_filter="Text (*.txt *.csv);;All (*)",
-        write=lambda grid: grid.text + "\n",
-        read=read_map,
-        describe=_describe,
-    )
+    FILES = DrawingFiles("map", "grids", "Text (*.txt *.csv);;All (*)", _write, read_map, _describe)
     KEY_HELP = "Undo a change to the map", "Redo it"
     UNDO_CANCELS_DRAG = False
     run: RunHandle
 
     def __init__(self, run: RunHandle, parent: QObject) -> None:
         super().__init__(run, parent)
-        self.brush: str | float | None = None
-        """The kind of cell that the mouse paints, or an exit's reward; None to select cells."""
+        self.brush: str | float | None = None  # a kind of cell, an exit's reward, or None to select
         self._last_cell = 0
         self._waiting = QTimer(self, singleShot=True, interval=PATIENCE)
         self._waiting.timeout.connect(self.changed)
@@ -75,7 +70,7 @@ class GridEditor(DrawingEditor[GridMap]):
 
     def copy(self) -> None:
         if self.reported:
-            QGuiApplication.clipboard().setText(self.FILES.write(self.grid))
+            QGuiApplication.clipboard().setText(_write(self.grid))
             self.say("The map is on the clipboard, as text.")
 
     def settings_for(self, grid: GridMap) -> dict[str, Any]:

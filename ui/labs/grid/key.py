@@ -65,8 +65,7 @@ class LayerKey:
         if self.buttons:
             paint.panel(painter, self.box, radius=7)
         elif paint.text_width(LAYERS[showing], "small") <= self.bar.width():
-            x, y = self.bar.left(), self.bar.top()
-            draw_note(painter, x, y, LAYERS[showing], "bottom left")
+            draw_note(painter, self.bar.left(), self.bar.top(), LAYERS[showing], "bottom left")
         else:
             return
         for name, box in self.buttons.items():

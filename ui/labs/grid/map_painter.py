@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from algorithms.api import Array
@@ -15,10 +15,8 @@ from ui.labs.grid.display import GridDisplay, MapLayer
 from ui.labs.grid.geometry import AGENT, HEADINGS, INK, PAPER, STONE, Board
 
 FILLS = {WALL: STONE, GOAL: "good", PIT: "bad", CLIFF: "ground"}
-DETAILED = 400
-"""A map with more cells than this is drawn as an image, a colour a cell."""
-FEW = 16
-"""A map with no more cells than this can carry all its numbers without clutter."""
+DETAILED = 400  # a map with more cells than this is drawn as an image, a colour a cell
+FEW = 16  # a map with no more cells than this can carry all its numbers without clutter
 
 
 class MapPainter:
@@ -35,8 +33,9 @@ class MapPainter:
         self.triangles = layer.numbers.ndim == 2
         self.route = [] if layer.arrows is None else display.route(layer.arrows)
         self.detailed = grid.cells.size <= DETAILED and board.size >= look.px(12)
-        self.lines = board.size / paint.text_height("small")
-        """The height of a cell, in lines of text."""
+        self.lines = board.size / paint.text_height(
+            "small"
+        )  # the height of a cell, in lines of text
         self.roomy = self.lines >= (4 if grid.cells.size <= FEW else 6.5)
         self.numbered = self.detailed and self.lines >= (3.3 if self.triangles else 1.7)
 
@@ -103,8 +102,7 @@ class MapPainter:
                     painter.setBrush(paint.viridis(share))
                     painter.drawConvexPolygon(board.triangle(state, action))
             box = board.cell(state).adjusted(0, 0, -1, -1)
-            diagonals.append(QLineF(box.topLeft(), box.bottomRight()))
-            diagonals.append(QLineF(box.bottomLeft(), box.topRight()))
+            diagonals += [box.topLeft(), box.bottomRight(), box.bottomLeft(), box.topRight()]
         painter.setPen(look.pixel_pen("#c3cad3", 1, 0.6))
         painter.drawLines(diagonals)
 
@@ -113,8 +111,7 @@ class MapPainter:
         pixels = np.zeros(grid.cells.size, dtype=np.uint32)
         for kind, role in FILLS.items():
             pixels[(grid.cells == kind) & ~self.valued] = look.colour(role).rgba()
-        data = pixels.tobytes()
-        image = QImage(data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32)
+        image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32)
         self.painter.drawImage(self.board.box, image.copy())
 
     def _draw_cell_edges(self) -> None:
@@ -123,11 +120,9 @@ class MapPainter:
         many_blank = np.isnan(self.shares[self.valued]).mean() > 0.25
         colour = look.colour("card" if large and not many_blank else STONE)
         width = 2 if large else 1
-        for row in range(1, board.rows):
-            y = board.top + row * board.size - 1
+        for y in board.top + np.arange(1, board.rows) * board.size - 1:
             self.painter.fillRect(QRectF(box.left(), y, box.width(), width), colour)
-        for column in range(1, board.columns):
-            x = board.left + column * board.size - 1
+        for x in board.left + np.arange(1, board.columns) * board.size - 1:
             self.painter.fillRect(QRectF(x, box.top(), width, box.height()), colour)
 
     def _draw_landmark(self, state: int) -> None:

@@ -15,7 +15,7 @@ from app.run.loops.learning import Step
 from sim.records.grid import ACTIONS, ExactValues, GridReplay, Solution
 from ui.insights.q_table import ShownTable
 from ui.kit import paint
-from ui.kit.layer import Layer
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 from ui.labs.grid.agent import paint_agent
 from ui.labs.grid.display import LAYERS, GridDisplay, GridViewState, select
@@ -25,16 +25,14 @@ from ui.labs.grid.key import LayerKey
 from ui.labs.grid.map_painter import MapPainter
 from ui.labs.grid.tools import GridTools, ValueField
 from ui.labs.grid.update import paint_update
-from ui.labs.stage import Key, Stage
+from ui.labs.stage import Key, ReplayStage
 from ui.run.handle import RunHandle
 
-HOP = 0.3
-"""Seconds that a step by hand takes."""
-NOTICEABLE = 1e-4
-"""A correction of this share of the largest value shows in the numbers on the map."""
+HOP = 0.3  # seconds that a step by hand takes
+NOTICEABLE = 1e-4  # a correction of this share of the largest value shows in the map's numbers
 
 
-class GridStage(Stage):
+class GridStage(ReplayStage[GridReplay]):
     """Shows the newest table, while the agent replays an episode that may be older.
 
     A scene's note `plain` hides the layers' buttons and the error. `numbers = false` hides numbers.
@@ -60,13 +58,11 @@ class GridStage(Stage):
         self._gamma: float | None = run.record.current.settings["algorithm"].get("gamma")
         self._solved: tuple[Any, Solution] | None = None
         """Exact values that arrived before their replay, with the world settings they are for."""
-        self._still = Layer()
         run.advanced.connect(self._advanced)
 
     @property
     def display(self) -> GridDisplay:
-        assert self.state.display is not None
-        return self.state.display
+        return self.state.shown
 
     @property
     def layer(self) -> str:
@@ -80,20 +76,17 @@ class GridStage(Stage):
         return step if self.run.pace == "hand" else None
 
     def prepare(self) -> None:
-        assert isinstance(self.run.replay, GridReplay)
         if self.run.playing:
             self._revealed = self.shown
-        self.editor.follow(self.run.replay.grid)
+        self.editor.follow(self.replay.grid)
         self._update_display()
 
     def _advanced(self) -> None:
-        spec = self.latest.spec
-        gamma = spec.settings["algorithm"].get("gamma")
+        settings = self.latest.spec.settings
+        gamma = settings["algorithm"].get("gamma")
         if gamma is not None and gamma != self._gamma:
             self._gamma = gamma
-            self.run.ask_world(
-                ExactValues(gamma), then=partial(self._take_exact, spec.settings["world"])
-            )
+            self.run.ask_world(ExactValues(gamma), partial(self._take_exact, settings["world"]))
             self.run.view_wanted.emit("horizon")
         if self.ready() and self.run.pace != "hand":
             self._update_display()
@@ -104,8 +97,7 @@ class GridStage(Stage):
             self._update_display()
 
     def _update_display(self) -> None:
-        replay, world = self.run.replay, self.shown.spec.settings["world"]
-        assert isinstance(replay, GridReplay)
+        replay, world = self.replay, self.shown.spec.settings["world"]
         table, exact, newest = replay.table, replay.exact, self.latest.insight
         if self.run.pace != "hand" and self.latest.spec.settings["world"] == world:
             assert isinstance(newest, QTable)
@@ -142,38 +134,39 @@ class GridStage(Stage):
         display, moment = self.display, self.shown.moment
         error = [] if self.state.plain else [("Error", paint.number(display.error))]
         if not self.learns:
-            start = paint.number(display.values[display.replay.grid.start], digits=4)
+            start = paint.number(display.values[self.replay.grid.start], digits=4)
             return [("Sweep", f"{self.latest.moment.round:,}"), ("Start's value", start), *error]
         done = int(self._steps_done() + 0.999)
         episode = moment.round + 1 if moment.step else moment.round
         return [("Episode", f"{episode:,}"), ("Steps", f"{done:,}"), *error]
 
     def _steps_done(self) -> float:
-        run, replay = self.run, self.display.replay
+        run, replay = self.run, self.replay
         steps = len(replay.walk.actions)
         if self.step and (self.display.secret or run.playing):
             return steps - 1 + min(1.0, max(run.age, 0.002) / HOP)
         return min(steps, (steps + 1) * run.time / replay.duration)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
-        display, free = self.display, self.below_headline(area)
-        free = self._make_room_for_panel(area, free)
+        replay, table = self.replay, self.display.table
+        free = self._make_room_for_panel(self.below_headline(area))
         status = free.adjusted(look.px(4), -look.px(3), 0, 0)
-        if isinstance(display.table, Plan):
+        if isinstance(table, Plan):
             free.setTop(free.top() + paint.text_height() + look.px(2))
-        offered = [] if self.state.plain else self.layers
-        self.key = LayerKey(free, display.replay.grid.shape, offered)
-        board = self.key.board
-        self._draw_still(painter, self.key)
-        self._draw_marks(painter, board)
-        if isinstance(display.table, Plan):
-            self._draw_status(painter, status, display.table)
-        if self.learns or len(display.replay.walk.actions):
-            paint_agent(
-                painter, board, display.replay.grid, display.replay.walk, self._steps_done()
-            )
+        self.key = key = LayerKey(free, replay.grid.shape, [] if self.state.plain else self.layers)
+        box = key.board.box.united(key.box).united(key.bar).united(self.panel)
+        contents = self.display, self.layer, self.editor.grid, key.board, self.state.cell
+        self.cached["still"].show(painter, box, contents, partial(self._paint_still, key=key))
+        self._draw_marks(painter, key.board)
+        if isinstance(table, Plan):
+            x, y, colour = status.left(), status.top(), "good" if table.converged else "muted"
+            words = self._status(table)
+            paint.text(painter, x, y, words, "body", colour, anchor=(0, 0), room=status.width())
+        if self.learns or len(replay.walk.actions):
+            paint_agent(painter, key.board, replay, self._steps_done())
 
-    def _make_room_for_panel(self, area: QRectF, free: QRectF) -> QRectF:
+    def _make_room_for_panel(self, free: QRectF) -> QRectF:
+        """Place the panel for a step by hand, if one is needed, and return the room left."""
         self.panel = QRectF()
         if self.run.pace != "hand" or not self.learns:
             return free
@@ -186,29 +179,18 @@ class GridStage(Stage):
         self.panel.adjust(0, spare, 0, -spare)
         return free.adjusted(0, 0, -self.panel.width() - gap, 0)
 
-    def _draw_status(self, painter: QPainter, box: QRectF, plan: Plan) -> None:
-        words = plan.doing if self.latest.moment.round else "Every value starts at 0"
-        if plan.converged:
-            words = self._how_it_settled(plan)
-        colour = "good" if plan.converged else "muted"
-        x, y = box.left(), box.top()
-        paint.text(painter, x, y, words, "body", colour, anchor=(0, 0), room=box.width())
-
-    def _how_it_settled(self, plan: Plan) -> str:
-        walk = self.display.replay.walk
+    def _status(self, plan: Plan) -> str:
+        if not plan.converged:
+            return plan.doing if self.latest.moment.round else "Every value starts at 0"
+        walk = self.replay.walk
         if len(walk.actions) and not walk.ended:
             return "Settled. This episode of the best plan runs out of time"
         if plan.correction > NOTICEABLE * abs(plan.worth).max():
             return "Settled by solving the equations, as sweeps only crept"
         return "Settled: further sweeps change nothing"
 
-    def _draw_still(self, painter: QPainter, key: LayerKey) -> None:
-        """The map changes far less often than the agent moves, so its picture is cached."""
-        box = key.board.box.united(key.box).united(key.bar).united(self.panel)
-        contents = self.display, self.layer, self.editor.grid, key.board, self.state.cell
-        self._still.show(painter, box, contents, partial(self._paint_still, key=key))
-
     def _paint_still(self, painter: QPainter, key: LayerKey) -> None:
+        """Paint the map, its key and the panel, which change far less often than the agent."""
         layer = self.display.layer(self.layer)
         artist = MapPainter(painter, key.board, self.display, self.editor.grid, layer)
         artist.numbered &= self.state.numbers
@@ -235,12 +217,12 @@ class GridStage(Stage):
             paint.outline_with(painter, look.pen(colour, width))
             painter.drawRoundedRect(board.cell(cell), 3, 3)
         if not self._cells_numbered and board.size > look.px(26):  # the views use these numbers
-            for state in {cell, *self.display.replay.model.next_state[:, cell].tolist()}:
+            for state in {cell, *self.replay.model.next_state[:, cell].tolist()}:
                 corner = board.cell(state).topLeft() + QPointF(-2, -2)
                 words, line = str(state + 1), paint.text_height("small")
                 box = QRectF(corner.x(), corner.y(), paint.text_width(words, "small") + 4, line)
                 paint.panel(painter, box, CHOSEN, radius=3)
-                paint.text(painter, box.left() + 2, box.center().y(), words, "small", PAPER)
+                draw_note(painter, box.left() + 2, box.center().y(), words, colour=PAPER)
 
     def tools(self) -> QWidget:
         return GridTools(self.editor, typing=self.learns)

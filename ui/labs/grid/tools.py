@@ -11,7 +11,7 @@ from ui.kit.editor_tools import EditorTools
 from ui.kit.layouts import Column, Row
 from ui.kit.typed_numbers import box_text, read_number
 from ui.kit.widgets import button, heading, label
-from ui.labs.grid.display import ARROWS, GridViewState, chosen_cell
+from ui.labs.grid.display import ARROWS, GridViewState
 from ui.labs.grid.editor import GridEditor
 from ui.run.handle import RunHandle
 
@@ -33,8 +33,7 @@ class ValueField(QLineEdit):
         """Show a value of the table, unless the user is in the middle of typing another."""
         if not (self.hasFocus() and self.entry == (state, action)):
             self.entry = state, action
-            display = self.run.view_state(GridViewState).display
-            assert display is not None
+            display = self.run.view_state(GridViewState).shown
             self.setText(box_text(display.table.values[state, action], digits=6))
             self.setAccessibleName(f"Q-value of cell {state + 1}, {ACTIONS[action]}")
 
@@ -57,29 +56,26 @@ class GridTools(EditorTools):
     def __init__(self, editor: GridEditor, typing: bool) -> None:
         super().__init__(editor)
         self.run = run = editor.run
-        self.brushes = {
-            kind: button(name, partial(self._toggle, kind)) for kind, name in BRUSHES.items()
-        }
-        brushes = list(self.brushes.values())
-        self.reward = 10.0
-        """The reward of the exits that the exit brush paints."""
+        self.brushes = [button(name, partial(self._toggle, kind)) for kind, name in BRUSHES.items()]
+        self.reward = 10.0  # of the exits that the exit brush paints
         tip = "Paint an exit with a reward of its own: a goal if it is above 0, or else a pit."
-        self.exit_brush = button("Exit worth", lambda: self._toggle(self.reward), tip=tip)
+        exit_brush = button("Exit worth", lambda: self._toggle(self.reward), tip=tip)
+        self.brushes.append(exit_brush)
         self.reward_field = QLineEdit(box_text(self.reward))
         self.reward_field.setAccessibleName("Reward of the exit to paint")
         self.reward_field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.reward_field.editingFinished.connect(self._take_reward)
         self.reward_field.returnPressed.connect(self.reward_field.clearFocus)
-        for brush in (*brushes, self.exit_brush):
+        for brush in self.brushes:
             brush.setCheckable(True)
         self.hint = label("", "muted", wrap=True)
         self.fields = [ValueField(run) for _ in ACTIONS if typing]
         self.cell_title = heading("Q-values")
         column = Column(
             heading("Paint the map"),
-            Row(*brushes[:3]),
-            Row(*brushes[3:]),
-            Row((self.exit_brush, 1), (self.reward_field, 1)),
+            Row(*self.brushes[:3]),
+            Row(*self.brushes[3:6]),
+            Row((exit_brush, 1), (self.reward_field, 1)),
             self.hint,
             self.undo_row(),
             Row(button("Copy map", editor.copy), button("Paste map", editor.paste)),
@@ -121,18 +117,17 @@ class GridTools(EditorTools):
         self.reward_field.setText(box_text(self.reward))
 
     def _show_editor(self) -> None:
-        editor = self.editor
-        for kind, brush in self.brushes.items():
-            brush.setChecked(kind == editor.brush)
-        self.exit_brush.setChecked(editor.brush == self.reward)
-        if editor.has_brush:
+        for kind, brush in zip([*BRUSHES, self.reward], self.brushes, strict=True):
+            brush.setChecked(kind == self.editor.brush)
+        if self.editor.has_brush:
             self.hint.setText("Drag over the map. Click the brush again to put it down.")
         else:
             self.hint.setText("Pick a brush. What has been learned so far is kept.")
 
     def _show_values(self) -> None:
-        if self.fields and self.run.view_state(GridViewState).display:
-            state = chosen_cell(self.run)
+        shared = self.run.view_state(GridViewState)
+        if self.fields and shared.display:
+            state = shared.chosen_cell
             self.cell_title.setText(f"Q-values of cell {state + 1}".upper())
             for action, field in enumerate(self.fields):
                 field.show_entry(state, action)

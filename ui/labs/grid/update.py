@@ -13,8 +13,7 @@ from ui.kit.notes import draw_note
 from ui.kit.theme import Role, look
 from ui.labs.grid.display import GridDisplay
 
-Term = tuple[str, str, str]
-"""A number or an operator, the caption beneath it, and its colour."""
+Term = tuple[str, str, str]  # a number or an operator, the caption beneath it, and its colour
 _BEST = r"\max_{b} Q(s^\prime, b)", "best"
 FUTURES = {"q-learning": _BEST, "dyna-q": _BEST, "sarsa": (r"Q(s^\prime, a^\prime)", "next")}
 """Each learner's estimate of the next state's value, in LaTeX and as a caption."""
@@ -70,10 +69,10 @@ def _figure(value: float, extra: int = 0) -> str:
     return paint.number(value if abs(value) > 1e-9 else 0.0, digits=4 + extra)
 
 
-def _rule(algorithm: str, lines: int) -> list[str]:
+def _rule(algorithm: str, two_lines: bool) -> list[str]:
     future = FUTURES.get(algorithm, ANY_FUTURE)[0]
-    parts = r"Q(s, a) \leftarrow Q(s, a)", rf"+ \, \alpha \, [r + \gamma \, {future} - Q(s, a)]"
-    return list(parts) if lines == 2 else [" ".join(parts)]
+    parts = [r"Q(s, a) \leftarrow Q(s, a)", rf"+ \, \alpha \, [r + \gamma \, {future} - Q(s, a)]"]
+    return parts if two_lines else [" ".join(parts)]
 
 
 def paint_update(
@@ -87,26 +86,21 @@ def paint_update(
     large = inner.height() > look.px(270) and room > look.px(400)
     worked = figures(display, step) if step else None
     follows_rule = bool(worked) if step else algorithm in FUTURES
-    rule = _rule(algorithm, 2 if tall else 1) if follows_rule else [ANY_RULE]
+    rule = _rule(algorithm, two_lines=tall) if follows_rule else [ANY_RULE]
     letters = 23 * min(1, room / max(formula_size(line, 23)[0] for line in rule))
-    sizes = [formula_size(line, letters) for line in rule]
+    line_heights = [formula_size(line, letters)[1] for line in rule]
     small = paint.text_height("small")
     result_role: Role = "big" if tall else "title"
-    heights = [
-        paint.text_height("body"),
-        sum(height for _, height in sizes),
-        paint.text_height("big" if large else "title") + small,
-        paint.text_height(result_role),
-        small,
-    ]
+    terms_height = paint.text_height("big" if large else "title") + small
+    result_height = paint.text_height(result_role)
+    heights = [paint.text_height(), sum(line_heights), terms_height, result_height, small]
     gap = (inner.height() - sum(heights)) / (len(heights) + 1)
     tops = [inner.top() + gap * (n + 1) + sum(heights[:n]) for n in range(len(heights))]
 
-    paint.text(
-        painter, x, tops[0], _describe_step(display, step), bold=True, anchor=(0.5, 0), room=room
-    )
+    title = _describe_step(display, step) if step else "One update, by hand"
+    paint.text(painter, x, tops[0], title, bold=True, anchor=(0.5, 0), room=room)
     y = tops[1]
-    for line, (_, height) in zip(rule, sizes, strict=True):
+    for line, height in zip(rule, line_heights, strict=True):
         formula(painter, x, y + height / 2, line, letters, anchor=(0.5, 0.5))
         y += height
     if step is None:
@@ -116,7 +110,7 @@ def paint_update(
         return
     _paint_terms(painter, inner, tops[2], terms(display, step, algorithm), large)
     result = worked[1] if worked else _figure(step.update[2])
-    middle, name = tops[3] + heights[3] / 2, f"Q({step.state + 1}, {ACTIONS[step.action]})"
+    middle, name = tops[3] + result_height / 2, f"Q({step.state + 1}, {ACTIONS[step.action]})"
     if display.secret:
         paint.pill(painter, x, middle, f"{name} = ?   Reveal", "accent", role="title")
         hint = "Enter reveals. B steps back."
@@ -128,9 +122,7 @@ def paint_update(
     draw_note(painter, x, tops[4], hint, "top", room=room)
 
 
-def _describe_step(display: GridDisplay, step: Step | None) -> str:
-    if step is None:
-        return "One update, by hand"
+def _describe_step(display: GridDisplay, step: Step) -> str:
     walk, action = display.replay.walk, ACTIONS[step.action]
     if len(walk.moves) and walk.moves[-1] != step.action:
         action += ", slipping"
@@ -152,9 +144,11 @@ def _paint_terms(
 ) -> None:
     """Paint the terms in the largest font that fits, with their captions if those fit too."""
     roles: list[Role] = ["big", "title", "body", "small"] if large else ["title", "body", "small"]
+    overhang = look.px(22)  # a caption may reach under the signs on either side of its number
+    captions = [paint.text_width(name, "small") - overhang for _, name, _ in parts]
     for role in roles:
         bare = [paint.text_width(words, role, bool(name)) for words, name, _ in parts]
-        widths = np.maximum(bare, [_caption_room(name) for _, name, _ in parts]).tolist()
+        widths = np.maximum(bare, captions).tolist()
         if sum(widths) <= inner.width():
             break
     captioned = sum(widths) <= inner.width()
@@ -170,11 +164,5 @@ def _paint_terms(
         x += width
         paint.text(painter, middle, below, words, role, colour, bold=bool(name), anchor=(0.5, 1))
         if name and captioned:
-            shade = "muted" if colour == "text" else colour
-            paint.text(painter, middle, below, name, "small", shade, anchor=(0.5, 0))
+            draw_note(painter, middle, below, name, "top", "muted" if colour == "text" else colour)
     painter.restore()
-
-
-def _caption_room(name: str) -> float:
-    """A caption may reach under the signs on either side of its number."""
-    return paint.text_width(name, "small") - look.px(22)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from algorithms.api import InputError
 from app.catalog.setting_files import settings_from_file
-from sim.records.maze import GenerationReplay, Maze, Point
+from sim.records.maze import GenerationReplay, Maze, Point, rectangle
 from sim.records.maze_file import MAX_COORDINATE, MAX_WALLS, blocking_wall, read_maze, write_maze
 from sim.records.maze_maps import find_maze
 from ui.kit import paint
@@ -21,8 +21,7 @@ from ui.labs.maze import edits
 from ui.labs.maze.floor_plan import FloorPlan
 from ui.run.handle import RunHandle
 
-REACH = 9
-"""How near the mouse must be to something to pick it up, in pixels at scale 1."""
+REACH = 9  # how near the mouse must be to something to pick it up, in pixels at scale 1
 
 
 def wall_count(maze: Maze) -> str:
@@ -61,7 +60,10 @@ class MazeEditor(DrawingEditor[Maze]):
         self.commit(replace(self.drawing, heading=degrees))
 
     def clear(self) -> None:
-        self.commit(edits.emptied(self.drawing), "clear")
+        """Leave only four walls, around the floor."""
+        left, top, width, height = self.drawing.floor
+        walls = rectangle(left, top, left + width, top + height)
+        self.commit(replace(self.drawing, walls=walls), "clear")
 
     def press(self, plan: FloorPlan, at: QPointF) -> None:
         self.move(plan, at)
@@ -88,7 +90,8 @@ class MazeEditor(DrawingEditor[Maze]):
             return
         self.move(plan, at)
         if self.tool == "erase" and self._hovered:
-            self.drag_to(edits.without_wall(self.drawing, self._hovered.number))
+            walls, number = self.drawing.walls, self._hovered.number
+            self.drag_to(replace(self.drawing, walls=walls[:number] + walls[number + 1 :]))
         self.end_drag()
 
     def cancel_drag(self) -> None:
@@ -110,8 +113,8 @@ class MazeEditor(DrawingEditor[Maze]):
         maze, part = self.draft or self.drawing, self._hovered
         colour = "bad" if self.tool == "erase" or _refusal(maze) else "accent"
         if self.tool == "move":
-            corners = plan.pixels(maze.ends.reshape(-1, 2))
-            paint.dots(painter, corners[:, 0], corners[:, 1], "accent", 9)
+            x, y = plan.pixels(maze.ends.reshape(-1, 2)).T
+            paint.dots(painter, x, y, "accent", 9)
         if self.tool == "draw" and self._pointer:
             spot = edits.snapped(self.drawing, self._pointer, look.px(REACH) / plan.scale)
             paint.mark(painter, plan.point(spot), "dot", colour, look.px(11))

@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sim.records.maze import RADIUS, Maze, Point, rectangle
+from sim.records.maze import RADIUS, Maze, Point
 
-GRID = 5.0
-"""Centimetres between the places that things snap to."""
+GRID = 5.0  # centimetres between the places that things snap to
 
 
 class MazePart(NamedTuple):
@@ -50,16 +49,6 @@ def snapped(maze: Maze, point: Point, reach: float) -> Point:
 def with_wall(maze: Maze, a: Point, b: Point) -> Maze:
     """Add a wall from a to b, unless it would have no length."""
     return maze if a == b else replace(maze, walls=(*maze.walls, (*a, *b)))
-
-
-def without_wall(maze: Maze, number: int) -> Maze:
-    return replace(maze, walls=maze.walls[:number] + maze.walls[number + 1 :])
-
-
-def emptied(maze: Maze) -> Maze:
-    """Leave only four walls, around the floor."""
-    left, top, width, height = maze.floor
-    return replace(maze, walls=rectangle(left, top, left + width, top + height))
 
 
 def dragged(maze: Maze, part: MazePart, since: Point, to: Point, reach: float) -> Maze:

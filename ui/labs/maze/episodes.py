@@ -1,5 +1,7 @@
 """Draws a learner's newest episode, beside its values and the path that they lead along."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -11,25 +13,22 @@ from ui.kit import paint
 from ui.kit.layer import Layer
 from ui.kit.theme import look
 from ui.labs.maze.floor_plan import FloorPlan, path_so_far, poses
-from ui.labs.maze.panels import KeyEntry, ReplayPanels, scale_entry, scale_shares
+from ui.labs.maze.layout import KeyEntry, scale_entry, scale_shares
 
 COLOURS = {"current": "crowd", "greedy": "champion"}
 TAGS = {"current": "Exploring", "greedy": "Greedy"}
-FEW_SQUARES = 16
-"""With more squares along a side, unvisited squares get no arrows, which are slow to draw."""
+FEW_SQUARES = 16  # with more along a side, unvisited squares get no arrows, which are slow to draw
 
 
-class EpisodePanels(ReplayPanels):
-    """A square where the robot has never acted has no colour, and all its arrows are equal."""
+class EpisodePanels:
+    """Has the methods of `GenerationPanels`. A square that is still unvisited has no colour."""
 
-    def __init__(self, replay: EpisodesReplay, insight: Insight) -> None:
-        self.replay = replay
+    def __init__(self, replay: EpisodesReplay, insight: Insight, cached: dict[str, Layer]) -> None:
+        self.replay, self.cached = replay, cached
         self.table = insight if isinstance(insight, QTable) else None
-        self.known = np.empty(0)
-        """The values of the squares where the robot has acted."""
+        self.known = np.empty(0)  # the values of the squares where the robot has acted
         if self.table:
             self.known = self.table.state_values()[self.table.visits.any(axis=1)]
-        self._floor, self._values = Layer(), Layer()
 
     def headline(self) -> list[tuple[str, str]]:
         moves, greedy = self.replay.moves, self.replay.episodes.get("greedy")
@@ -43,27 +42,16 @@ class EpisodePanels(ReplayPanels):
         return "This episode", "Values and the greedy path"
 
     def key(self, alone: bool) -> list[KeyEntry]:
-        key = [("arrow", "text", "Best move")]
-        if len(self.known):
-            key.insert(0, scale_entry("Value", self.known))
-        return key
+        scale = [scale_entry("Value", self.known)] if len(self.known) else []
+        return [*scale, ("arrow", "text", "Best move")]
 
     def draw_main(self, painter: QPainter, plan: FloorPlan, tick: float, alone: bool) -> None:
-        def floor(sheet: QPainter) -> None:
-            self._draw_squares(sheet, plan)
-            plan.draw_walls(sheet)
-            plan.draw_landmarks(sheet)
-            plan.draw_names(sheet)
-
-        if alone:
-            self._show_values(painter, plan)
-        else:
-            self._floor.show(painter, plan.box, None, floor)
+        self.cached["main"].show(painter, plan.box, alone, partial(self._draw_floor, plan, alone))
         for name in ("current", "greedy") if alone else ("current",):
             self._draw_episode(painter, plan, name, tick, tagged=alone)
 
     def draw_second(self, painter: QPainter, plan: FloorPlan, slot: QRectF, tick: float) -> None:
-        self._show_values(painter, plan)
+        self.cached["second"].show(painter, plan.box, None, partial(self._draw_floor, plan, True))
         self._draw_episode(painter, plan, "greedy", tick, tagged=False)
 
     def _draw_episode(
@@ -81,21 +69,17 @@ class EpisodePanels(ReplayPanels):
         elif journey.reached[0] and tick >= journey.ticks[0]:
             plan.draw_tag(painter, place, "Arrived", "good")
 
-    def _draw_squares(self, sheet: QPainter, plan: FloorPlan) -> None:
+    def _draw_floor(self, plan: FloorPlan, with_values: bool, sheet: QPainter) -> None:
         box, edges = plan.box, self.replay.squares + 1
         plan.draw_floor(sheet)
         xs, ys = np.linspace(box.topLeft().toTuple(), box.bottomRight().toTuple(), edges).T
         paint.grid_lines(sheet, box, xs, ys, look.pen("border", alpha=0.7))
-
-    def _show_values(self, painter: QPainter, plan: FloorPlan) -> None:
-        def values(sheet: QPainter) -> None:
-            self._draw_squares(sheet, plan)
-            if self.table:
-                self._draw_table(sheet, plan, self.table)
-            plan.draw_walls(sheet, rim=True)
-            plan.draw_landmarks(sheet)
-
-        self._values.show(painter, plan.box, None, values)
+        if with_values and self.table:
+            self._draw_table(sheet, plan, self.table)
+        plan.draw_walls(sheet, rim=with_values)
+        plan.draw_landmarks(sheet)
+        if not with_values:
+            plan.draw_names(sheet)
 
     def _draw_table(self, sheet: QPainter, plan: FloorPlan, table: QTable) -> None:
         box, squares, visited = plan.box, self.replay.squares, table.visits.sum(axis=1) > 0

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from algorithms.api import Array, Floats
@@ -15,9 +15,9 @@ from ui.kit import paint, sketch
 from ui.kit.motion import between
 from ui.kit.theme import Ends, look
 
-MANY_WALLS = 150
-"""Past this, walls lose their round ends, which are slow to draw."""
-GOAL_CORNERS = 180
+MANY_WALLS = 150  # past this, walls lose their round ends, which are slow to draw
+GOAL_CORNERS = 180  # of the polygon that outlines the goal
+RINGS = 10  # how many rings of equal fitness surround the goal
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ class FloorPlan:
 
     maze: Maze
     goal_radius: float
-    scale: float
-    """Pixels per centimetre."""
+    scale: float  # pixels per centimetre
     origin: Point
 
     @classmethod
@@ -94,14 +93,24 @@ class FloorPlan:
         painter.setPen(look.pen("wall", 2, dashed=True))
         paint.lines(painter, self.pixels(np.reshape(self.maze.fence, (-1, 2))))
 
-    def draw_around_goal(self, painter: QPainter, shortfall: float = 0.0) -> None:
+    def _draw_around_goal(self, painter: QPainter, shortfall: float = 0.0) -> None:
         """Outline the points at this distance from the goal's circle, which walls cut back."""
         goal, walls = self.maze.goal, self.maze.walls_near(self.maze.goal, self.goal_radius)
-        angles = np.linspace(0, 2 * np.pi, GOAL_CORNERS, endpoint=False)
-        ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        ways = directions(np.linspace(0, 2 * np.pi, GOAL_CORNERS, endpoint=False))
         reach = self.goal_radius * clear_share(walls, goal, goal + self.goal_radius * ways)
         corners = self.pixels(goal + (reach + shortfall)[:, None] * ways)
         painter.drawPolygon(paint.polygon(*corners.T))
+
+    def draw_rings(self, painter: QPainter) -> None:
+        """Rings of equal fitness, which run straight through the walls."""
+        step = float(np.hypot(*self.maze.floor[2:])) / RINGS
+        painter.save()
+        painter.setClipRect(self.box, Qt.ClipOperation.IntersectClip)
+        painter.setPen(look.pen("good", 1, 0.3))
+        painter.setBrush(look.colour("good", 0.028))
+        for ring in range(1, RINGS):
+            self._draw_around_goal(painter, ring * step)
+        painter.restore()
 
     def draw_landmarks(self, painter: QPainter) -> None:
         """The start as a ring, and the goal as a star in an outline of its true size."""
@@ -111,7 +120,7 @@ class FloorPlan:
         painter.setPen(look.pen("good", 2))
         painter.setBrush(look.colour("card", 0.85))
         if radius > look.px(6):
-            self.draw_around_goal(painter)
+            self._draw_around_goal(painter)
         else:  # its true size is too small to see
             painter.drawEllipse(goal, radius, radius)
         paint.mark(painter, goal, "star", "good", min(1.25 * radius, look.px(30)))
@@ -174,6 +183,11 @@ class FloorPlan:
         paint.pill(painter, at.x(), y, words, colour, anchor=(0.5, float(above)), within=box)
 
 
+def directions(angles: Floats) -> Floats:
+    """A unit vector for each angle."""
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
 def poses(journeys: Journeys, tick: float) -> tuple[Floats, Floats]:
     """Every robot's position and heading at a time that may lie between two ticks."""
     last = len(journeys.track) - 1
@@ -195,5 +209,4 @@ def _corners(points: Array, tolerance: float) -> Array:
     bends = np.hypot(*np.diff(points, 2, axis=0).T).cumsum() // (tolerance / 2)
     keep = np.ones(len(points), bool)
     keep[1:-1] = np.diff(bends, prepend=0) > 0
-    kept: Array = points[keep]
-    return kept
+    return points.compress(keep, axis=0)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from algorithms.api import Floats
 from algorithms.api.populations import EliteMap
@@ -16,26 +16,22 @@ from ui.kit import paint
 from ui.kit.layer import Layer, blank, density_of
 from ui.kit.network import paint_network
 from ui.kit.theme import look
-from ui.labs.maze.floor_plan import FloorPlan, path_so_far, poses
-from ui.labs.maze.panels import KeyEntry, ReplayPanels, scale_entry, scale_shares
+from ui.labs.maze.floor_plan import FloorPlan, directions, path_so_far, poses
+from ui.labs.maze.layout import KeyEntry, scale_entry, scale_shares
 
-RINGS = 10
-"""How many rings of equal fitness surround the goal."""
-ARCHIVE_SHOWN = 5000
-"""A larger archive is shown as an even sample of about this size."""
-MANY_ROBOTS = 130
-"""With this many robots or more, each is drawn smaller than it is."""
-NETWORK_TICKS = 5
-"""The network is drawn again after this many ticks."""
-TRAIL_PIECES = 130
-"""A long trail is drawn in about this many pieces."""
+ARCHIVE_SHOWN = 5000  # a larger archive is shown as an even sample of about this size
+MANY_ROBOTS = 130  # with this many robots or more, each is drawn smaller than it is
+NETWORK_TICKS = 5  # the network is drawn again after this many ticks
+TRAIL_PIECES = 130  # a long trail is drawn in about this many pieces
 
 
-class GenerationPanels(ReplayPanels):
+class GenerationPanels:
     """The second panel shows the champion's network instead, if it has one."""
 
-    def __init__(self, replay: GenerationReplay, request: Generation, frame: Frame) -> None:
-        self.replay, self.request = replay, request
+    def __init__(
+        self, replay: GenerationReplay, request: Generation, frame: Frame, cached: dict[str, Layer]
+    ) -> None:
+        self.replay, self.request, self.cached = replay, request, cached
         self.journeys, self.solved_at = replay.journeys, frame.solved_at
         insight = frame.insight
         self.elites = insight if isinstance(insight, EliteMap) else None
@@ -46,9 +42,9 @@ class GenerationPanels(ReplayPanels):
         """What the rings round the goal stand for. A student's own fitness need not follow them."""
         self.visiting = bool((request.members < 0).all())
         """Whether these robots are in the spotlight, and not members of the population."""
-        self._floor, self._trails, self._walls, self._second = Layer(), Layer(), Layer(), Layer()
 
     def headline(self) -> list[tuple[str, str]]:
+        """The big numbers that follow the number of the round."""
         champion = self.request.scores.details["distance_left"][self.request.champion]
         return [
             ("Left to go", paint.number(float(np.ceil(champion)), "cm")),
@@ -66,6 +62,7 @@ class GenerationPanels(ReplayPanels):
         return "On trial" if self.visiting else "This generation", second
 
     def key(self, alone: bool) -> list[KeyEntry]:
+        """What the marks mean, most important first. `alone` is true if there is one panel."""
         shown, size = int((self.request.members >= 0).sum()), self.request.size
         key = [("ring", "crowd", f"Sample: {shown} of {size:,}")] if 0 < shown < size else []
         if not self.visiting:
@@ -98,14 +95,15 @@ class GenerationPanels(ReplayPanels):
             plan.draw_walls(sheet)
             plan.draw_names(sheet)
 
-        self._floor.show(painter, box, with_archive, floor)
+        self.cached["floor"].show(painter, box, with_archive, floor)
         stride = 1 + len(journeys.track) // TRAIL_PIECES
         pieces = min(int(tick), len(journeys.track) - 1) // stride
-        self._trails.grow(painter, box, None, pieces, partial(self._draw_trails, plan, stride))
+        trails = partial(self._draw_trails, plan, stride)
+        self.cached["trails"].grow(painter, box, None, pieces, trails)
         positions, headings = poses(journeys, tick)
         self._draw_crowd(painter, plan, positions[self.crowd], headings[self.crowd])
         plan.draw_trail(painter, path_so_far(journeys, champion, tick), "champion")
-        self._walls.show(painter, box, None, walls)
+        self.cached["walls"].show(painter, box, None, walls)
         self._draw_rangefinders(painter, plan, tick)
         plan.draw_robot(painter, positions[champion], headings[champion], "champion")
         arrived = journeys.reached[champion] and tick >= journeys.ticks[champion]
@@ -114,14 +112,15 @@ class GenerationPanels(ReplayPanels):
             plan.draw_tag(painter, positions[champion], name, "good" if arrived else "text")
 
     def draw_second(self, painter: QPainter, plan: FloorPlan, slot: QRectF, tick: float) -> None:
+        """Draw what the algorithm has found. `slot` is the whole panel, around the plan."""
         brain, moment = self.replay.brain, self._moment(tick) // NETWORK_TICKS * NETWORK_TICKS
         if brain is None:
-            self._second.show(painter, plan.box, None, lambda sheet: self._draw_ends(sheet, plan))
+            self.cached["second"].show(painter, plan.box, None, partial(self._draw_ends, plan=plan))
             return
         paint.panel(painter, slot)
         inner = paint.inset(slot, look.px(10), look.px(8))
         draw = partial(paint_network, area=inner, diagram=brain, moment=moment)
-        self._second.show(painter, inner, moment, draw)
+        self.cached["second"].show(painter, inner, moment, draw)
 
     def _moment(self, tick: float) -> int:
         return min(round(tick), len(self.journeys.track) - 1)
@@ -145,13 +144,11 @@ class GenerationPanels(ReplayPanels):
         few = len(places) < MANY_ROBOTS
         radius, strength = (plan.robot_radius, 1.0) if few else (0.6 * plan.robot_radius, 0.7)
         edge = look.pen("crowd", plan.slim(1.2), 0.85 * strength)
-        body = _disc(radius - 0.5, edge, look.colour("crowd", 0.22 * strength), painter)
         pixels = plan.pixels(places).round()
-        _stamp(painter, body, pixels)
+        _discs(painter, pixels, radius - 0.5, edge, look.colour("crowd", 0.22 * strength))
         if few:
-            nose = _disc(0.21 * radius, Qt.PenStyle.NoPen, look.colour("crowd"), painter)
-            ahead = np.column_stack([np.cos(headings), np.sin(headings)])
-            _stamp(painter, nose, pixels + 0.55 * radius * ahead)
+            noses = pixels + 0.55 * radius * directions(headings)
+            _discs(painter, noses, 0.21 * radius, QPen(Qt.PenStyle.NoPen), look.colour("crowd"))
 
     def _draw_rangefinders(self, painter: QPainter, plan: FloorPlan, tick: float) -> None:
         if self.replay.ranges is None:
@@ -159,8 +156,7 @@ class GenerationPanels(ReplayPanels):
         moment, champion = self._moment(tick), self.request.champion
         origin = self.journeys.track[moment, champion]
         angles = self.journeys.headings[moment, champion] + np.radians(RANGEFINDERS)
-        directions = np.column_stack([np.cos(angles), np.sin(angles)])
-        tips = plan.pixels(origin + self.replay.ranges[moment, :, None] * directions)
+        tips = plan.pixels(origin + self.replay.ranges[moment, :, None] * directions(angles))
         painter.save()
         painter.setClipRect(paint.inset(plan.box, -4), Qt.ClipOperation.IntersectClip)
         painter.setPen(look.pen("gold", 1.6))
@@ -171,7 +167,7 @@ class GenerationPanels(ReplayPanels):
     def _draw_ends(self, sheet: QPainter, plan: FloorPlan) -> None:
         plan.draw_floor(sheet)
         if not self.elites:
-            _draw_objective(sheet, plan)
+            plan.draw_rings(sheet)
         self._draw_archive(sheet, plan, faint=False)
         plan.draw_walls(sheet, rim=self.elites is not None)
         plan.draw_landmarks(sheet)
@@ -182,7 +178,7 @@ class GenerationPanels(ReplayPanels):
         for colour, width in (("card", 3.5), ("text" if self.elites else "crowd", 1.8)):
             sheet.setPen(look.pen(colour, width, ends="square"))
             paint.lines(sheet, crosses)
-        best = QPointF(*ends[self.request.champion].tolist())
+        best = QPointF(*ends[self.request.champion])
         sheet.setPen(look.pen("champion", 1.5, dashed=True))
         sheet.drawLine(best, plan.point(plan.maze.goal))
         paint.mark(sheet, best, "dot", "card", look.px(17))
@@ -203,30 +199,14 @@ class GenerationPanels(ReplayPanels):
             sheet.drawPoints(paint.polygon(*plan.pixels(plan.maze.place(self.archive)).T))
 
 
-def _disc(radius: float, edge: QPen | Qt.PenStyle, fill: QColor, target: QPainter) -> QImage:
-    """An image of a disc. Copying it many times is far quicker than drawing many circles."""
-    half, density = int(radius) + 3, density_of(target)
+def _discs(painter: QPainter, middles: Floats, radius: float, edge: QPen, fill: QColor) -> None:
+    """Copy an image of one disc to each place, which is far quicker than drawing many circles."""
+    half, density = int(radius) + 3, density_of(painter)
     disc = blank(QSize(2 * half, 2 * half) * density, density)
     with QPainter(disc) as sheet:
         sheet.setRenderHint(QPainter.RenderHint.Antialiasing)
         sheet.setPen(edge)
         sheet.setBrush(fill)
         sheet.drawEllipse(QPointF(half, half), radius, radius)
-    return disc
-
-
-def _stamp(painter: QPainter, picture: QImage, middles: Floats) -> None:
-    for x, y in (middles - picture.deviceIndependentSize().width() / 2).round().tolist():
-        painter.drawImage(QPointF(x, y), picture)
-
-
-def _draw_objective(sheet: QPainter, plan: FloorPlan) -> None:
-    """Rings of equal fitness, which run straight through the walls."""
-    box, step = plan.box, float(np.hypot(*plan.maze.floor[2:])) / RINGS
-    sheet.save()
-    sheet.setClipRect(box, Qt.ClipOperation.IntersectClip)
-    sheet.setPen(look.pen("good", 1, 0.3))
-    sheet.setBrush(look.colour("good", 0.028))
-    for ring in range(1, RINGS):
-        plan.draw_around_goal(sheet, ring * step)
-    sheet.restore()
+    for x, y in (middles - disc.deviceIndependentSize().width() / 2).round().tolist():
+        painter.drawImage(QPointF(x, y), disc)

@@ -1,17 +1,22 @@
-"""Divides the stage among the big numbers, one or two panels, and the key."""
+"""Divides the stage among the big numbers, one or two panels, and the key, and draws the key."""
 
 from dataclasses import dataclass
 from itertools import product
 
-from PySide6.QtCore import QRectF
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
+from algorithms.api import Floats
 from ui.kit import paint
+from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
-COLUMN = 160
-"""The width of the big numbers when they stand beside the panels."""
-WORTH_TWO = 0.66
-"""A second panel is shown unless it would shrink the first to less than this."""
+COLUMN = 160  # the width of the big numbers when they stand beside the panels
+WORTH_TWO = 0.66  # a second panel is shown unless it would shrink the first to less than this
+
+KeyEntry = tuple[str, str, str]
+"""A line of the key: a shape of `paint.mark` (or `scale`, for viridis), a colour and the words."""
 
 
 @dataclass(frozen=True)
@@ -19,9 +24,8 @@ class PanelLayout:
     """Where everything goes. If there are two slots, each has room for a title above it."""
 
     slots: tuple[QRectF, ...]
-    column: QRectF | None
-    """The place of the big numbers and the key. If None, the numbers run along the top."""
-    key: QRectF | None
+    column: QRectF | None  # for the big numbers and the key; if None, the numbers run along the top
+    key: QRectF | None  # for the key, if there is no column
 
 
 def arrange(whole: QRectF, below_numbers: QRectF, aspect: float, most: int) -> PanelLayout:
@@ -49,7 +53,30 @@ def arrange(whole: QRectF, below_numbers: QRectF, aspect: float, most: int) -> P
     top = room.center().y() - height / 2
     slots = tuple(QRectF(left + n * (width + gap), top, width, height) for n in range(panels))
     if beside:
-        return PanelLayout(
-            slots, QRectF(whole.x(), whole.y(), look.px(COLUMN), whole.height()), None
-        )
+        column = QRectF(whole.x(), whole.y(), look.px(COLUMN), whole.height())
+        return PanelLayout(slots, column, None)
     return PanelLayout(slots, None, foot)
+
+
+def scale_shares(values: Floats) -> Floats:
+    """Each value's place on the colour scale, from 0 for the lowest to 1 for the highest."""
+    return np.asarray((values - values.min()) / (np.ptp(values) or 1))
+
+
+def scale_entry(name: str, values: Floats) -> KeyEntry:
+    low, high = paint.number(values.min(), digits=2), paint.number(values.max(), digits=2)
+    return "scale", "", f"{name} {low} to {high}"
+
+
+def draw_entry(painter: QPainter, x: float, y: float, entry: KeyEntry, right: float) -> float:
+    """Draw an entry of the key if it fits, and return the x at which the next would begin."""
+    shape, colour, words = entry
+    size = look.px(11)
+    left = x + size * (2 if shape == "scale" else 1) + look.px(7)
+    if left + paint.text_width(words, "small") > right:
+        return x
+    if shape == "scale":
+        paint.colour_bar(painter, QRectF(x, y - size / 2, 2 * size, size))
+    else:
+        paint.mark(painter, QPointF(x + size / 2, y), shape, colour, size)
+    return draw_note(painter, left, y, words).right() + look.px(16)

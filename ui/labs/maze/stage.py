@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -16,45 +16,40 @@ from ui.labs.maze.editor import MazeEditor
 from ui.labs.maze.episodes import EpisodePanels
 from ui.labs.maze.floor_plan import FloorPlan
 from ui.labs.maze.generation import GenerationPanels
-from ui.labs.maze.layout import PanelLayout, arrange
-from ui.labs.maze.panels import KeyEntry, ReplayPanels
+from ui.labs.maze.layout import PanelLayout, arrange, draw_entry
 from ui.labs.maze.tools import MazeTools
-from ui.labs.stage import Key, Stage
+from ui.labs.stage import Key, ReplayStage
 from ui.run.handle import RunHandle
 
 CUT_OFF = "No way to the goal is wide enough"
 
 
-class MazeStage(Stage):
-    """The mouse edits the maze in the first panel."""
+class MazeStage(ReplayStage[MazeReplay]):
+    """Draws a replay in a main panel and, if there is room, a second. The mouse edits the first."""
 
     tools_title = "Edit"
     wide = False
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
-        self.panels: ReplayPanels | None = None
+        self.panels: GenerationPanels | EpisodePanels | None = None
         self.editor = MazeEditor(run, self)
         self.editor.changed.connect(self.update)
         self.setMouseTracking(True)
-
-    @property
-    def replay(self) -> MazeReplay:
-        assert isinstance(self.run.replay, MazeReplay)
-        return self.run.replay
 
     def ready(self) -> bool:
         return self.panels is not None
 
     def prepare(self) -> None:
         replay, request = self.replay, self.shown.request
+        self.cached.clear()
         if isinstance(replay, GenerationReplay) and isinstance(request, Generation):
-            self.panels = GenerationPanels(replay, request, self.shown)
+            self.panels = GenerationPanels(replay, request, self.shown, self.cached)
         elif isinstance(replay, EpisodesReplay) and isinstance(request, Episodes):
-            self.panels = EpisodePanels(replay, request.insight)
+            self.panels = EpisodePanels(replay, request.insight, self.cached)
 
     def headline(self) -> list[tuple[str, str]]:
-        return super().headline()[:1] + (self.panels.headline() if self.panels else [])
+        return [self.round_count()] + (self.panels.headline() if self.panels else [])
 
     def tools(self) -> QWidget:
         return MazeTools(self.editor)
@@ -102,7 +97,7 @@ class MazeStage(Stage):
         if layout.key:
             x = layout.key.left() + look.px(4)
             for entry in self.panels.key(alone):
-                x = _draw_entry(painter, x, layout.key.center().y(), entry, layout.key.right())
+                x = draw_entry(painter, x, layout.key.center().y(), entry, layout.key.right())
 
     def _draw_bounds(self, painter: QPainter, plan: FloorPlan) -> None:
         """Draw the fence if robots can get outside, and warn if the goal cannot be reached."""
@@ -129,7 +124,9 @@ class MazeStage(Stage):
             paint.text(painter, x, y + line, value, role, bold=True, anchor=(0, 0))
             y += line + paint.text_height("big" if roomy else "title")
             if index == 0:
-                draw_note(painter, x, y, self._newer_round(), "top left", room=column.width())
+                if self.latest.moment.round > self.shown.moment.round and not self.run.label:
+                    now = f"Now at {self.latest.moment.round:,}"
+                    draw_note(painter, x, y, now, "top left", room=column.width())
                 y += line * (0.8 if roomy else 1)
             y += look.px(12 if roomy else 4)
         pitch = line + look.px(4)
@@ -137,14 +134,10 @@ class MazeStage(Stage):
         entries = self.panels.key(len(layout.slots) == 1)[:rows]
         for row, entry in enumerate(reversed(entries)):
             middle = column.bottom() - line / 2 - row * pitch
-            _draw_entry(painter, x, middle, entry, layout.slots[0].left())
+            draw_entry(painter, x, middle, entry, layout.slots[0].left())
         if self.run.label:
             x, y = layout.slots[0].center().x(), layout.slots[0].top()
             paint.pill(painter, x, y, self.run.label, "accent", within=area)
-
-    def _newer_round(self) -> str:
-        ahead = self.latest.moment.round > self.shown.moment.round and not self.run.label
-        return f"Now at {self.latest.moment.round:,}" if ahead else ""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.ready() and event.button() == Qt.MouseButton.LeftButton:
@@ -158,20 +151,6 @@ class MazeStage(Stage):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.ready() and event.button() == Qt.MouseButton.LeftButton:
             self.editor.release(self.plan(), event.position())
-
-
-def _draw_entry(painter: QPainter, x: float, y: float, entry: KeyEntry, right: float) -> float:
-    """Draw an entry of the key if it fits, and return the x at which the next would begin."""
-    shape, colour, words = entry
-    size = look.px(11)
-    left = x + size * (2 if shape == "scale" else 1) + look.px(7)
-    if left + paint.text_width(words, "small") > right:
-        return x
-    if shape == "scale":
-        paint.colour_bar(painter, QRectF(x, y - size / 2, 2 * size, size))
-    else:
-        paint.mark(painter, QPointF(x + size / 2, y), shape, colour, size)
-    return draw_note(painter, left, y, words).right() + look.px(16)
 
 
 STAGE = MazeStage

@@ -11,8 +11,7 @@ from sim.records.grid import ACTIONS
 from ui.kit import paint
 from ui.kit.notes import draw_note
 from ui.kit.theme import Role, look
-from ui.labs.grid.display import ARROWS, MoveResult, select
-from ui.labs.grid.views.base import GridView
+from ui.labs.grid.display import ARROWS, GridView, MoveResult, select
 from ui.run.handle import RunHandle
 
 
@@ -22,15 +21,14 @@ class BackupView(GridView):
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
         self.rng = random.Random(0)
-        self.draws = [self.rng.random()]
-        """A random number from 0 to 1 for each sample of this action."""
+        self.draws = [self.rng.random()]  # a number from 0 to 1 for each sample of this action
         self.sampled: tuple[int, int] | None = None
         self.action_buttons: list[QRectF] = []
         self.sample_button = QRectF()
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def caption(self) -> str:
-        return f"cell {self.cell + 1}, {ACTIONS[self.action]}"
+        return f"cell {self.state.chosen_cell + 1}, {ACTIONS[self.action]}"
 
     @property
     def action(self) -> int:
@@ -40,11 +38,8 @@ class BackupView(GridView):
 
     def worth(self, outcome: MoveResult) -> float:
         """V(s′), from the exact values if the stage is showing them."""
-        display, state = self.display, outcome.next_state
-        if outcome.ends:
-            return 0.0
-        exact = self.state.layer == "exact"
-        return float(display.exact.values[state] if exact else display.values[state])
+        values = self.display.exact.values if self.state.layer == "exact" else self.display.values
+        return 0.0 if outcome.ends else float(values[outcome.next_state])
 
     def target(self, outcome: MoveResult) -> float:
         """r + γ V(s′)"""
@@ -52,14 +47,13 @@ class BackupView(GridView):
 
     def expectations(self) -> list[float]:
         """Each action's target, averaged over its outcomes."""
-        return [
-            sum(one.chance * self.target(one) for one in self.display.outcomes(self.cell, action))
-            for action in range(len(ACTIONS))
-        ]
+        cell = self.state.chosen_cell
+        outcomes = [self.display.outcomes(cell, action) for action in range(len(ACTIONS))]
+        return [sum(one.chance * self.target(one) for one in found) for found in outcomes]
 
     def samples(self) -> list[MoveResult]:
         """The outcomes drawn so far, the newest last."""
-        key = self.cell, self.action
+        key = self.state.chosen_cell, self.action
         if key != self.sampled:
             self.sampled, self.draws = key, self.draws[-1:]
         outcomes = self.display.outcomes(*key)
@@ -91,7 +85,7 @@ class BackupView(GridView):
             paint.centred_text(painter, button.center(), words, role, ink, bold=lit, room=room)
 
     def _draw_rows(self, painter: QPainter, box: QRectF, role: Role) -> None:
-        outcomes = self.display.outcomes(self.cell, self.action)
+        outcomes = self.display.outcomes(self.state.chosen_cell, self.action)
         height, room = box.height() / 4, box.width() * 0.48
         rights = [box.left() + box.width() * share for share in (0.17, 0.3, 0.79, 0.985)]
         rights[0] = max(rights[0], box.left() + paint.text_width("chance", "small"))
@@ -117,7 +111,6 @@ class BackupView(GridView):
 
     def _draw_totals(self, painter: QPainter, box: QRectF) -> None:
         targets = [self.target(outcome) for outcome in self.samples()]
-        sample = _figure(targets[-1])
         label = "One sample (click)"
         if len(targets) > 1:
             label = f"Mean of {len(targets)}: {_figure(sum(targets) / len(targets))}"
@@ -125,13 +118,15 @@ class BackupView(GridView):
         self.sample_button = QRectF(box)
         self.sample_button.setLeft(left.right() + 4)
         for half, name, value, colour in (
-            (left, "Expectation", _figure(self.expectations()[self.action]), "accent"),
-            (self.sample_button, label, sample, "champion"),
+            (left, "Expectation", self.expectations()[self.action], "accent"),
+            (self.sample_button, label, targets[-1], "champion"),
         ):
             paint.panel(painter, half, look.colour(colour, 0.12), radius=6)
             x, y = half.center().x(), half.center().y() - 1
-            paint.text(painter, x, y, name, "small", colour, anchor=(0.5, 1), room=half.width())
-            paint.text(painter, x, y, value, "title", colour, bold=True, anchor=(0.5, 0.05))
+            draw_note(painter, x, y, name, "bottom", colour, room=half.width())
+            paint.text(
+                painter, x, y, _figure(value), "title", colour, bold=True, anchor=(0.5, 0.05)
+            )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for action, button in enumerate(self.action_buttons):

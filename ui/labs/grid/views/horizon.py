@@ -9,9 +9,9 @@ from PySide6.QtGui import QPainter
 from ui.kit import paint
 from ui.kit.notes import draw_note
 from ui.kit.theme import look
+from ui.labs.grid.display import GridView
 from ui.labs.grid.geometry import Board
 from ui.labs.grid.map_painter import MapPainter
-from ui.labs.grid.views.base import GridView
 
 
 def horizon(gamma: float) -> float:
@@ -46,8 +46,7 @@ class HorizonView(GridView):
         plot.setRight(board.left - look.px(14))
         self._draw_weights(painter, plot, display.exact.gamma)
         MapPainter(painter, board, display, grid, display.layer("exact")).paint()
-        middle = board.box.center().x()
-        draw_note(painter, middle, area.bottom(), "exact values", "bottom")
+        draw_note(painter, board.box.center().x(), area.bottom(), "exact values", "bottom")
 
     def _draw_weights(self, painter: QPainter, box: QRectF, gamma: float) -> None:
         steps = horizon(gamma)
@@ -67,10 +66,9 @@ class HorizonView(GridView):
             painter.setPen(look.pen("champion", 1.5, dashed=True, ends="flat"))
             painter.drawLine(QPointF(x, box.top()), QPointF(x, box.bottom()))
             if x + paint.text_width(" horizon", "small") < box.right() + look.px(10):
-                paint.text(painter, x, box.top(), " horizon", "small", "champion", anchor=(0, 0))
-        y = box.bottom() + 2
-        draw_note(painter, box.left(), y, "now", "top left")
-        draw_note(painter, box.right(), y, f"{span:,.0f} steps", "top right")
+                draw_note(painter, x, box.top(), " horizon", "top left", "champion")
+        draw_note(painter, box.left(), box.bottom() + 2, "now", "top left")
+        draw_note(painter, box.right(), box.bottom() + 2, f"{span:,.0f} steps", "top right")
 
 
 VIEW = HorizonView

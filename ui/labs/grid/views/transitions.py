@@ -11,20 +11,17 @@ from sim.records.grid import ACTIONS
 from ui.kit import paint
 from ui.kit.notes import draw_note
 from ui.kit.theme import Role, look
-from ui.labs.grid.display import ARROWS, MoveResult, select
-from ui.labs.grid.views.base import GridView
+from ui.labs.grid.display import ARROWS, GridView, MoveResult, select
 
 
 class TransitionsView(GridView):
     title = "Transitions"
-
-    def caption(self) -> str:
-        return "chances and rewards"
+    subtitle = "chances and rewards"
 
     def rows(self) -> Iterator[tuple[int, int, list[MoveResult]]]:
         """Each state and action with its outcomes, starting at the chosen cell."""
         states = np.flatnonzero(self.display.replay.valued)
-        for state in np.roll(states, -np.searchsorted(states, self.cell)).tolist():
+        for state in np.roll(states, -np.searchsorted(states, self.state.chosen_cell)).tolist():
             for action in range(len(ACTIONS)):
                 yield state, action, self.display.outcomes(state, action)
 
@@ -32,7 +29,7 @@ class TransitionsView(GridView):
         role: Role = "body" if area.width() > look.px(400) else "small"
         line, small = paint.text_height(role), paint.text_height("small")
         outcomes = max(len(found) for _, _, found in islice(self.rows(), 8))
-        widest_name = "00 →  " if self.cell < 90 else "00000 →  "
+        widest_name = "00 →  " if self.state.chosen_cell < 90 else "00000 →  "
         left = area.left() + paint.text_width(widest_name, role, bold=True)
         width = (area.right() - left) / outcomes
         two_lines = width < paint.text_width("100% to 000, pays −100", role)
@@ -66,7 +63,9 @@ class TransitionsView(GridView):
         """Scroll through the states."""
         if self.ready() and event.angleDelta().y():
             states = np.flatnonzero(self.display.replay.valued)
-            index = np.searchsorted(states, self.cell) + (1 if event.angleDelta().y() < 0 else -1)
+            index = np.searchsorted(states, self.state.chosen_cell) + (
+                1 if event.angleDelta().y() < 0 else -1
+            )
             select(self.run, int(states[index % len(states)]))
 
 
