@@ -96,8 +96,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             self._box.addItem(self._curves[-1])
         for curve in self._curves[len(plot.lines) :]:
             curve.hide()
+        low, high = self._y_range
         for curve, line in zip(self._curves, plot.lines, strict=False):
-            low, high = self._y_range
             y = low + line.y * (high - low) if line.aside else self._scaled(line.y)
             pen = _pen(line)
             curve.setSegmentedLineMode("off" if line.dashed or not line.label else "on")
@@ -177,7 +177,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         area, height = self._area, paint.text_height("small")
-        self._draw_marks(painter)
+        self._draw_marks(painter, area, height)
         ends = sorted(self._ends, key=lambda end: end[0])
         rows = [row for row, _ in ends]
         for n in range(1, len(rows)):  # push labels apart: down, then back up from the bottom
@@ -191,8 +191,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
                 paint.dots(painter, [self._pixel_x(line.x[-1])], [row], line.colour, 6.5)
             draw_note(painter, x, y, _label(line), "left", line.colour, bold=True, room=room)
 
-    def _draw_marks(self, painter: QPainter) -> None:
-        area = self._area
+    def _draw_marks(self, painter: QPainter, area: QRectF, height: float) -> None:
+        """Draw a line at the cursor, and a line with a label of this height at each change."""
         free_until = math.inf  # labels are placed from right to left, and never overlap
         if self.plot.cursor is not None:
             x = self._pixel_x(self.plot.cursor)
@@ -204,7 +204,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
             left = x + 2 if x + width < area.right() else max(area.left(), x - width - 2)
             if left + width < free_until:
-                free_until, height = left, paint.text_height("small")
+                free_until = left
                 box = QRectF(left, area.bottom() - height, width, height)
                 paint.panel(painter, box, look.colour("card", 0.85), 3)
                 draw_note(painter, left + look.px(4), box.center().y(), words, colour="rival")

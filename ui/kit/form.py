@@ -64,6 +64,7 @@ class Field(QWidget):
         self.setToolTip(f"<p>{html.escape(declared.help)}</p>{warning}")
         title = label(declared.title, wrap=True)
         self.slider: Slider | None = None
+        self._dragged = False  # whether a drag has changed the value without announcing it
         self.control: Choice | QCheckBox | NumberBox
         if declared.choices:
             self.control = Choice(declared.title)
@@ -76,7 +77,11 @@ class Field(QWidget):
             self.control = NumberBox(declared.title)
             self.control.editingFinished.connect(self.take_typed)
             if sliding and declared.low is not None and declared.high is not None:
-                self._make_slider()
+                self.stops = slider_stops(declared)
+                self.slider = Slider(f"{declared.title} slider")
+                self.slider.setRange(0, len(self.stops) - 1)
+                self.slider.valueChanged.connect(self._slid)
+                self.slider.sliderReleased.connect(self._released)
         self._row = Row((title, 1), self.control, gap=2 if declared.choices else 6)
         rows = [self._row, self.slider] if self.slider else [self._row]
         self.control.setAccessibleDescription(declared.help)
@@ -90,14 +95,6 @@ class Field(QWidget):
         typing = isinstance(self.control, NumberBox) and self.control.isModified()
         if value != self.value and not typing and not (self.slider and self.slider.isSliderDown()):
             self._take(value, announce=False)
-
-    def _make_slider(self) -> None:
-        self.stops = slider_stops(self.declared)
-        self.slider = Slider(f"{self.declared.title} slider")
-        self.slider.setRange(0, len(self.stops) - 1)
-        self.slider.valueChanged.connect(self._slid)
-        self.slider.sliderReleased.connect(self._released)
-        self._dragged = False
 
     def _show(self) -> None:
         control, declared = self.control, self.declared

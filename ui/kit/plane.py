@@ -51,8 +51,7 @@ def with_axes(
         box.setWidth(min(box.width(), box.height()))
         box.setHeight(box.width())
     x, y = box.center().x(), box.center().y()
-    bottom = box.bottom() + line
-    draw_note(painter, x, bottom, f"{across} →", "bottom", room=box.width() + line)
+    draw_note(painter, x, box.bottom() + line, f"{across} →", "bottom", room=box.width() + line)
     with placed(painter, area.left(), y, degrees=-90):
         draw_note(painter, 0, 0, f"{up} →", "top", room=box.height())
     return box
@@ -102,10 +101,9 @@ class Plane:
 
     def specks(self, points: Floats, colour: str, size: float, alpha: float = 1.0) -> None:
         """Draw small squares, which are quick enough for the thousands of points in an archive."""
-        pen = look.pen(colour, size, alpha, ends="square")
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.setPen(pen)
+        self.painter.setPen(look.pen(colour, size, alpha, ends="square"))
         self.painter.drawPoints(paint.polygon(*self.xy(points[some(len(points), 2500)])))
         self.painter.restore()
 

@@ -53,23 +53,21 @@ def _protected(text: str, brief: bool) -> str:
     """Swap each mark that is not meant as Markdown for its stand-in, which Qt leaves alone."""
     item = _ITEM if brief else _NUMBERED_ITEM
     if len(item.findall(text)) == 1:  # one item is no list: "1998. What then?", "- 5 is less"
-        text = item.sub(lambda found: _literal(found[0]), text)
+        text = item.sub(_literal, text)
     if brief:
-        text = _BLOCK.sub(lambda found: _literal(found[0]), text)
+        text = _BLOCK.sub(_literal, text)
     return _INLINE.sub(_inline, text)
 
 
 def _inline(found: re.Match[str]) -> str:
-    if found["escape"] or found["start"] or found["middle"] or found["link"]:
+    if found.lastgroup in ("escape", "start", "middle", "link"):
         return found[0]
     before = found.string[found.start() - 1] if found.start() else " "
     after = found.string[found.end() : found.end() + 1] or " "
-    if found["emphasis"]:
-        opens = _is_edge(before, _BEFORE_EMPHASIS)
-        closes = _is_edge(after, _AFTER_EMPHASIS)
-        if opens or closes:
-            return found[0]
-    return _literal(found[0])
+    at_edge = _is_edge(before, _BEFORE_EMPHASIS) or _is_edge(after, _AFTER_EMPHASIS)
+    if found["emphasis"] and at_edge:
+        return found[0]
+    return _literal(found)
 
 
 def _is_edge(neighbour: str, punctuation: str) -> bool:
@@ -78,5 +76,5 @@ def _is_edge(neighbour: str, punctuation: str) -> bool:
     return neighbour.isspace() or neighbour in punctuation or unspaced
 
 
-def _literal(marks: str) -> str:
-    return marks.translate(str.maketrans(_STAND_INS))
+def _literal(found: re.Match[str]) -> str:
+    return found[0].translate(str.maketrans(_STAND_INS))

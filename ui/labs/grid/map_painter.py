@@ -70,7 +70,7 @@ class MapPainter:
                 width = max(line * 0.85, paint.text_width(words, "small") + 4)
                 tab = QRectF(corner.x() + 1, corner.y() + 1, width, line * 0.95)
                 paint.panel(painter, tab, look.colour("#525e6e", 0.85), radius=3)
-                self._write(tab.center(), words, "small", look.colour(INK), bold=False)
+                paint.centred_text(painter, tab.center(), words, "small", PAPER)
         exits = grid.where(GOAL, PIT) & self.valued if self.detailed else grid.where(GOAL)
         for state in [grid.start, *np.flatnonzero(exits)[:60].tolist()]:
             kind, box = grid.cells[state], self.board.cell(state)
@@ -85,7 +85,7 @@ class MapPainter:
             if kind in FILLS:
                 _emblem(painter, at, kind, look.colour("on_accent"), radius * 1.4)
             else:
-                self._write(at, "S", "small", look.colour(INK), bold=True)
+                paint.centred_text(painter, at, "S", "small", PAPER, bold=True)
 
     def _colour_cells(self) -> None:
         painter, board, shares = self.painter, self.board, self.shares
@@ -139,7 +139,7 @@ class MapPainter:
             self._write(QPointF(at.x(), box.top() + size * 0.76), words, role, fill, bold=True)
 
     def _draw_route(self) -> None:
-        x, y = (along.astype(float) for along in self.board.centres(np.array(self.route)))
+        x, y = self.board.centres(np.array(self.route))
         for along in (x, y):  # stop at the edge of the last cell
             along[-1] = (along[-1] + along[-2]) / 2
         turns = np.flatnonzero(np.r_[True, (np.diff(x, 2) != 0) | (np.diff(y, 2) != 0), True])
@@ -242,7 +242,7 @@ def _emblem(painter: QPainter, at: QPointF, kind: str, ink: QColor, size: float)
     if kind == GOAL:
         paint.mark(painter, at, "star", ink, size)
         return
-    painter.setPen(look.pixel_pen(ink.name(), max(1.5, size * 0.14)))
+    painter.setPen(look.pixel_pen(ink, max(1.5, size * 0.14)))
     strokes = [[(-1, -1.0), (1, 1.0)], [(-1, 1.0), (1, -1.0)]]
     if kind == CLIFF:
         strokes = [[(-1, y - 0.4), (0, y + 0.4), (1, y - 0.4)] for y in (-0.5, 0.5)]

@@ -57,15 +57,15 @@ class EpisodePanels:
     def _draw_episode(
         self, painter: QPainter, plan: FloorPlan, name: str, tick: float, tagged: bool
     ) -> None:
-        if name not in self.replay.episodes:
-            plan.draw_robot(painter, plan.maze.start, np.radians(plan.maze.heading), COLOURS[name])
+        journey, colour = self.replay.episodes.get(name), COLOURS[name]
+        if journey is None:
+            plan.draw_robot(painter, plan.maze.start, np.radians(plan.maze.heading), colour)
             return
-        journey = self.replay.episodes[name]
         (place,), (heading,) = poses(journey, tick)
-        plan.draw_trail(painter, path_so_far(journey, 0, tick), COLOURS[name])
-        plan.draw_robot(painter, place, heading, COLOURS[name])
+        plan.draw_trail(painter, path_so_far(journey, 0, tick), colour)
+        plan.draw_robot(painter, place, heading, colour)
         if tagged:
-            plan.draw_tag(painter, place, TAGS[name], COLOURS[name])
+            plan.draw_tag(painter, place, TAGS[name], colour)
         elif journey.reached[0] and tick >= journey.ticks[0]:
             plan.draw_tag(painter, place, "Arrived", "good")
 

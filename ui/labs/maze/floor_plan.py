@@ -12,7 +12,7 @@ from PySide6.QtGui import QPainter
 from algorithms.api import Array, Floats
 from sim.records.maze import RADIUS, Journeys, Maze, Point, clear_share
 from ui.kit import paint, sketch
-from ui.kit.motion import between
+from ui.kit.motion import row_at
 from ui.kit.theme import Ends, look
 
 MANY_WALLS = 150  # past this, walls lose their round ends, which are slow to draw
@@ -190,18 +190,16 @@ def directions(angles: Floats) -> Floats:
 
 def poses(journeys: Journeys, tick: float) -> tuple[Floats, Floats]:
     """Every robot's position and heading at a time that may lie between two ticks."""
-    last = len(journeys.track) - 1
-    before = min(int(tick), last)
-    after = min(before + 1, last)
-    share = min(tick, last) - before
-    track, headings = journeys.track, journeys.headings
-    turn = (headings[after] - headings[before] + np.pi) % (2 * np.pi) - np.pi
-    return between(track[before], track[after], share), headings[before] + share * turn
+    tick = min(tick, len(journeys.track) - 1)
+    before, after = journeys.headings[int(tick)], journeys.headings[math.ceil(tick)]
+    turn = (after - before + np.pi) % (2 * np.pi) - np.pi  # the shorter way round
+    return row_at(journeys.track, tick), before + tick % 1 * turn
 
 
 def path_so_far(journeys: Journeys, robot: int, tick: float) -> Floats:
     """One robot's positions up to a time."""
-    return np.vstack([journeys.track[: int(tick) + 1, robot], poses(journeys, tick)[0][robot]])
+    track = journeys.track[:, robot]
+    return np.vstack([track[: int(tick) + 1], row_at(track, tick)])
 
 
 def _corners(points: Array, tolerance: float) -> Array:

@@ -40,11 +40,11 @@ class HorizonView(GridView):
         top = draw_note(painter, x, top, bound, "top left", room=room).bottom()
 
         body = QRectF(QPointF(x, top + look.px(6)), area.bottomRight() - QPointF(1, line + 2))
-        plot, place = QRectF(body), QRectF(body)
+        place = QRectF(body)
         place.setLeft(body.left() + body.width() * 0.46)
         board = Board.within(place, grid.shape)
-        plot.setRight(board.left - look.px(14))
-        self._draw_weights(painter, plot, display.exact.gamma)
+        body.setRight(board.left - look.px(14))
+        self._draw_weights(painter, body, display.exact.gamma)
         MapPainter(painter, board, display, grid, display.layer("exact")).paint()
         draw_note(painter, board.box.center().x(), area.bottom(), "exact values", "bottom")
 

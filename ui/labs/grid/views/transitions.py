@@ -53,10 +53,10 @@ class TransitionsView(GridView):
                 parts = f"{chance} to {cell}", f"pays {reward}"
                 if terse:
                     parts = chance, f"{cell}, {reward}"
+                x = box.center().x()
                 lines = parts if two_lines else (", ".join(parts),)
                 for index, words in enumerate(lines):
                     at = y + (index - (len(lines) - 1) / 2) * min(line, height / 2) * 0.92
-                    x = box.center().x()
                     paint.text(painter, x, at, words, role, anchor=(0.5, 0.5), room=box.width())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
