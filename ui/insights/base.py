@@ -20,10 +20,8 @@ class InsightView(Canvas):
     """
 
     title: ClassVar[str]
-    subtitle: ClassVar[str] = ""
-    """A few words beside the title, such as `one cell a state`."""
-    animated: ClassVar[bool] = False
-    """Whether the view follows the stage's replay, and so is repainted at every tick."""
+    subtitle: ClassVar[str] = ""  # a few words beside the title, such as `one cell a state`
+    animated: ClassVar[bool] = False  # True if it follows the replay, and is repainted at each tick
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)

@@ -10,8 +10,7 @@ from ui.kit import paint
 from ui.kit.plane import Plane, key, some, with_axes
 from ui.kit.theme import look
 
-MOST_RINGS = 12
-"""If more behaviours than this were just added, none is ringed: rings would hide the archive."""
+MOST_RINGS = 12  # if more behaviours were just added, none is ringed, to keep the archive clear
 KEY = (
     ("square", "rival", "archive"),
     ("dot", "crowd", "population"),

@@ -1,7 +1,6 @@
 """DQN's network at work: a state goes in, and a value for each action comes out."""
 
 from itertools import pairwise
-from typing import Protocol, runtime_checkable
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -17,13 +16,6 @@ from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 SHOWN = 6  # how many neurons of each hidden layer are drawn
-
-
-@runtime_checkable
-class ReplayWithFeatures(Protocol):
-    """A replay that knows what the learner saw, so that the network can follow the stage."""
-
-    def features_at(self, time: float) -> Array: ...
 
 
 class QNetworkView(InsightView):
@@ -49,8 +41,8 @@ class QNetworkView(InsightView):
             x, y = area.left(), area.bottom()
             line = draw_note(painter, x, y, words, "bottom left", "text", room=area.width())
             area = area.adjusted(0, 0, 0, -line.height())
-        elif isinstance(self.run.replay, ReplayWithFeatures):
-            state = self.run.replay.features_at(self.run.time)
+        elif features_at := getattr(self.run.replay, "features_at", None):
+            state = features_at(self.run.time)  # this replay knows what the learner saw on stage
         else:
             state = insight.batch[-1] if len(insight.batch) else np.zeros(insight.spaces.features)
 

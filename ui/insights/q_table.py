@@ -15,10 +15,8 @@ from ui.kit.fitted import fitted
 from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
-ALL_STATES = 128
-"""A longer table is shown without the states that were never visited."""
-MOST_STATES = 1200
-"""Of a table that is longer still, only this many of the most visited states are shown."""
+ALL_STATES = 128  # a longer table is shown without the states that were never visited
+MOST_STATES = 1200  # of a longer table still, only this many of the most visited are shown
 
 
 @dataclass
@@ -33,7 +31,6 @@ class TableLayout:
     """The size of a cell and its place. States run across, and wrap into bands like text."""
 
     left: float
-    top: float
     across: int  # the number of states in a band
     width: float
     height: float
@@ -73,7 +70,7 @@ class QTableView(PointedView):
         pointed = ""
         for band, first in enumerate(range(0, len(states), layout.across)):
             part = slice(first, first + layout.across)
-            top = layout.top + band * layout.pitch + layout.header
+            top = area.top() + band * layout.pitch + layout.header
             width = layout.width * len(states[part])
             box = QRectF(layout.left, top, width, layout.height * values.shape[1])
             painter.fillRect(box, look.colour("grid"))
@@ -111,7 +108,7 @@ def _best_layout(area: QRectF, states: int, names: tuple[str, ...]) -> TableLayo
         left = margin if named else 0
         height = (pitch - header) / len(names)
         width = (area.width() - left) / across
-        layout = TableLayout(area.left() + left, area.top(), across, width, height, header, pitch)
+        layout = TableLayout(area.left() + left, across, width, height, header, pitch)
         options.append((min(width / 1.8, height) * (1.6 if named else 1), -bands, layout))
     return max(options)[2]
 

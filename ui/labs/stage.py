@@ -40,17 +40,13 @@ class Stage(Canvas):
     """
 
     tools_title = "Tools"
-    opaque = False
-    """True if `draw` covers every pixel, so that no background is needed."""
-    wide = True
-    """False if a square suits the stage better. Present mode then puts the chart beside it."""
+    opaque = False  # True if `draw` covers every pixel, so that no background is needed
+    wide = True  # False if a square suits the stage; present mode then puts the chart beside it
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
-        self.contender: tuple[str, str] | None = None
-        """In a race, this lane's name and colour."""
-        self.cached: dict[str, Layer] = defaultdict(Layer)
-        """The parts of the picture that are too slow to paint every time, by any name."""
+        self.contender: tuple[str, str] | None = None  # in a race, this lane's name and colour
+        self.cached: dict[str, Layer] = defaultdict(Layer)  # slow parts of the picture, by name
         self.round_name = round_name(run.record.spec)
         self.setAccessibleName(f"{run.lab.title} stage")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)

@@ -45,14 +45,13 @@ def _draw_wall(painter: QPainter, box: QRectF, colours: Array) -> None:
     tiles = np.append(colours, np.full(rows * columns - len(colours), _rgb("card")))
     pixels = tiles.astype(np.uint32).tobytes()
     image = QImage(pixels, columns, rows, QImage.Format.Format_RGB32).copy()
-    painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.drawImage(box, image)
     if box.width() / columns >= 5:
         across = np.linspace(box.left(), box.right(), columns + 1).round()
         down = np.linspace(box.top(), box.bottom(), rows + 1).round()
         paint.grid_lines(painter, box, across, down, look.colour("card"))
-    painter.restore()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _draw_ranks(painter: QPainter, box: QRectF, shares: Array, colours: Array) -> None:

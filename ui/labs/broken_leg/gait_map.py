@@ -12,8 +12,7 @@ from ui.kit.notes import draw_note, draw_title
 from ui.kit.sketch import placed
 from ui.kit.theme import look
 
-SMALLEST_CELL = 3.4
-"""In pixels. A map whose cells would be smaller has fewer, each showing its best gait."""
+SMALLEST_CELL = 3.4  # pixels; a small map has fewer cells, each showing its best gait
 
 
 def cells(behaviour: Floats, bins: int) -> Array:

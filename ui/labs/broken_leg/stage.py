@@ -59,8 +59,7 @@ class BrokenLegStage(ButtonStage[Recovery]):
 
     def arrange(self, area: QRectF) -> tuple[Camera, QRectF, QRectF]:
         """The camera, the box of the map's card (empty if there is no room), and the footer."""
-        footer = QRectF(area)
-        footer.setTop(area.bottom() - paint.text_height() - look.px(12))
+        footer = area.adjusted(0, area.height() - paint.text_height() - look.px(12), 0, 0)
         room = self.below_headline(area)
         room.setBottom(footer.top() - look.px(8))
         width = min(card_width(room.height()), area.width() * 0.43)
@@ -87,8 +86,7 @@ class BrokenLegStage(ButtonStage[Recovery]):
         # The champion, which is gait 0, walks behind any other gait for comparison.
         compared = searching and (self.gait_map.tried[-1] or self.run.label)
         name = f"Trial {len(self.gait_map.tried)}" if compared else "Champion"
-        front = ShownWalker(replay.walk, time, "" if self.run.label else name)
-        walkers = [front]
+        walkers = [ShownWalker(replay.walk, time, "" if self.run.label else name)]
         if compared:
             walkers.insert(0, ShownWalker(replay.champion, time, "Champion", "crowd", BEHIND))
         for walker in walkers:
@@ -99,7 +97,7 @@ class BrokenLegStage(ButtonStage[Recovery]):
             self._draw_map(painter, card)
         self._draw_footer(painter, footer)
         if self.pointer and (leg := self.leg_at(self.pointer)) is not None:
-            bones = [camera.point(*joint) for joint in front.legs[leg].tolist()]
+            bones = [camera.point(*joint) for joint in walkers[-1].legs[leg].tolist()]
             painter.setPen(look.pen("accent", 0.13 * camera.scale / look.scale, 0.55))
             painter.drawPolyline(bones)
             x, y = self.pointer.x(), camera.anchor.y() + look.px(4)
@@ -129,9 +127,8 @@ class BrokenLegStage(ButtonStage[Recovery]):
             right = self.button(painter, corner, "Watch the best", self.watch_best).left()
         news, more = status_line(self.run)
         drawn = paint.text(painter, left, y, news, colour=CHALK, bold=True, room=right - left)
-        left = drawn.right()
-        if paint.text_width(more) < right - left - look.px(24):
-            paint.text(painter, left + look.px(16), y, more, colour=CHALK)
+        if paint.text_width(more) < right - drawn.right() - look.px(24):
+            paint.text(painter, drawn.right() + look.px(16), y, more, colour=CHALK)
 
     def leg_at(self, point: QPointF) -> int | None:
         """The leg nearest to a point of the stage, if one is near."""

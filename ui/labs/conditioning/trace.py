@@ -12,10 +12,9 @@ from ui.kit.axes import Axes
 from ui.kit.notes import draw_note, draw_title
 from ui.kit.theme import look
 
-RESTING_RATE, BURST_RATE = 7.0, 50.0
-"""Spikes a second when there is no error, and how many an error of 1 adds."""
-BINS = 20
-"""How many chances the neuron has to spike in each step."""
+RESTING_RATE = 7.0  # spikes a second when there is no error
+BURST_RATE = 50.0  # the spikes a second that an error of 1 adds
+BINS = 20  # how many chances the neuron has to spike in each step
 
 
 def spikes(errors: Floats, rows: int, seed: int) -> tuple[Array, Array]:

@@ -53,10 +53,9 @@ class GenomeCurves:
     def band(self, mean: Floats, spread: Floats) -> None:
         """Draw a Gaussian's mean, and shade one standard deviation either side."""
         x, (low, high) = np.linspace(0, 1, len(mean)), np.clip([mean - spread, mean + spread], 0, 1)
-        self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         Axes(self.box).draw_band(self.painter, x, low, high, look.colour("crowd", 0.18))
-        self.painter.restore()
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.curve(mean, look.pen("text", 2))
 
     def draw_axes(self, genes: int, reach: float) -> None:

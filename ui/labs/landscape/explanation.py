@@ -66,8 +66,7 @@ def draw_phase_list(painter: QPainter, box: QRectF, picture: PhasePicture, on_ma
     note = QRectF(box.left() + look.px(8), y + look.px(6), box.width() - look.px(8), 0)
     note.setHeight((2.2 if box.width() > look.px(300) else 3.2) * paint.text_height("small"))
     paint.paragraph(painter, note, words, "small", "text", Qt.AlignmentFlag.AlignTop)
-    note.setCoords(note.left(), note.bottom(), note.right(), box.bottom())
-    key(painter, note, _key_entries(picture, on_map))
+    key(painter, QRectF(note.bottomLeft(), box.bottomRight()), _key_entries(picture, on_map))
 
 
 def _key_entries(picture: PhasePicture, on_map: bool) -> list[tuple[str, str, str]]:

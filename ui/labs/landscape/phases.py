@@ -11,8 +11,7 @@ from ui.kit.plane import Plane, ranks, some
 from ui.labs.landscape.curves import GenomeCurves
 
 Surface = Plane | GenomeCurves
-GLIDE = "glide"
-"""Stands in for a phase when generations pass quickly: all phases are one smooth move."""
+GLIDE = "glide"  # stands in for a phase when generations pass quickly, as one smooth move
 
 
 @dataclass(frozen=True)

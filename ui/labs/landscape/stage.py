@@ -120,11 +120,10 @@ class LandscapeStage(ReplayStage[Terrain]):
             free = beside or free.adjusted(column, 0, 0, 0)
         elif self.phased or not look.presenting:
             lines = 1 if free.width() > look.px(500) else 2
-            note = QRectF(free)
-            note.setTop(free.bottom() + look.px(6) - lines * paint.text_height("small"))
+            height = lines * paint.text_height("small")
+            note = QRectF(free.left(), free.bottom() + look.px(6) - height, free.width(), height)
             colour = "accent" if self.phased else "muted"
-            box = note.adjusted(0, 0, 0, look.px(6))
-            paint.paragraph(painter, box, phase_caption(picture), "small", colour)
+            paint.paragraph(painter, note, phase_caption(picture), "small", colour)
             free.setBottom(note.top() - look.px(4))
         if self.replay.patches:
             self._draw_maps(painter, free, picture)

@@ -108,11 +108,9 @@ class MarketStage(ReplayStage[Trades]):
         self.cached.clear()
 
     def headline(self) -> list[tuple[str, str]]:
-        return [
-            ("Years traded", f"{self.shown.moment.round:,}"),
-            (f"Lead in {FUTURES} futures", signed(self.replay.edge)),
-            ("Lead in the past", signed(self.replay.past_edge)),
-        ]
+        years = "Years traded", f"{self.shown.moment.round:,}"
+        future = f"Lead in {FUTURES} futures", signed(self.replay.edge)
+        return [years, future, ("Lead in the past", signed(self.replay.past_edge))]
 
     def shortcuts(self) -> dict[str, Key]:
         return {

@@ -29,13 +29,10 @@ def draw_box(painter: QPainter) -> None:
     for x in range(14, WIDTH - 10, 35):
         painter.fillRect(QRectF(x, -HEIGHT, 17, HEIGHT), QColor(slat))
     painter.fillRect(QRectF(0, -92, WIDTH, 10), QColor(slat))
-    for x, y, width, height in (
-        (-12, -HEIGHT, 14, HEIGHT),
-        (WIDTH - 2, -HEIGHT, 14, HEIGHT - DOOR_HEIGHT),
-        (-16, -HEIGHT - 13, WIDTH + 32, 14),
-        (-16, 0, WIDTH + 32, 12),
-    ):
-        slab(painter, WOOD, x, y, width, height, edge=DARK_WOOD)
+    slab(painter, WOOD, -12, -HEIGHT, 14, HEIGHT, edge=DARK_WOOD)
+    slab(painter, WOOD, WIDTH - 2, -HEIGHT, 14, HEIGHT - DOOR_HEIGHT, edge=DARK_WOOD)
+    slab(painter, WOOD, -16, -HEIGHT - 13, WIDTH + 32, 14, edge=DARK_WOOD)
+    slab(painter, WOOD, -16, 0, WIDTH + 32, 12, edge=DARK_WOOD)
     for x in (-5, WIDTH // 3, 2 * WIDTH // 3, WIDTH + 5):
         for y in (-HEIGHT - 6, 6):
             oval(painter, DARK_WOOD, x, y, 1.8)

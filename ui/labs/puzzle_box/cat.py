@@ -116,9 +116,8 @@ def acting(act: Act, share: float) -> CatPose:
     elif act == Act.MEW:
         pose = SITTING._replace(gaze=(-22, 1), mouth=(1, 0))
     else:
-        pose = SITTING._replace(
-            head=(19, -68 + 2 * wave), near_fore=(35, -50), gaze=(14, 1), mouth=(0.2, 1)
-        )
+        head = 19, -68 + 2 * wave
+        pose = SITTING._replace(head=head, near_fore=(35, -50), gaze=(14, 1), mouth=(0.2, 1))
     return blend(STANDING, pose, ease(share / 0.25) * ease((1 - share) / 0.2))
 
 

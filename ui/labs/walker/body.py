@@ -77,15 +77,11 @@ def silhouette(half_length: float, detail: float = 1.0) -> QPolygonF:
     corners = outline.toFillPolygon().toList()
     kept = [corners[0]]
     for corner, following in pairwise(corners[1:]):
-        if _off_line(kept[-1], corner, following) > 0.04 / detail:
+        line, arm = following - kept[-1], corner - kept[-1]
+        off_line = abs(line.x() * arm.y() - line.y() * arm.x()) / max(1e-9, line.manhattanLength())
+        if off_line > 0.04 / detail:  # drop a corner that lies nearly in line with its neighbours
             kept.append(corner)
     return QPolygonF([corner / 100 for corner in kept])
-
-
-def _off_line(start: QPointF, point: QPointF, end: QPointF) -> float:
-    """About how far a point lies from the line between two others."""
-    line, arm = end - start, point - start
-    return abs(line.x() * arm.y() - line.y() * arm.x()) / max(1e-9, line.manhattanLength())
 
 
 def plain_pen(colour: QColor, width: float, cap: Qt.PenCapStyle = Qt.PenCapStyle.RoundCap) -> QPen:

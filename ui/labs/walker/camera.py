@@ -25,15 +25,11 @@ class Camera:
     """
 
     area: QRectF
-    focus: float
-    """The place along the ground that is in view, in metres."""
-    anchor: QPointF
-    """Where on screen the front edge of that place is."""
-    scale: float
-    """Pixels a metre at the front edge."""
+    focus: float  # the place along the ground that is in view, in metres
+    anchor: QPointF  # where on screen the front edge of that place is
+    scale: float  # pixels a metre at the front edge
     slope: float = 0.0
-    field: float = 0.71
-    """The share of the height above the front edge that the field takes. The rest is sky."""
+    field: float = 0.71  # the field's share of the height above the front edge; the rest is sky
 
     def rise(self, depth: Depth) -> Depth:
         """How many pixels above the front edge the ground lies at a depth."""

@@ -12,8 +12,8 @@ from ui.kit.layouts import Column, Row
 from ui.kit.notes import draw_note
 from ui.kit.theme import look
 from ui.kit.widgets import button, heading, label
-from ui.labs.walker.footfalls import paint_footfalls
 from ui.labs.walker.profile import WalkerProfile, WalkerViewState, followed, pick
+from ui.labs.walker.views.gait import paint_footfalls
 from ui.labs.walker.wording import fate, score, shown_terms
 from ui.run.canvas import Canvas
 from ui.run.handle import RunHandle

@@ -30,8 +30,8 @@ def field_colour(depth: float) -> str:
 
 def paint_scenery(painter: QPainter, camera: Camera) -> None:
     """Paint everything behind the walkers, except for the rocks."""
-    (left, right), top = camera.reach(), -camera.rise(FAR_EDGE)
-    area = camera.area
+    left, right = camera.reach()
+    area, top = camera.area, -camera.rise(FAR_EDGE)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # large fills are far faster
     sky = QLinearGradient(0, area.top(), 0, camera.anchor.y() + top)

@@ -162,7 +162,7 @@ class WalkerStage(ReplayStage[Walks]):
 
     def _draw_footer(self, painter: QPainter, area: QRectF, front: WalkerProfile) -> None:
         """Write out the front walker's fitness and, if there is room, show where everyone is."""
-        strip = QRectF(area.left(), area.bottom() - self._footer_height(), area.width(), 999) & area
+        strip = area.adjusted(0, area.height() - self._footer_height(), 0, 0) & area
         painter.fillRect(strip, look.colour(mix("ground", "#000000", 0.3)))
         left, right = strip.left() + look.px(14), strip.right() - look.px(14)
         y = strip.center().y()

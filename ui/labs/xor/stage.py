@@ -22,7 +22,8 @@ class XorStage(ReplayStage[LogicReplay]):
     """Shows, from the left, the network, the truth table and the square of inputs."""
 
     def prepare(self) -> None:
-        self._answers = AnswerSquare(self.replay)
+        self._surface = paint.heat_image(self.replay.surface[::-1])
+        self._boundary = boundary(self.replay.surface)
         self.cached.clear()
 
     def headline(self) -> list[tuple[str, str]]:
@@ -40,59 +41,28 @@ class XorStage(ReplayStage[LogicReplay]):
         moment = case - 1 + min(1.0, part / CHANGEOVER)
         paint_network(painter, network, self.replay.network, moment, role="body")
         if table:
-            draw = partial(draw_table, table, self.replay, case)
-            self.cached["table"].show(painter, table, case, draw)
-        self.cached["square"].show(painter, square, case, partial(self._answers.draw, square, case))
+            self.cached["table"].show(painter, table, case, partial(self._draw_table, table, case))
+        self.cached["square"].show(painter, square, case, partial(self._draw_square, square, case))
 
+    def _draw_table(self, box: QRectF, case: int, painter: QPainter) -> None:
+        """Draw the truth table beside the network's answers, with one case highlighted."""
+        replay, row = self.replay, min(look.px(44), box.height() / 5)
+        top = box.center().y() - 2 * row
+        columns = [box.left() + box.width() * share for share in (0.09, 0.22, 0.41, 0.69)]
+        for x, title in zip(columns, ("A", "B", replay.rule, "Answer"), strict=True):
+            draw_note(painter, x, top, title, "centre")
+        for number, (a, b) in enumerate(CASES):
+            y, right = top + (number + 1) * row, replay.right[number]
+            if number == case:
+                paint.panel(painter, QRectF(box.left(), y - row / 2, box.width(), row), "grid")
+            cells = f"{a:.0f}", f"{b:.0f}", str(replay.wanted[number])
+            for x, cell in zip(columns, (*cells, f"{replay.answers[number]:.2f}"), strict=True):
+                paint.text(painter, x, y, cell, "title", bold=number == case, anchor=(0.5, 0.5))
+            at = QPointF(box.left() + box.width() * 0.91, y)
+            _draw_tick_or_cross(painter, at, right, look.px(12))
 
-def arrange(room: QRectF) -> tuple[QRectF, QRectF | None, QRectF]:
-    """Boxes for the network, the truth table if it fits, and the square."""
-    gap, middle = look.px(12), room.center()
-    if room.height() > room.width():
-        side = room.height() * 0.55
-        square = QRectF(middle.x() - side / 2, room.bottom() - side, side, side)
-        return room.adjusted(0, 0, 0, -side - gap), None, square
-    side, tall = min(room.height(), room.width() * 0.36), 5 * paint.text_height("title")
-    wide = max(paint.text_width("A  B  XOR  Answer") + look.px(48), room.width() * 0.18)
-    square = QRectF(room.right() - side, middle.y() - side / 2, side, side)
-    left = room.adjusted(0, 0, -side - gap, 0)
-    if left.width() > 2.6 * wide:
-        table = left.adjusted(left.width() - wide, 0, 0, 0)
-        return left.adjusted(0, 0, -wide - 2 * gap, 0), table, square
-    if side < wide or room.height() < tall + 0.85 * side:
-        return left, None, square
-    column, side = room.adjusted(room.width() - side, 0, 0, 0), min(side, room.height() - tall)
-    square = QRectF(column.center().x() - side / 2, room.top(), side, side)
-    return left, column.adjusted(0, side, 0, 0), square
-
-
-def draw_table(box: QRectF, replay: LogicReplay, case: int, painter: QPainter) -> None:
-    """Draw the truth table beside the network's answers, with one case highlighted."""
-    row = min(look.px(44), box.height() / 5)
-    top = box.center().y() - 2 * row
-    columns = [box.left() + box.width() * share for share in (0.09, 0.22, 0.41, 0.69)]
-    for x, title in zip(columns, ("A", "B", replay.rule, "Answer"), strict=True):
-        draw_note(painter, x, top, title, "centre")
-    for number, (a, b) in enumerate(CASES):
-        y, right = top + (number + 1) * row, replay.right[number]
-        if number == case:
-            paint.panel(painter, QRectF(box.left(), y - row / 2, box.width(), row), "grid")
-        cells = f"{a:.0f}", f"{b:.0f}", str(replay.wanted[number])
-        for x, cell in zip(columns, (*cells, f"{replay.answers[number]:.2f}"), strict=True):
-            paint.text(painter, x, y, cell, "title", bold=number == case, anchor=(0.5, 0.5))
-        at = QPointF(box.left() + box.width() * 0.91, y)
-        _draw_tick_or_cross(painter, at, right, look.px(12))
-
-
-class AnswerSquare:
-    """Input A runs across and input B up. The colour is the network's answer."""
-
-    def __init__(self, replay: LogicReplay) -> None:
-        self.replay = replay
-        self._surface = paint.heat_image(replay.surface[::-1])
-        self._boundary = boundary(replay.surface)
-
-    def draw(self, box: QRectF, case: int, painter: QPainter) -> None:
+    def _draw_square(self, box: QRectF, case: int, painter: QPainter) -> None:
+        """Input A runs across and input B up. The colour is the network's answer."""
         line = paint.text_height("small") + look.px(3)
         side = box.width() - 2 * line
         square = QRectF(box.left() + line, box.top() + line, side, side)
@@ -127,6 +97,27 @@ class AnswerSquare:
             draw_note(painter, bar.center().x(), y, words, "centre")
         if paint.text_width("Every answer", "small") < side:
             draw_note(painter, square.left(), square.top() - line * 0.5, "Every answer")
+
+
+def arrange(room: QRectF) -> tuple[QRectF, QRectF | None, QRectF]:
+    """Boxes for the network, the truth table if it fits, and the square."""
+    gap, middle = look.px(12), room.center()
+    if room.height() > room.width():
+        side = room.height() * 0.55
+        square = QRectF(middle.x() - side / 2, room.bottom() - side, side, side)
+        return room.adjusted(0, 0, 0, -side - gap), None, square
+    side, tall = min(room.height(), room.width() * 0.36), 5 * paint.text_height("title")
+    wide = max(paint.text_width("A  B  XOR  Answer") + look.px(48), room.width() * 0.18)
+    square = QRectF(room.right() - side, middle.y() - side / 2, side, side)
+    left = room.adjusted(0, 0, -side - gap, 0)
+    if left.width() > 2.6 * wide:
+        table = left.adjusted(left.width() - wide, 0, 0, 0)
+        return left.adjusted(0, 0, -wide - 2 * gap, 0), table, square
+    if side < wide or room.height() < tall + 0.85 * side:
+        return left, None, square
+    column, side = room.adjusted(room.width() - side, 0, 0, 0), min(side, room.height() - tall)
+    square = QRectF(column.center().x() - side / 2, room.top(), side, side)
+    return left, column.adjusted(0, side, 0, 0), square
 
 
 def _draw_tick_or_cross(painter: QPainter, at: QPointF, right: bool, size: float) -> None:

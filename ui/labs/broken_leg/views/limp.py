@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from sim.records.broken_leg import Recovery
 from ui.insights.base import InsightView
-from ui.labs.walker.footfalls import paint_footfalls
+from ui.labs.walker.views.gait import paint_footfalls
 
 
 class Limp(InsightView):

@@ -1,6 +1,6 @@
 """Which way the greedy policy or the champion pushes, over two of its senses."""
 
-import math
+from math import degrees
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -15,12 +15,8 @@ from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 TRAIL = 40  # ticks
-ENDS = (
-    f"{SPANS[0]:g} m",
-    f"{SPANS[1]:g} m/s",
-    f"{math.degrees(SPANS[2]):.0f}°",
-    f"{math.degrees(SPANS[3]):.0f}°/s",
-)
+PLACE, SPEED, ANGLE, SPIN = SPANS
+ENDS = f"{PLACE:g} m", f"{SPEED:g} m/s", f"{degrees(ANGLE):.0f}°", f"{degrees(SPIN):.0f}°/s"
 
 
 class CartPolicy(InsightView):

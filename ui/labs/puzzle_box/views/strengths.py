@@ -52,7 +52,6 @@ class Strengths(InsightView):
 
 
 def one_word(action: str) -> str:
-    """An action's name in one word."""
     return action.split()[-1].capitalize()
 
 
