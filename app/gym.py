@@ -26,7 +26,6 @@ class WorldEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
-        """Start an episode."""
         super().reset(seed=seed)
         self._rng.seed(int(self.np_random.integers(2**63)))
         return self._environment.reset(), {}

@@ -20,11 +20,9 @@ class Opening:
     """A run, or the two of a race, and how to begin."""
 
     records: list[Record]
-    plan: Preset = _NO_PLAN
-    """The preset or scene that it comes from; otherwise an empty preset."""
+    plan: Preset = _NO_PLAN  # the preset or scene that it comes from; otherwise an empty preset
     pace: Pace | None = None
-    path: Path | None = None
-    """The file that it comes from."""
+    path: Path | None = None  # the file that it comes from
 
     def budget(self) -> Budget:
         """How far `twoclocks run` goes unless told, and where a scene stops."""

@@ -11,6 +11,7 @@ from app.catalog.labs import Data, Preset, Tuning, lab
 from app.text.validation import match_choice, unknown, validate
 
 Section = Literal["world", "algorithm"]
+BySection = dict[Section, dict[str, Any]]  # the settings of each section, by key
 SECTIONS: tuple[Section, ...] = ("world", "algorithm")
 MAX_SEED = 2**31 - 1
 
@@ -21,7 +22,7 @@ class Spec(Data):
     world: str
     algorithm: str
     seed: int
-    settings: dict[Section, dict[str, Any]]
+    settings: BySection
     plugins: dict[str, str] = Field(default_factory=dict)
     """The students' files that it needs, each with the digest of the version that began it."""
 
@@ -41,7 +42,6 @@ class Spec(Data):
         return catalog.algorithm_type(self.algorithm).settings_type
 
     def declared(self, section: Section) -> dict[str, Declaration]:
-        """The declarations of a section's settings, by key."""
         return declarations(self.model(section))
 
     def checked(self, section: Section) -> Settings:
@@ -65,15 +65,12 @@ class Spec(Data):
     def retuned(self, section: Section, values: Mapping[str, Any]) -> "Spec":
         """Like `changed`, but a choice of world also applies the lab's defaults for that choice."""
         known = self.declared(section)
-        chosen = {
-            key for key, value in values.items() if key in known and value in known[key].choices
-        }
+        chosen = {key for key in values if key in known and values[key] in known[key].choices}
         rules = [rule for rule in lab(self.world).tuning if chosen & rule.when.keys()]
         if section != "world" or not rules:
             return self.changed(section, values)
-        tuned = {
-            f"{part}.{key}" for rule in rules for part in SECTIONS for key in getattr(rule, part)
-        }
+        tuned = {f"world.{key}" for rule in rules for key in rule.world}
+        tuned |= {f"algorithm.{key}" for rule in rules for key in rule.algorithm}
         kept = {name: value for name, value in self.overrides().items() if name not in tuned}
         given = {f"world.{key}": value for key, value in values.items()}
         return make_spec(self.world, self.algorithm, self.seed, kept | given)
@@ -92,7 +89,7 @@ class Spec(Data):
         found: dict[str, Any] = {}
         for section in SECTIONS:
             for _ in self.settings[section]:  # one setting may bring other defaults with it
-                usual = _tuned(self.world, self.algorithm, _split(found))[section]
+                usual = _tuned(self.world, self.algorithm, found)[section]
                 mine = self.settings[section]
                 differing = next((key for key in mine if mine[key] != usual[key]), None)
                 if differing is None:
@@ -113,7 +110,7 @@ def make_spec(
         raise InputError(f"{refusal} Valid: {', '.join(offered)}.")
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed}.")
-    values = _tuned(world, algorithm, _split(settings or {}))
+    values = _tuned(world, algorithm, settings or {})
     used = [catalog.PLUGINS[name] for name in (algorithm, world) if name in catalog.PLUGINS]
     plugins = {plugin.name: plugin.digest for plugin in used}
     spec = Spec(world=world, algorithm=algorithm, seed=seed, settings=values, plugins=plugins)
@@ -141,20 +138,14 @@ def rival_spec(spec: Spec, algorithm: str, settings: Mapping[str, Any] | None = 
     return make_spec(spec.world, algorithm, spec.seed, {**shared, **(settings or {})})
 
 
-def _split(settings: Mapping[str, Any]) -> dict[Section, dict[str, Any]]:
-    split: dict[Section, dict[str, Any]] = {"world": {}, "algorithm": {}}
+def _tuned(world: str, algorithm: str, settings: Mapping[str, Any]) -> BySection:
+    """Every setting: what the user gave, else the lab's tuning, else the declared default."""
+    given: BySection = {"world": {}, "algorithm": {}}
     for name, value in settings.items():
         section, _, key = name.partition(".")
         if section not in SECTIONS:
             raise unknown("setting", name, (f"{part}.{key or name}" for part in SECTIONS))
-        split[section][key] = value
-    return split
-
-
-def _tuned(
-    world: str, algorithm: str, given: Mapping[Section, Mapping[str, Any]]
-) -> dict[Section, dict[str, Any]]:
-    """Every setting: what the user gave, else the lab's tuning, else the declared default."""
+        given[section][key] = value
     of_world = declarations(catalog.world_type(world).settings_type)
     of_algorithm = declarations(catalog.algorithm_type(algorithm).settings_type)
     defaults = {key: declared.default for key, declared in of_world.items()}
@@ -163,11 +154,5 @@ def _tuned(
         for key, value in given["world"].items()
     }
     tuning = lab(world).tuned(algorithm, defaults, chosen)
-    return {
-        "world": {**defaults, **tuning.world, **chosen},
-        "algorithm": {
-            **{key: declared.default for key, declared in of_algorithm.items()},
-            **{key: value for key, value in tuning.algorithm.items() if key in of_algorithm},
-            **given["algorithm"],
-        },
-    }
+    usual = {key: tuning.algorithm.get(key, each.default) for key, each in of_algorithm.items()}
+    return {"world": defaults | tuning.world | chosen, "algorithm": usual | given["algorithm"]}

@@ -11,27 +11,17 @@ from app.catalog.labs import built_in_world_type
 from app.text.validation import unknown, validate
 from sim.api import World
 
-__all__ = [
-    "ALGORITHMS",
-    "PLUGINS",
-    "add_plugin",
-    "algorithm_entry",
-    "algorithm_type",
-    "make_optimiser",
-    "set_plugins",
-    "world_type",
-]
+# These are defined in `entries`, and offered here with the functions below.
+__all__ = ["ALGORITHMS", "PLUGINS", "add_plugin", "algorithm_entry", "set_plugins"]
 
 
 def algorithm_type(name: str) -> type[Algorithm[Any]]:
-    """The class of an algorithm."""
     source = f"algorithms.{algorithm_entry(name).source}"
     found: type[Algorithm[Any]] = _plugin_class(name) if name in PLUGINS else resolve_name(source)
     return found
 
 
 def world_type(name: str) -> type[World[Any]]:
-    """The class of a world."""
     is_own = name in PLUGINS and PLUGINS[name].kind == "fitness"
     found: type[World[Any]] = _plugin_class(name) if is_own else built_in_world_type(name)
     return found

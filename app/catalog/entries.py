@@ -12,12 +12,9 @@ class Entry(NamedTuple):
 
     title: str
     short: str
-    family: str
-    """A lab may list a whole family in place of its members."""
-    source: str
-    """Its module within `algorithms`, and its class."""
-    like: str = ""
-    """For a plug-in: it is offered in every lab that offers this built-in algorithm."""
+    family: str  # a lab may list a whole family in place of its members
+    source: str  # its module within `algorithms`, and its class
+    like: str = ""  # for a plug-in: it is offered in every lab that offers this built-in algorithm
 
 
 ALGORITHMS = {
@@ -58,13 +55,12 @@ ALGORITHMS = {
 }
 _BUILT_IN_TITLES = [title for entry in ALGORITHMS.values() for title in (entry.title, entry.short)]
 
-PLUGINS: dict[str, Plugin] = {}
-"""The students' files that have been loaded. Each worker is sent a copy of this."""
+PLUGINS: dict[str, Plugin] = {}  # the students' files that are loaded; each worker gets a copy
 
 
 def add_plugin(plugin: Plugin) -> None:
     """Add a plug-in, in place of any of the same name."""
-    set_plugins([*(PLUGINS | {plugin.name: plugin}).values()])
+    set_plugins([*PLUGINS.values(), plugin])
 
 
 def set_plugins(plugins: Iterable[Plugin]) -> None:

@@ -16,9 +16,9 @@ from resources import FOLDER
 from sim.api import World
 
 Pace = Literal["full", "live", "flat", "hand"]
-GYM = "gym:"
-"""A world named `gym:ID` is that Gymnasium environment."""
+GYM = "gym:"  # a world named `gym:ID` is that Gymnasium environment
 CAVEAT_TITLE = "Against chance"
+EVOLVING = ("optimisers", "graphs")  # the families that can use a student's fitness function
 
 
 class Data(BaseModel):
@@ -34,58 +34,40 @@ class Chart(Data):
     """Columns of the history, drawn against the round."""
 
     title: str
-    lines: dict[str, str]
-    """Each column and its label."""
+    lines: dict[str, str]  # each column and its label
     unit: str = ""
-    band: tuple[str, str] | None = None
-    """Two columns to shade between."""
-    smooth: bool = False
-    """Draw a running mean over a faint raw line."""
+    band: tuple[str, str] | None = None  # two columns to shade between
+    smooth: bool = False  # draw a running mean over a faint raw line
     log: bool = False
-    floor: float | None = None
-    """The axis goes no lower, so that a few terrible rounds do not flatten the rest."""
-    aside: dict[str, str] = {}
-    """A column between 0 and 1, such as epsilon, drawn dashed on a scale of its own."""
+    floor: float | None = None  # the axis goes no lower, so that awful rounds do not flatten it
+    aside: dict[str, str] = {}  # a column from 0 to 1, such as epsilon, dashed on its own scale
 
 
 class Tuning(Data):
     """Defaults for some of a lab's pairings. Later ones override earlier ones."""
 
-    algorithms: tuple[str, ...] = ()
-    """The algorithms or families that it is for; all, if empty."""
-    when: dict[str, Any] = {}
-    """World settings that must have this value, or one of this list."""
+    algorithms: tuple[str, ...] = ()  # the algorithms or families that it is for; all, if empty
+    when: dict[str, Any] = {}  # world settings that must have this value, or one of this list
     world: dict[str, Any] = {}
     algorithm: dict[str, Any] = {}
-    evaluations: int = 3000
-    """The budget of `twoclocks run`."""
-    rate: float = 2.0
-    """Rounds a second at the live pace."""
-    tips: tuple[str, ...] = ()
-    """Things to try."""
-    caveat: str = ""
-    """If the defaults do little or no better than chance, a sentence that says why."""
+    evaluations: int = 3000  # the budget of `twoclocks run`
+    rate: float = 2.0  # rounds a second at the live pace
+    tips: tuple[str, ...] = ()  # things to try
+    caveat: str = ""  # why the defaults do little or no better than chance, if that is so
+    # What the caveat claims. `benchmarks.claims.chance` checks it.
     against_chance: Literal["worse", "no better", "little better"] = "no better"
-    """What the caveat claims. `benchmarks.claims.chance` checks it."""
-    charts: tuple[Chart, ...] = ()
-    """These replace the loop's usual charts."""
-    views: tuple[str, ...] = ()
-    """The names of views to offer after the algorithm's own."""
-    lead_views: tuple[str, ...] = ()
-    """The names of views to offer before the algorithm's own."""
-    unused: tuple[str, ...] = ()
-    """World settings that have no effect in this pairing. The form leaves them out."""
-    pace: Pace = "live"
-    """The pace that the lab opens at."""
-    round_name: str = ""
-    """What to call a round, such as `trial`, in place of the loop's usual word."""
+    charts: tuple[Chart, ...] = ()  # these replace the loop's usual charts
+    views: tuple[str, ...] = ()  # the names of views to offer after the algorithm's own
+    lead_views: tuple[str, ...] = ()  # the names of views to offer before the algorithm's own
+    unused: tuple[str, ...] = ()  # world settings with no effect here, which the form leaves out
+    pace: Pace = "live"  # the pace that the lab opens at
+    round_name: str = ""  # what to call a round, such as `trial`, in place of the loop's usual word
 
 
 class Mark(Data):
     """An entry of a stage's legend."""
 
-    colour: str
-    """A colour of the theme, by name."""
+    colour: str  # a colour of the theme, by name
     shape: Literal["dot", "ring", "line", "cross", "square", "arrow", "star"] = "dot"
     text: str
 
@@ -104,27 +86,18 @@ class Lab(Data):
     title: str
     chapter: Literal["Evolution", "Learning"]
     order: int
-    source: str
-    """The world's class."""
-    stage: str
-    """Its folder in `ui/labs`."""
-    algorithms: tuple[str, ...]
-    """Algorithms or families. The lab opens on the first."""
-    unsuited: dict[str, str] = {}
-    """Members of those families that cannot run here, each with the reason."""
-    unit: str = ""
-    """The unit of fitness and of return."""
+    source: str  # the world's class
+    stage: str  # its folder in `ui/labs`
+    algorithms: tuple[str, ...]  # algorithms or families; the lab opens on the first
+    unsuited: dict[str, str] = {}  # members of those families that cannot run here, and why
+    unit: str = ""  # the unit of fitness and of return
     measure: Measure
-    explain: str
-    """Markdown."""
+    explain: str  # Markdown
     legend: tuple[Mark, ...] = ()
     tuning: tuple[Tuning, ...] = ()
-    shows_first: tuple[Kind, ...] = ()
-    """The kinds of plug-in that open in this lab, unless the open lab suits them."""
-    gymnasium_id: str = ""
-    """The name under which `app.gym` registers the world."""
-    fitness_settings: tuple[str, ...] = ()
-    """World settings that only shape the fitness, so that a student's own may make them unused."""
+    shows_first: tuple[Kind, ...] = ()  # kinds of plug-in that open in this lab by default
+    gymnasium_id: str = ""  # the name under which `app.gym` registers the world
+    fitness_settings: tuple[str, ...] = ()  # world settings that a student's fitness may not use
 
     def offered(self) -> list[str]:
         """The names of the algorithms that run in this lab."""
@@ -163,8 +136,7 @@ class PlannedChange(Data):
     name: str
     value: Any = None
     command: bool = False
-    lane: Literal[0, 1] | None = None
-    """In a race, the one run that it is for, from 0. Otherwise it is for both."""
+    lane: Literal[0, 1] | None = None  # in a race, the one run that it is for; otherwise both
 
 
 class Preset(Data):
@@ -174,38 +146,26 @@ class Preset(Data):
     about: str
     world: str
     algorithm: str
-    set: dict[str, Any] = {}
-    """As after `--set`: `"world.legs" = 6`."""
+    set: dict[str, Any] = {}  # as after `--set`: `"world.legs" = 6`
     evaluations: PositiveInt | None = None
     pace: Pace | None = None
-    rate: PositiveFloat | None = None
-    """Rounds a second at the live pace."""
+    rate: PositiveFloat | None = None  # rounds a second at the live pace
     changes: tuple[PlannedChange, ...] = ()
-    chart: str = ""
-    """The title of the chart that it opens on."""
-    view: str = ""
-    """The insight view that it opens on."""
-    beside: bool = False
-    """Whether present mode puts the card beside the stage, so that both are tall."""
-    notes: dict[str, Any] = {}
-    """The first values of fields of the stage's view state."""
-    rival: str | None = None
-    """The algorithm that it races."""
-    rival_set: dict[str, Any] = {}
-    """Settings for the rival alone. The world is shared, unless this says otherwise."""
-    names: tuple[str, str] | None = None
-    """What to call the two, in place of their algorithms' names."""
+    chart: str = ""  # the title of the chart that it opens on
+    view: str = ""  # the insight view that it opens on
+    beside: bool = False  # whether present mode puts the card beside the stage, so both are tall
+    notes: dict[str, Any] = {}  # the first values of fields of the stage's view state
+    rival: str | None = None  # the algorithm that it races
+    rival_set: dict[str, Any] = {}  # the rival's own settings; otherwise it shares the world's
+    names: tuple[str, str] | None = None  # what to call the two, in place of their algorithms
 
 
 class Explanation(Data):
     """A file of `resources/algorithms`: an algorithm in plain words."""
 
-    explain: str
-    """Markdown."""
-    rule: tuple[str, ...] = ()
-    """The update rule in LaTeX, a short line each."""
-    symbols: str = ""
-    """Markdown: what the rule's letters stand for."""
+    explain: str  # Markdown
+    rule: tuple[str, ...] = ()  # the update rule in LaTeX, a short line each
+    symbols: str = ""  # Markdown: what the rule's letters stand for
     tips: tuple[str, ...] = ()
 
 
@@ -220,18 +180,15 @@ def _files(folder: str) -> dict[str, Path]:
     return {path.stem: path for path in sorted((FOLDER / folder).glob("*.toml"))}
 
 
-def _read(model: type[D], kind: str, folder: str, name: str) -> D:
+def _read(model: type[D], folder: str, name: str, kind: str = "file") -> D:
+    """Read a file of `resources`. `kind` is what to call it if there is none of that name."""
     if name not in _files(folder):
         raise unknown(kind, name, _files(folder))
-    return _read_file(model, _files(folder)[name])
-
-
-def _read_file(model: type[D], path: Path) -> D:
+    path = _files(folder)[name]
     return parse(model, tomllib.loads(path.read_text(encoding="utf-8")), path.name)
 
 
 def lab(world: str) -> Lab:
-    """The lab of a world."""
     plugin = PLUGINS.get(world)
     if plugin and plugin.world:
         built_in_titles = [_lab(name).title for name in _files("labs")]
@@ -243,7 +200,7 @@ def lab(world: str) -> Lab:
 def _lab(world: str) -> Lab:
     if world.startswith(GYM):
         return _gym_lab(world.removeprefix(GYM))
-    return _read(Lab, "world", "labs", world)
+    return _read(Lab, "labs", world, "world")
 
 
 def _gym_lab(name: str) -> Lab:
@@ -251,7 +208,7 @@ def _gym_lab(name: str) -> Lab:
     from algorithms.evolution.cma_es import MAX_GENES
     from sim.gym.world import sample_of
 
-    template, sample = _read_file(Lab, FOLDER / "templates" / "gym.toml"), sample_of(name)
+    template, sample = _read(Lab, "templates", "gym"), sample_of(name)
     reasons = {"tables": sample.why_not(features=False), "networks": sample.why_not(features=True)}
     if sample.suits_tables and sample.states > MAX_GENES:
         reasons["cma-es"] = f"{name} needs {sample.states:,} genes, which is too many for it."
@@ -264,25 +221,16 @@ def _gym_lab(name: str) -> Lab:
 def _fitness_lab(plugin: Plugin, title: str) -> Lab:
     """A student's fitness function gets a copy of its world's lab, with only the optimisers."""
     base = _lab(plugin.world)
-    evolving = ("optimisers", "graphs")
-    algorithms = [
-        word
-        for word in base.algorithms
-        if (ALGORITHMS[word].family if word in ALGORITHMS else word) in evolving
-    ]
+    families = {name: entry.family for name, entry in ALGORITHMS.items()}
+    algorithms = [word for word in base.algorithms if families.get(word, word) in EVOLVING]
     explain = f"{plugin.about}\n\nThis is the world of the {base.title} lab, with your own fitness."
-    changed: dict[str, Any] = {
-        "title": title,
-        "unit": "",
-        "explain": explain,
-        "algorithms": algorithms,
-    }
-    if built_in_world_type(plugin.world).is_only_its_fitness:
-        changed["measure"] = Measure(key=base.measure.key, title="Your fitness")
     own = Tuning(tips=(), caveat="", charts=())
     if base.fitness_settings and not plugin.reads_fitness:
         own = own.model_copy(update={"unused": base.fitness_settings})
-    return base.model_copy(update=changed | {"tuning": (*base.tuning, own)})
+    changed: dict[str, Any] = {"algorithms": algorithms, "tuning": (*base.tuning, own)}
+    if built_in_world_type(plugin.world).is_only_its_fitness:
+        changed["measure"] = Measure(key=base.measure.key, title="Your fitness")
+    return base.model_copy(update={"title": title, "unit": "", "explain": explain, **changed})
 
 
 def built_in_world_type(name: str) -> type[World[Any]]:
@@ -308,12 +256,10 @@ def pairings() -> list[tuple[str, str]]:
 
 @cache
 def preset(name: str) -> Preset:
-    """A preset by name."""
-    return _read(Preset, "preset", "presets", name)
+    return _read(Preset, "presets", name, "preset")
 
 
 def presets() -> dict[str, Preset]:
-    """Every preset."""
     return {name: preset(name) for name in _files("presets")}
 
 
@@ -323,4 +269,4 @@ def explanation(algorithm: str) -> Explanation:
         return Explanation(explain=PLUGINS[algorithm].about)
     if algorithm not in _files("algorithms"):
         return Explanation(explain="")
-    return _read(Explanation, "algorithm", "algorithms", algorithm)
+    return _read(Explanation, "algorithms", algorithm)

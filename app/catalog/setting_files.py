@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from algorithms.api import Declaration, InputError, Settings, declarations
+from algorithms.api import InputError, Settings, declarations
 from app import catalog
 from app.text.validation import match_choice, valid_values, validate
 
@@ -14,20 +14,17 @@ MAX_TEXT_FILE = 2_000_000  # bytes
 def parse_assignments(world: str, assignments: Iterable[str]) -> dict[str, Any]:
     """Read what was typed after `--set`. A file's name is replaced by its text, here only."""
     model = catalog.world_type(world).settings_type
+    by_file = {f"world.{key}": each for key, each in declarations(model).items() if each.from_file}
     typed: dict[str, Any] = {}
-    brought: dict[str, dict[str, Any]] = {}
+    brought: dict[str, dict[str, Any]] = {}  # for each assignment, the settings that its file gives
     for assignment in assignments:
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise InputError(f"--set takes world.KEY=VALUE or algorithm.KEY=VALUE, not {name!r}.")
-        section, _, key = name.partition(".")
-        declared = declarations(model).get(key) if section == "world" else None
         typed[name], brought[name] = value, {}
-        if (
-            declared
-            and declared.from_file
-            and match_choice(declared, value) not in declared.choices
-        ):
+        declared = by_file.get(name)
+        if declared and match_choice(declared, value) not in declared.choices:
+            key = name.removeprefix("world.")
             brought[name] = settings_from_file(model, key, Path(value))
             typed[name] = brought[name][key]
     implied = {f"world.{key}": value for file in brought.values() for key, value in file.items()}
@@ -39,14 +36,7 @@ def settings_from_file(model: type[Settings], key: str, path: Path) -> dict[str,
 
     A settings class may define `brought_by_file(text)` to set others that suit the file.
     """
-    text = read_setting_file(model, key, path)
-    brought_by_file = getattr(model, "brought_by_file", None)
-    return dict(brought_by_file(text)) if brought_by_file else {key: text}
-
-
-def read_setting_file(model: type[Settings], key: str, path: Path) -> str:
-    """The text of a file for a world's setting, such as a map, checked by the world."""
-    declared: Declaration = declarations(model)[key]
+    declared = declarations(model)[key]
     try:
         path = path.expanduser() if path.parts[:1] == ("~",) else path
         if not path.is_file():
@@ -58,7 +48,8 @@ def read_setting_file(model: type[Settings], key: str, path: Path) -> str:
         validate(model, {key: text}, "world")
     except InputError as error:
         raise InputError(f"{path}: {str(error).removeprefix(f'world.{key}: ')}") from None
-    return text
+    brought_by_file = getattr(model, "brought_by_file", None)
+    return dict(brought_by_file(text)) if brought_by_file else {key: text}
 
 
 def read_text(path: Path) -> str:

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from multiprocessing.connection import wait
 from typing import Any, Self, TypeVar
@@ -11,21 +11,20 @@ from app.pool.worker import Stuck, Worker, WorkerDied, stop_if_cancelled
 
 T = TypeVar("T")
 Tasks = Sequence[tuple[Any, ...]]
+Numbered = Generator[tuple[int, T], None, None]  # yields each task's number with its result
 
 
 class Pool:
     """Does the work in this process. Subclasses spread it, with the same results."""
 
-    def results(self, function: Callable[..., T], tasks: Tasks) -> Iterator[tuple[int, T]]:
+    def results(self, function: Callable[..., T], tasks: Tasks) -> Numbered[T]:
         """Yield each task's number and result, in the order in which the tasks finish."""
         for number, task in enumerate(tasks):
             if number:
                 stop_if_cancelled()
             yield number, function(*task)
 
-    def attempts(
-        self, function: Callable[..., T], tasks: Tasks
-    ) -> Iterator[tuple[int, T | WorkerDied]]:
+    def attempts(self, function: Callable[..., T], tasks: Tasks) -> Numbered[T | WorkerDied]:
         """Like `results`, but a task that kills its process has a `WorkerDied` as its result."""
         with ProcessPool(1) as separate:
             yield from separate.attempts(function, tasks)
@@ -66,44 +65,29 @@ class ProcessPool(Pool):
         self._worth_sending = True
         return [first, *super().map(function, tasks[1:])]
 
-    def results(self, function: Callable[..., T], tasks: Tasks) -> Iterator[tuple[int, T]]:
+    def results(self, function: Callable[..., T], tasks: Tasks) -> Numbered[T]:
         with closing(self.attempts(function, tasks)) as attempts:
             for number, answer in attempts:
                 if isinstance(answer, WorkerDied):
                     raise answer
                 yield number, answer
 
-    def attempts(
-        self, function: Callable[..., T], tasks: Tasks
-    ) -> Generator[tuple[int, T | WorkerDied], None, None]:
-        while len(self.workers) < min(self.size, len(tasks)):
-            self.workers.append(Worker())
+    def attempts(self, function: Callable[..., T], tasks: Tasks) -> Numbered[T | WorkerDied]:
         waiting = deque(range(len(tasks)))
-        idle = list(self.workers)
-        busy: dict[Any, tuple[Worker, int]] = {}
+        busy: dict[Any, tuple[Worker, int]] = {}  # by connection: a worker, and its task's number
         retried: set[int] = set()
-        lost: deque[tuple[int, WorkerDied]] = deque()
-
-        def replace(worker: Worker, number: int, error: WorkerDied) -> None:
-            worker.kill()
-            self.workers.remove(worker)
-            if number in retried or isinstance(error, Stuck):
-                lost.append((number, error))
-            else:
-                retried.add(number)
-                waiting.appendleft(number)
-            if waiting:
-                self.workers.append(Worker())
-                idle.append(self.workers[-1])
 
         def hand_out() -> None:
-            while waiting and idle:
-                worker, number = idle.pop(), waiting.popleft()
-                try:
-                    worker.send(function, *tasks[number])
+            while len(self.workers) < min(self.size, len(waiting) + len(busy)):
+                self.workers.append(Worker())
+            for worker in self.workers:
+                if waiting and worker.connection not in busy:
+                    number = waiting.popleft()
+                    try:
+                        worker.send(function, *tasks[number])
+                    except WorkerDied:
+                        worker.kill()  # `receive` then fails too, and the task is tried again
                     busy[worker.connection] = worker, number
-                except WorkerDied as error:
-                    replace(worker, number, error)
 
         try:
             while waiting or busy:
@@ -113,18 +97,22 @@ class ProcessPool(Pool):
                     try:
                         answer = worker.receive()
                     except WorkerDied as error:
-                        replace(worker, number, error)
-                    else:
-                        idle.append(worker)
-                        hand_out()  # so that the worker is busy while the caller uses the answer
-                        yield number, answer
-                while lost:
-                    yield lost.popleft()
+                        self._discard(worker)
+                        if number not in retried and not isinstance(error, Stuck):
+                            retried.add(number)
+                            waiting.appendleft(number)
+                            continue
+                        answer = error
+                    hand_out()  # so that the workers are busy while the caller uses the answer
+                    yield number, answer
                 stop_if_cancelled()
         finally:
             for worker, _ in busy.values():  # their answers are no longer wanted
-                worker.kill()
-                self.workers.remove(worker)
+                self._discard(worker)
+
+    def _discard(self, worker: Worker) -> None:
+        worker.kill()
+        self.workers.remove(worker)
 
     def close(self) -> None:
         while self.workers:

@@ -3,23 +3,25 @@
 import contextlib
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from algorithms.api import InputError
 from app import catalog
-from app.pool import pipes
 from app.student_code import Plugin
 from app.threads import limit_threads
 
 T = TypeVar("T")
+Pipe: TypeAlias = "Connection[Any, Any]"
+LARGE = 100_000  # bytes; a larger array is sent raw, since unpickling it would hold up the window
 
-_parent: "Connection[Any, Any] | None" = None
+_parent: "Pipe | None" = None
 
 
 class Cancelled(BaseException):
@@ -65,16 +67,16 @@ class Worker:
         try:
             with self._sending:
                 if (plugins := list(catalog.PLUGINS.values())) != self._plugins:
-                    pipes.send(self.connection, plugins)  # first: the call may name their classes
+                    send_value(self.connection, plugins)  # first: the call may name their classes
                     self._plugins = plugins
-                pipes.send(self.connection, (function, args))
+                send_value(self.connection, (function, args))
         except OSError:
             raise WorkerDied("A worker process ended unexpectedly.") from None
 
     def receive(self) -> Any:
         """Wait for the answer, and raise what the call raised."""
         try:
-            succeeded, answer = pipes.receive(self.connection)
+            succeeded, answer = receive_value(self.connection)
         except (EOFError, OSError):
             raise WorkerDied("A worker process ended unexpectedly.") from None
         if not succeeded:
@@ -91,7 +93,7 @@ class Worker:
         """Ask the current call to stop at its next chance. Safe from any thread."""
         if self._sending.acquire(blocking=False):
             with contextlib.suppress(OSError):
-                pipes.send(self.connection, None)
+                send_value(self.connection, None)
             self._sending.release()
 
     def kill(self) -> None:
@@ -100,7 +102,7 @@ class Worker:
         self.process.join()
 
 
-def _serve(connection: "Connection[Any, Any]", warm_up: Callable[[], object] | None) -> None:
+def _serve(connection: Pipe, warm_up: Callable[[], object] | None) -> None:
     global _parent
     _parent = connection
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
@@ -111,11 +113,11 @@ def _serve(connection: "Connection[Any, Any]", warm_up: Callable[[], object] | N
         warm_up()
     with contextlib.suppress(EOFError, OSError):
         while True:
-            request = pipes.receive(connection)
+            request = receive_value(connection)
             if isinstance(request, list):
                 catalog.set_plugins(request)
             elif request:  # None cancels a call that has already ended
-                pipes.send(connection, try_call(*request))
+                send_value(connection, try_call(*request))
     os._exit(0)  # do not wait for this worker's own workers: they end when it does
 
 
@@ -133,3 +135,28 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
+
+
+def send_value(connection: Pipe, value: Any) -> None:
+    """Send a value through a pipe, and after it its large arrays."""
+    large: list[memoryview] = []
+
+    def keep_in_pickle(buffer: pickle.PickleBuffer) -> bool:
+        if buffer.raw().nbytes < LARGE:
+            return True
+        large.append(buffer.raw())
+        return False
+
+    pickled = pickle.dumps(value, protocol=5, buffer_callback=keep_in_pickle)
+    connection.send((pickled, [len(part) for part in large]))
+    for part in large:
+        connection.send_bytes(part)
+
+
+def receive_value(connection: Pipe) -> Any:
+    """Wait for what `send_value` sent."""
+    pickled, sizes = connection.recv()
+    large = [bytearray(size) for size in sizes]
+    for part in large:
+        connection.recv_bytes_into(part)
+    return pickle.loads(pickled, buffers=large)

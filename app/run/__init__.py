@@ -1,6 +1,7 @@
 """A run drives a loop and keeps its record, so it can go back to any earlier moment."""
 
 import math
+import sys
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,13 +9,12 @@ from typing import Any, Literal
 
 from app.pool import Pool
 from app.pool.worker import stop_if_cancelled
-from app.run.loops import loop_type
+from app.run.loops import new_loop
 from app.run.loops.base import Loop
 from app.run.record import Change, Moment, Record, batches, with_changes
 from app.spec import Section, Spec
 
-MAX_ROUNDS = 2_000_000
-"""A run ends here, which keeps its history within a saved file's limit."""
+MAX_ROUNDS = 2_000_000  # a run ends here, which keeps its history within a saved file's limit
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,9 @@ class Run:
 
     def __init__(self, start: Spec | Record, pool: Pool | None = None) -> None:
         self.record = start if isinstance(start, Record) else Record(start)
-        self.pool = pool or Pool()
+        self.pool = pool
         self.seconds = 0.0
-        self.first_changed_row = len(self.record.history)
-        """The first row of the history that the window has not been sent."""
+        self.first_changed_row = len(self.record.history)  # the window has the rows before it
         self._rebuild(self.record.moment, self.record.applied)
 
     @property
@@ -127,11 +126,9 @@ class Run:
 
     def summary(self, history: bool = True) -> dict[str, Any]:
         """The run so far, as `twoclocks run --json` prints it."""
-        spec, loop = self.record.spec, self.loop
+        loop = self.loop
         return {
-            "world": spec.world,
-            "algorithm": spec.algorithm,
-            "seed": spec.seed,
+            **self.record.spec.model_dump(include={"world", "algorithm", "seed"}),
             "evaluations": loop.evaluations,
             "steps": loop.steps,
             "seconds": self.seconds,
@@ -153,13 +150,11 @@ class Run:
             raise
         self.first_changed_row = min(self.first_changed_row, self.round)
 
-    def _apply_due(self, limit: int | None = None) -> None:
+    def _apply_due(self, limit: int = sys.maxsize) -> None:
         """Apply the logged changes whose moment has come, up to the first `limit` of the log."""
         record = self.record
-        end = record.changes_before(Moment(self.round, self.loop.substep + 1))
-        if limit is not None:
-            end = min(end, limit)
-        for batch in batches(record.changes[record.applied : end]):
+        due = record.changes_before(Moment(self.round, self.loop.substep + 1))
+        for batch in batches(record.changes[record.applied : min(due, limit)]):
             record.applied += len(batch)
             change = batch[0]
             if change.is_edit and record.spec.plugins:
@@ -208,11 +203,10 @@ class Run:
         record = self.record
         self.round = number
         record.applied = record.changes_before(Moment(number))
-        self.loop: Loop = loop_type(record.spec.algorithm)(record.current, self.pool)
+        self.loop: Loop = new_loop(record.current, self.pool)
         if number:
             self.loop.restore(record.checkpoints[number])
-        self._diverged = False
-        """Whether the loop has left the recorded history, so that its state must not be kept."""
+        self._diverged = False  # once the loop leaves the recorded history, its state is not kept
 
     def _rebuild(self, moment: Moment, applied: int) -> None:
         """Restore the last checkpoint before a moment, and compute the rest again."""

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from algorithms.api import InputError
-from app.pool import Pool
-from app.run.loops import loop_type
+from app.run.loops import new_loop
 from app.run.record import Change, batches
 from app.spec import Spec
 
@@ -17,7 +16,7 @@ def check_settings(spec: Spec, changes: Sequence[Change]) -> list[Change]:
 
 def check_commands(spec: Spec, changes: Sequence[Change]) -> None:
     """Try each command and each new map on a throwaway loop, which refuses the invalid ones."""
-    loop = cache(lambda: loop_type(spec.algorithm)(spec, Pool()))
+    loop = cache(lambda: new_loop(spec))
     maps = [name for name, known in spec.declared("world").items() if known.from_file]
     for change, after in _validated(spec, changes):
         if change.is_edit and spec.plugins:

@@ -17,27 +17,23 @@ from app.text.validation import validate
 from sim.api import World
 from sim.records import Generation, Question, Replay, ReplayRequest
 
-Call = tuple[Any, ...]
-"""A method of `Run` and its arguments."""
+Call = tuple[Any, ...]  # a method of `Run` and its arguments
 
 
 @dataclass(frozen=True)
 class Frame:
     """One moment of a run, as plain records."""
 
-    spec: Spec
-    """With the settings in force at this moment."""
+    spec: Spec  # with the settings in force at this moment
     moment: Moment
     evaluations: int
     steps: int
     best_so_far: float
     solved_at: int | None
-    row: dict[str, float]
-    """The history's row for the last finished round; empty before the first."""
+    row: dict[str, float]  # the history's row for the last finished round, if there is one
     request: ReplayRequest | None
     insight: Insight
-    last_step: Any
-    """What the latest single step did. Each loop has its own record for this."""
+    last_step: Any  # what the latest single step did; each loop has its own record for this
     finished: bool
 
 
@@ -50,20 +46,11 @@ class FirstLook(NamedTuple):
 
 
 def frame_of(run: Run) -> Frame:
-    """The run's present moment."""
-    loop = run.loop
-    return Frame(
-        loop.spec,
-        run.record.moment,
-        loop.evaluations,
-        loop.steps,
-        loop.best_so_far,
-        loop.solved_at,
-        run.record.history.row(run.round - 1) if run.round else {},
-        *loop.view(),
-        loop.last_step,
-        run.finished,
-    )
+    loop, record = run.loop, run.record
+    progress = loop.evaluations, loop.steps, loop.best_so_far, loop.solved_at
+    row = record.history.row(run.round - 1) if run.round else {}
+    shown = loop.view()
+    return Frame(loop.spec, record.moment, *progress, row, *shown, loop.last_step, run.finished)
 
 
 def _world(name: str, settings: State) -> World[Any]:

@@ -18,8 +18,7 @@ class History:
     def __init__(self) -> None:
         self.columns: tuple[str, ...] = ()
         self._blocks: list[Floats] = []
-        self._tail = array("d")
-        """The rows after the last full block, end to end."""
+        self._tail = array("d")  # the rows after the last full block, end to end
 
     def __len__(self) -> int:
         return len(self._blocks) * BLOCK + len(self._tail) // max(1, len(self.columns))

@@ -14,8 +14,7 @@ from app.spec import Spec
 
 MAX_CHECKPOINTS = 256
 MAX_CHECKPOINT_BYTES = 24_000_000
-EDITED = "edited"
-"""The name of the command that marks where an edited plug-in took over."""
+EDITED = "edited"  # the name of the command that marks where an edited plug-in took over
 
 
 class Moment(NamedTuple):
@@ -32,8 +31,7 @@ class Change(NamedTuple):
     target: Literal["world", "algorithm", "loop"]
     name: str
     value: Any
-    command: bool = False
-    """Whether `name` is one of the target's commands, not one of its settings."""
+    command: bool = False  # whether `name` is a command of the target, not a setting
 
     @property
     def is_edit(self) -> bool:
@@ -67,11 +65,8 @@ def batches(changes: Iterable[Change]) -> Iterator[list[Change]]:
 class RecordUpdate:
     """What is new in a worker's record. The window uses it to keep its own copy up to date."""
 
-    first_row: int
-    columns: tuple[str, ...]
-    rows: Floats
-    checkpoints: dict[int, State | None]
-    """Every checkpoint; None for those that the copy already has."""
+    rows: tuple[int, tuple[str, ...], Floats]  # the arguments of `History.replace_from`
+    checkpoints: dict[int, State | None]  # all of them; None for those that the copy has
     changes: list[Change]
     moment: Moment
     applied: int
@@ -85,15 +80,12 @@ class Record:
     spec: Spec
     changes: list[Change] = field(default_factory=list)
     history: History = field(default_factory=History)
+    # By round: the loop's state on arrival, before any change made there.
     checkpoints: dict[int, State] = field(default_factory=dict)
-    """By round: the loop's state on arrival, before any change made there."""
     moment: Moment = field(default_factory=Moment)
-    applied: int = 0
-    """How many of the changes have been applied by `moment`."""
-    stride: int = 1
-    """Rounds between checkpoints. It doubles when the checkpoints grow too many or too large."""
-    origin: str = ""
-    """The version and platform that began the run. Empty if they are the present ones."""
+    applied: int = 0  # how many of the changes have been applied by `moment`
+    stride: int = 1  # rounds between checkpoints; it doubles when they grow too many or too large
+    origin: str = ""  # the version and platform that began the run, if not the present ones
 
     def spec_after(self, count: int) -> Spec:
         """The spec with the first `count` changes made."""
@@ -161,20 +153,12 @@ class Record:
     def update_since(self, first_row: int, known: Mapping[int, State]) -> RecordUpdate:
         """What a copy lacks, if it has the rows before `first_row` and the `known` checkpoints."""
         checkpoints = {r: None if known.get(r) is s else s for r, s in self.checkpoints.items()}
-        return RecordUpdate(
-            first_row,
-            self.history.columns,
-            self.history.table(first_row),
-            checkpoints,
-            self.changes,
-            self.moment,
-            self.applied,
-            self.stride,
-        )
+        rows = first_row, self.history.columns, self.history.table(first_row)
+        return RecordUpdate(rows, checkpoints, self.changes, self.moment, self.applied, self.stride)
 
     def apply_update(self, update: RecordUpdate) -> None:
         """Catch up with the record that this came from."""
-        self.history.replace_from(update.first_row, update.columns, update.rows)
+        self.history.replace_from(*update.rows)
         self.checkpoints = {r: s or self.checkpoints[r] for r, s in update.checkpoints.items()}
         self.changes, self.moment = list(update.changes), update.moment
         self.applied, self.stride = update.applied, update.stride

@@ -9,6 +9,7 @@ from app.run.loops import loop_type
 from app.spec import Spec
 from resources import FOLDER
 
+ROOT = FOLDER.parent
 NOT_MATHEMATICS = ("algorithms.api", "algorithms.serialiser")
 
 
@@ -24,18 +25,19 @@ def sources(spec: Spec) -> dict[str, Source]:
     plugins = [catalog.PLUGINS[name] for name in spec.plugins]
     found = {Path(plugin.path).name: Source(plugin.source) for plugin in plugins}
     if spec.algorithm in catalog.PLUGINS:
-        modules = _imports(catalog.PLUGINS[spec.algorithm].source)
+        text = catalog.PLUGINS[spec.algorithm].source
     else:
         kind = catalog.algorithm_type(spec.algorithm)
-        text = _read(kind.__module__)
-        found[_file(kind.__module__)] = Source(text, _update_line(text, kind.__name__))
-        modules = _imports(text)
-    for module in modules:  # the list grows as further imports are found
-        if _file(module) not in found:
-            found[_file(module)] = Source(text := _read(module))
-            modules += _imports(text)
-    loop = loop_type(spec.algorithm).__module__
-    return found | {_file(loop): Source(_read(loop))}
+        file = _file(kind.__module__)
+        text = _read(file)
+        found[file] = Source(text, _update_line(text, kind.__name__))
+    files = _imports(text)
+    for file in files:  # the list grows as further imports are found
+        if file not in found:
+            found[file] = Source(_read(file))
+            files += _imports(found[file].text)
+    loop = _file(loop_type(spec.algorithm).__module__)
+    return found | {loop: Source(_read(loop))}
 
 
 def _update_line(text: str, class_name: str) -> int:
@@ -46,23 +48,18 @@ def _update_line(text: str, class_name: str) -> int:
 
 
 def _imports(text: str) -> list[str]:
-    """The modules of `algorithms` that some source imports, apart from the interfaces."""
+    """The files of `algorithms` that some source imports, apart from the interfaces."""
     named = []
     for node in ast.walk(ast.parse(text)):
         if isinstance(node, ast.ImportFrom) and node.module:
             named += [node.module, *(f"{node.module}.{each.name}" for each in node.names)]
-    return [
-        module
-        for module in named
-        if module.startswith("algorithms.")
-        and not module.startswith(NOT_MATHEMATICS)
-        and (FOLDER.parent / _file(module)).is_file()
-    ]
+    files = [_file(name) for name in named if not name.startswith(NOT_MATHEMATICS)]
+    return [file for file in files if file.startswith("algorithms/") and (ROOT / file).is_file()]
 
 
 def _file(module: str) -> str:
     return module.replace(".", "/") + ".py"
 
 
-def _read(module: str) -> str:
-    return (FOLDER.parent / _file(module)).read_text(encoding="utf-8")
+def _read(file: str) -> str:
+    return (ROOT / file).read_text(encoding="utf-8")

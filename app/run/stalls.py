@@ -11,12 +11,9 @@ from app.spec import Spec
 from sim.records import Generation
 from sim.stalls import Progress, all_true
 
-LASTING = 5
-"""A spread counts as small once it has stayed small for this many generations."""
-SAME_GENES = 0.012
-"""A population is all copies if its genes spread over less than this share of their range."""
-SMALL_STEP = 1e-3
-"""A step size has collapsed once it is below this share of a gene's range."""
+LASTING = 5  # a spread counts as small once it has stayed small for this many generations
+SAME_GENES = 0.012  # genes that spread over less than this share of their range are copies
+SMALL_STEP = 1e-3  # a step size below this share of a gene's range has collapsed
 
 DIVERSITY_GONE = (
     "Diversity is gone: the population is near-copies of one genome. "

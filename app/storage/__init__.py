@@ -18,20 +18,9 @@ from app.storage.spreadsheet import as_text, encoding_for
 from app.text.validation import parse
 
 SUFFIX = ".twoclocks"
-DAMAGE = (
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    EOFError,
-    LookupError,
-    MemoryError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
-"""What reading a damaged file may raise."""
+_BAD_ZIP = (EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_BAD_VALUES = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+DAMAGE = _BAD_ZIP + _BAD_VALUES  # what reading a damaged file may raise
 
 
 def save(path: Path, records: Sequence[Record]) -> None:

@@ -19,14 +19,12 @@ class WriteError(InputError):
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch file to write. Once it is safely on the disk, it replaces `path`."""
     with explained(path):
-        target, special = path.resolve(), path.exists() and not path.is_file()
-    if special:  # a device or a pipe cannot be replaced
-        with explained(path):
+        target = path.resolve()
+        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
             yield path
-        return
-    scratch = _scratch_beside(target)
-    try:
-        with explained(path):
+            return
+        scratch = _scratch_beside(target)
+        try:
             scratch.touch()
             yield scratch
             with scratch.open("r+b") as file:
@@ -34,9 +32,9 @@ def replacing(path: Path) -> Iterator[Path]:
             if target.exists():
                 shutil.copymode(target, scratch)
             scratch.replace(target)
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
 
 
 def write_whole(path: Path, contents: str | bytes) -> None:

@@ -61,7 +61,7 @@ def _move_to_older(path: Path) -> None:
     older = home("runs", "older")
     older.mkdir(exist_ok=True)
     path = path.replace(older / path.name)
-    with suppress(*storage.DAMAGE):  # then it is kept as it is
+    with suppress(*storage.DAMAGE):  # a damaged file is kept as it is
         _drop_checkpoints(path)
 
 

@@ -10,8 +10,7 @@ from app.pool.worker import stop_if_cancelled
 from app.run import Run, change_log, frames
 from app.run.record import Moment, Record
 
-MAX_TRIED = 4
-"""Each checkpoint costs a round to try. The others can be computed again."""
+MAX_TRIED = 4  # each checkpoint costs a round to try; the others can be computed again
 NUMBER = int | float | np.number | np.bool_ | None
 
 
@@ -42,7 +41,10 @@ def check_thoroughly(record: Record) -> None:
         try:
             if built_in:
                 _check_types(Thawer().thaw(state), usual, at_first, "state")
-            _show_and_continue(_run_at(record, number))
+            run = _run_at(record, number)
+            _show(run)
+            run.next_round()
+            _show(run)
         except Exception as error:  # any world's or algorithm's code may fail on it
             reason = f"{error} is missing" if isinstance(error, KeyError) else error
             raise ValueError(f"its state after round {number} is damaged: {reason}") from None
@@ -80,13 +82,9 @@ def _check_types(saved: Any, usual: Any, at_first: Any, name: str) -> None:
         raise ValueError(f"{name} should be of type {type(usual).__name__}")
 
 
-def _show_and_continue(run: Run) -> None:
-    def show() -> None:
-        run.loop.reproduces()
-        run.loop.metrics()
-        if request := run.loop.view()[0]:
-            frames.replay(run.record.spec.world, request)
-
-    show()
-    run.next_round()
-    show()
+def _show(run: Run) -> None:
+    """Work out everything that the window or the command line would show of this moment."""
+    run.loop.reproduces()
+    run.loop.metrics()
+    if request := run.loop.view()[0]:
+        frames.replay(run.record.spec.world, request)

@@ -9,39 +9,34 @@ import numpy as np
 from algorithms.api import State
 from algorithms.serialiser import SHARED
 from app import catalog
-from app.pool import Pool
-from app.run.loops import loop_type, round_name
+from app.run.loops import new_loop, round_name
 from app.run.record import EDITED, Change, Moment, Record
 from app.spec import SECTIONS, Spec
 from app.student_code import Plugin
 from app.student_code.algorithms import Guarded
 from app.student_code.memory import GENERATORS_KEY, as_text
 
+NUMBERING = re.compile(r"-\d+$")
+
 
 def match_plugins(spec: Spec) -> tuple[Spec, list[Plugin]]:
     """The spec with its plug-ins' present names, and those of them that have been edited."""
-    found = {name: _loaded(name, digest) for name, digest in spec.plugins.items()}
-    names = {name: plugin.name for name, plugin in found.items() if plugin}
-    edited = [
-        plugin
-        for name, plugin in found.items()
-        if plugin and plugin.digest_as(name) != spec.plugins[name]
-    ]
-    renamed: dict[str, Any] = {
-        "world": names.get(spec.world, spec.world),
-        "algorithm": names.get(spec.algorithm, spec.algorithm),
-        "plugins": {names.get(name, name): digest for name, digest in spec.plugins.items()},
-    }
-    return spec.model_copy(update=renamed), edited
+    names, edited = {}, []
+    for name, digest in spec.plugins.items():
+        if plugin := _loaded(name, digest):
+            names[name] = plugin.name
+            if plugin.digest_as(name) != digest:
+                edited.append(plugin)
+    world, algorithm = names.get(spec.world, spec.world), names.get(spec.algorithm, spec.algorithm)
+    plugins = {names.get(name, name): digest for name, digest in spec.plugins.items()}
+    renamed = spec.model_copy(update={"world": world, "algorithm": algorithm, "plugins": plugins})
+    return renamed, edited
 
 
 def _loaded(name: str, digest: str) -> Plugin | None:
     """Find a run's plug-in. Files of the same name are numbered as they load, in any order."""
-
-    def unnumbered(name: str) -> str:
-        return re.sub(r"-\d+$", "", name)
-
-    alike = [each for each in catalog.PLUGINS.values() if unnumbered(each.name) == unnumbered(name)]
+    stem = NUMBERING.sub("", name)
+    alike = [each for each in catalog.PLUGINS.values() if NUMBERING.sub("", each.name) == stem]
     unedited = [each for each in alike if each.digest_as(name) == digest]
     return unedited[0] if unedited else catalog.PLUGINS.get(name)
 
@@ -76,7 +71,7 @@ def hand_over_state(record: Record) -> None:
     edits = [change.value for change in reversed(record.changes) if change.is_edit]
     edit = next(each for each in edits if each["name"] == record.spec.algorithm)
     state = record.checkpoints[record.earliest]["algorithm"]
-    new = loop_type(record.spec.algorithm)(record.spec, Pool()).algorithm
+    new = new_loop(record.spec).algorithm
     assert isinstance(new, Guarded)
     fresh = new.memory.snapshot()
     try:

@@ -15,8 +15,7 @@ import numpy as np
 from algorithms.api import Scores, State, Stateful
 from algorithms.serialiser import Freezer, Unsavable, equal
 from app import catalog
-from app.pool import Pool
-from app.run.loops import loop_type
+from app.run.loops import new_loop
 from app.run.record import Record
 from app.student_code.algorithms import Guarded
 
@@ -37,7 +36,7 @@ def upgrade_checkpoints(record: Record) -> None:
     loop = None
     for state in record.checkpoints.values():
         if loop is None or record.spec.plugins:  # converting a plug-in's state changes it
-            loop = loop_type(record.spec.algorithm)(record.spec, Pool())
+            loop = new_loop(record.spec)
         _upgrade(state, loop)
 
 
@@ -45,13 +44,13 @@ def _upgrade(state: State, new: Stateful) -> None:
     """Convert each attribute. Any that format 1 did not save gets a new run's value."""
     for name in new.STATE:
         like = getattr(new, name)
-        if isinstance(like, Stateful) and name in state:
-            _upgrade(state[name], like)
-        elif isinstance(like, Stateful):
-            state[name] = like.snapshot()
-        else:
+        if not isinstance(like, Stateful):
             value = _attribute(state[name], like) if name in state else like
             state[name] = Freezer().freeze({name: value})[name]
+        elif name in state:
+            _upgrade(state[name], like)
+        else:
+            state[name] = like.snapshot()
     if isinstance(new, Guarded):
         saved = {f"self.{name}" for part in state["student"].values() for name in part}
         for place in new.memory.start.keys() - saved:
@@ -75,13 +74,16 @@ def _attribute(saved: Any, like: Any) -> Any:
 
 def _restore_plugin(state: State, algorithm: Stateful) -> None:
     """Put a plug-in's saved attributes into a new instance of it."""
-    held, new = vars(algorithm), dict(vars(algorithm))
+    attributes = vars(algorithm)
+    new = dict(attributes)
     _upgrade(state["declared"], algorithm)
     algorithm.restore(state["declared"])
     for name, saved in state["found"].items():
-        is_array = isinstance(saved, np.ndarray)
-        held[name] = saved.copy() if is_array else _from_json(json.loads(saved), new.get(name))
-    _joined(held, new, {})
+        if isinstance(saved, np.ndarray):
+            attributes[name] = saved.copy()
+        else:
+            attributes[name] = _from_json(json.loads(saved), new.get(name))
+    _joined(attributes, new, {})
 
 
 def _from_json(saved: Any, like: Any = None) -> Any:

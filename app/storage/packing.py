@@ -10,8 +10,7 @@ from algorithms.api import Array
 
 MAX_KEYS = 10_000
 MAX_DIMENSIONS = 8
-MAX_EMPTY_SIDE = 100_000
-"""An empty array takes no room in a file, but a list of its rows would in memory."""
+MAX_EMPTY_SIDE = 100_000  # an empty array takes no room in a file, but a list of its rows would
 
 
 class Packer:

@@ -41,10 +41,8 @@ def made_with() -> str:
     """The versions and the platform, which decide whether a run repeats bit for bit."""
     import pymunk
 
-    return (
-        f"Two Clocks {VERSION}, NumPy {np.__version__}, pymunk {pymunk.version}, "
-        f"{platform.system()} {platform.machine()}"
-    )
+    libraries = f"NumPy {np.__version__}, pymunk {pymunk.version}"
+    return f"Two Clocks {VERSION}, {libraries}, {platform.system()} {platform.machine()}"
 
 
 def from_record(record: Record) -> dict[str, Any]:
@@ -74,11 +72,7 @@ def to_record(saved: SavedRun, saved_format: int) -> Record:
     origin = "" if saved.made_with == made_with() else saved.made_with
     record = Record(spec, changes, checkpoints=saved.checkpoints, origin=origin)
     record.moment, record.applied, record.stride = saved.moment, saved.applied, saved.stride
-    history, columns = saved.history, saved.columns
-    if history.dtype != float or history.shape[1:] != (len(columns),):
-        raise ValueError("its history does not fit its columns")
-    record.history.replace_from(0, columns, history)
-    _check_checkpoints(record)
+    _load_history(record, saved)
     if edited:
         edited_plugins.log_edits(record, edited)
     _check_log(record)
@@ -118,7 +112,10 @@ def _check_log(record: Record) -> None:
         record.spec_after(len(record.changes)).checked(section)
 
 
-def _check_checkpoints(record: Record) -> None:
+def _load_history(record: Record, saved: SavedRun) -> None:
+    if saved.history.dtype != float or saved.history.shape[1:] != (len(saved.columns),):
+        raise ValueError("its history does not fit its columns")
+    record.history.replace_from(0, saved.columns, saved.history)
     spent = record.history.column("evaluations")
     for number, state in record.checkpoints.items():
         if number > len(spent) or (number and state["evaluations"] != spent[number - 1]):

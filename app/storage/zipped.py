@@ -52,23 +52,20 @@ def read(path: Path) -> tuple[Any, bool]:
             cut_short = start.read(2) == b"PK"
         raise InputError(f"{path} is {'cut short' if cut_short else 'not a Two Clocks run'}.")
     with zipfile.ZipFile(path) as file:
-        if _INDEX not in file.namelist():
+        members = {member.filename: member for member in file.infolist()}
+        if _INDEX not in members:
             raise InputError(f"{path} is not a Two Clocks run.")
         if sum(member.file_size for member in file.infolist()) > MAX_BYTES:
             raise InputError(f"{path} unpacks to more than {MAX_BYTES // 10**6} MB.")
-        if file.getinfo(_INDEX).file_size > MAX_JSON_BYTES:
+        if members[_INDEX].file_size > MAX_JSON_BYTES:
             raise InputError(f"{path} holds more than {MAX_JSON_BYTES // 10**6} MB of JSON.")
-        members = {member.filename: member for member in file.infolist()}
         if any(member.compress_type not in _METHODS for member in members.values()):
             raise ValueError("it is packed by another method than deflate")
         with file.open(_INDEX) as text:  # with no size, `read` unpacks past the size declared
             index = text.read(members[_INDEX].file_size + 1)
         _check_format(path, json.loads(index))
-        arrays = {
-            Path(name).stem: _array(file, name)
-            for name in members
-            if name.startswith("arrays/") and name.endswith(".npy")
-        }
+        names = [name for name in members if name.startswith("arrays/") and name.endswith(".npy")]
+        arrays = {Path(name).stem: _array(file, name) for name in names}
         sealed = file.comment == _seal(file)
     return json.loads(index, object_hook=Unpacker(arrays).unpack), sealed
 

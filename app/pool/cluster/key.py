@@ -10,8 +10,7 @@ from algorithms.api import InputError
 from app.folders import home
 
 LIFETIME = timedelta(days=3650)
-CLOCK_ERROR = timedelta(days=2)
-"""A new key is dated back by this much, since the machines' clocks may differ."""
+CLOCK_ERROR = timedelta(days=2)  # a new key is dated back by this, since clocks may differ
 
 
 def key_path() -> Path:

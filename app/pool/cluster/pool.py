@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
@@ -21,16 +21,14 @@ from algorithms.api import InputError
 from app import catalog
 from app.pool.cluster import key
 from app.pool.cluster.addresses import Address, read_address, require
-from app.pool.local import Pool, ProcessPool, Tasks
+from app.pool.local import Numbered, Pool, ProcessPool, Tasks
 from app.pool.worker import WorkerDied, stop_if_cancelled, try_call
 from app.versions import versions
 
 T = TypeVar("T")
 
-TIMEOUT = 6.0
-"""Seconds for a scheduler to answer, and again for it to have a worker."""
-NO_WORKERS_TIMEOUT = 60.0
-"""Seconds for which work waits once every worker has gone."""
+TIMEOUT = 6.0  # seconds for a scheduler to answer, and again for it to have a worker
+NO_WORKERS_TIMEOUT = 60.0  # seconds for which work waits once every worker has gone
 
 _one_at_a_time = threading.Lock()
 
@@ -43,19 +41,13 @@ class ClusterPool(Pool):
         require("distributed")
         import distributed
 
-        logging.getLogger("distributed").setLevel(
-            logging.CRITICAL
-        )  # our own messages explain errors
+        # Our own messages explain errors.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", module="distributed")
         self.address, security = _choose_security(address)
+        options = {"security": security, "timeout": TIMEOUT, "set_as_default": False}
         try:
-            self.client = _with_timeout(
-                distributed.Client,
-                str(self.address),
-                security=security,
-                timeout=TIMEOUT,
-                set_as_default=False,
-            )
+            self.client = _with_timeout(distributed.Client, str(self.address), **options)
         except Exception as error:
             raise InputError(
                 f"No Dask scheduler answers at {self.address}, or it does not admit this machine. "
@@ -80,13 +72,11 @@ class ClusterPool(Pool):
         done = dict(self.results(Pool().map, batches))
         return [result for number in range(len(batches)) for result in done[number]]
 
-    def attempts(
-        self, function: Callable[..., T], tasks: Tasks
-    ) -> Iterator[tuple[int, T | WorkerDied]]:
+    def attempts(self, function: Callable[..., T], tasks: Tasks) -> Numbered[T | WorkerDied]:
         """Run each task in a child of a Dask worker, so that none can take the cluster down."""
         return self.results(_attempt_in_child, [(function, task) for task in tasks])
 
-    def results(self, function: Callable[..., T], tasks: Tasks) -> Iterator[tuple[int, T]]:
+    def results(self, function: Callable[..., T], tasks: Tasks) -> Numbered[T]:
         from distributed import KilledWorker
 
         waiting = enumerate(tasks)
@@ -144,9 +134,8 @@ class ClusterPool(Pool):
             raise self._failure(error) from None
 
     def _failure(self, error: Exception) -> InputError:
-        return InputError(
-            f"The cluster at {self.address} failed: {str(error)[:300] or 'no answer'}"
-        )
+        reason = str(error)[:300] or "no answer"
+        return InputError(f"The cluster at {self.address} failed: {reason}")
 
     def _check_workers(self) -> None:
         deadline = time.monotonic() + TIMEOUT
@@ -162,9 +151,8 @@ class ClusterPool(Pool):
         self.size = count
         try:
             dask = _with_timeout(self.client.get_versions)
-            installed = self._on_every_worker(
-                metadata.version, "twoclocks"
-            )  # needs none of our code
+            # This works even on a worker that has none of our code.
+            installed = self._on_every_worker(metadata.version, "twoclocks")
             theirs = self._on_every_worker(versions)
         except Exception as error:
             raise self._failure(error) from None

@@ -17,8 +17,7 @@ from algorithms.api import InputError
 from app.pool.cluster.addresses import Address
 from app.pool.cluster.key import key_path, security
 
-TIMEOUT = 60
-"""Seconds for which workers wait for their scheduler."""
+TIMEOUT = 60  # seconds for which workers wait for their scheduler
 NO_STATUS_PAGES: dict[str, list[str]] = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],

@@ -1,16 +1,22 @@
-"""The few loops that drive every lab. Each module exports its class as `LOOP`."""
+"""The few loops that drive every lab. The module `bandit` holds `BanditLoop`, and so on."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 
 from app import catalog
+from app.pool import Pool
 from app.run.loops.base import Loop
 from app.spec import Spec
 
 
 def loop_type(algorithm: str) -> type[Loop]:
     """The loop that drives an algorithm."""
-    found: type[Loop] = import_module(f"{__name__}.{catalog.algorithm_type(algorithm).loop}").LOOP
+    name = catalog.algorithm_type(algorithm).loop
+    found: type[Loop] = resolve_name(f"{__name__}.{name}:{name.title()}Loop")
     return found
+
+
+def new_loop(spec: Spec, pool: Pool | None = None) -> Loop:
+    return loop_type(spec.algorithm)(spec, pool or Pool())
 
 
 def round_name(spec: Spec) -> str:

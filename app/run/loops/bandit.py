@@ -6,15 +6,14 @@ import numpy as np
 
 from algorithms.api import Array, Floats, InputError
 from algorithms.api.bandit import ArmEstimates, BanditAlgorithm, Played
-from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool
 from app.run.loops.base import Loop, Row
 from app.spec import Spec
 from sim.records import ReplayRequest
 
-RECENT_PULLS = 300
-"""How many of the first run's latest pulls are kept for the stage."""
+RECENT_PULLS = 300  # how many of the first run's latest pulls are kept for the stage
+FIRST_RUN = ("first_winnings", "first_regrets", "first_pulls")  # the state that only the stage uses
 
 
 class Arms(Protocol):
@@ -44,17 +43,7 @@ class HasArms(Protocol):
 class BanditLoop(Loop):
     """A round is one pull in each run. It counts as one evaluation, and a step for each run."""
 
-    STATE = (
-        *Loop.STATE,
-        "machines",
-        "winnings",
-        "regret",
-        "best_pulls",
-        "last_arms",
-        "first_winnings",
-        "first_regrets",
-        "first_pulls",
-    )
+    STATE = (*Loop.STATE, "machines", "winnings", "regret", "best_pulls", "last_arms", *FIRST_RUN)
     COMMANDS = ("move",)
     round_name = "pull"
     by_hand = True
@@ -66,8 +55,8 @@ class BanditLoop(Loop):
         world_rng, algorithm_rng = np.random.default_rng(spec.seed).spawn(2)
         self.machines = cast(HasArms, self.world).machines(world_rng)
         self.runs, self.arms = self.machines.means.shape
-        kind: Any = catalog.algorithm_type(spec.algorithm)
-        self.algorithm = kind(spec.checked("algorithm"), self.runs, self.arms, algorithm_rng)
+        settings = spec.checked("algorithm")
+        self.algorithm = self.algorithm_type(settings, self.runs, self.arms, algorithm_rng)
         self.forced: int | None = None  # the arm that the user has chosen for the next pull
         self.winnings = self.regret = self.best_pulls = 0.0  # totals, averaged over the runs
         self.last_arms = np.zeros(self.runs, dtype=np.intp)
@@ -113,9 +102,7 @@ class BanditLoop(Loop):
             self.solved_at = self.evaluations
         average = self.winnings / self.evaluations
         return {
-            "evaluations": self.evaluations,
-            "steps": self.steps,
-            "best_so_far": self.best_so_far,
+            **self._totals(),
             "return": reward,
             "measure": average,
             "average_reward": average,
@@ -146,6 +133,3 @@ class BanditLoop(Loop):
             "best_arm_share": self.best_pulls / pulls,
             "regret": self.regret,
         }
-
-
-LOOP = BanditLoop

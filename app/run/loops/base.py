@@ -13,11 +13,10 @@ from app.spec import Spec
 from sim.api import World
 from sim.records import ReplayRequest
 
-Row = dict[str, float]
-"""A round's line of the history: `evaluations`, `steps`, `best_so_far`, `measure` and more."""
+Row = dict[str, float]  # a line of the history: the totals, `measure` and more
 
-FAIR_TRY = 50
-"""After this many evaluations, a run that has learned nothing gets a warning."""
+PROGRESS = ("evaluations", "steps", "best_so_far", "solved_at")
+FAIR_TRY = 50  # after this many evaluations, a run that has learned nothing gets a warning
 ALL_ALIKE = (
     "Nothing has been learned: every try has scored the same, so nothing tells good from bad. "
     "Try longer episodes, more exploring or an easier task."
@@ -32,17 +31,9 @@ NO_BETTER = (
 class Loop(Stateful, ABC):
     """Runs an algorithm in a world, one round at a time."""
 
-    STATE: ClassVar[tuple[str, ...]] = (
-        "algorithm",
-        "evaluations",
-        "steps",
-        "best_so_far",
-        "solved_at",
-    )
-    round_name: ClassVar[str]
-    """What a round is called, such as `generation`."""
-    by_hand: ClassVar[bool] = False
-    """Whether `step` is smaller than a round, so that the user can go one action at a time."""
+    STATE: ClassVar[tuple[str, ...]] = ("algorithm", *PROGRESS)
+    round_name: ClassVar[str]  # what a round is called, such as `generation`
+    by_hand: ClassVar[bool] = False  # whether `step` is a single action, less than a round
 
     algorithm: Algorithm[Any]
 
@@ -50,17 +41,15 @@ class Loop(Stateful, ABC):
         self.spec = spec
         self.pool = pool
         self.world = catalog.world_type(spec.world)(spec.checked("world"))
+        self.algorithm_type: Any = catalog.algorithm_type(spec.algorithm)
         self.measure = lab(spec.world).measure.key
         self.evaluations = 0
         self.steps = 0
         self.best_so_far = -math.inf
         self.solved_at: int | None = None
-        self.all_alike = False
-        """Whether every score so far has been the same."""
-        self.substep = 0
-        """Steps taken into the round under way."""
-        self.last_step: Any = None
-        """What the latest `step` did, for the window; None after a whole round."""
+        self.all_alike = False  # whether every score so far has been the same
+        self.substep = 0  # steps taken into the round under way
+        self.last_step: Any = None  # what the latest `step` did; None after a whole round
 
     @classmethod
     @abstractmethod
@@ -74,6 +63,11 @@ class Loop(Stateful, ABC):
     def step(self) -> Row | None:
         """Take the smallest step there is. If that finishes a round, return its row."""
         return self.advance()
+
+    def _totals(self) -> Row:
+        """The columns that every row of the history begins with."""
+        best = self.best_so_far
+        return {"evaluations": self.evaluations, "steps": self.steps, "best_so_far": best}
 
     @property
     def finished(self) -> bool:
@@ -96,7 +90,8 @@ class Loop(Stateful, ABC):
 
     def send_command(self, target: str, name: str, value: Any) -> None:
         """Pass a command to the algorithm, or carry out one of the loop's own."""
-        (self.algorithm if target == "algorithm" else self).command(name, value)
+        receiver = self.algorithm if target == "algorithm" else self
+        receiver.command(name, value)
 
     @abstractmethod
     def view(self) -> tuple[ReplayRequest | None, Insight]:
@@ -104,10 +99,7 @@ class Loop(Stateful, ABC):
 
     @abstractmethod
     def metrics(self) -> dict[str, Any]:
-        """How good the champion or the greedy policy is. It changes nothing.
-
-        If the run has learned nothing, `warning` says so in a sentence.
-        """
+        """How good the champion or the greedy policy is. This changes nothing."""
 
     def _with_warning(self, metrics: dict[str, Any], world: World[Any]) -> dict[str, Any]:
         """The metrics, and a `warning` if they show that the run has learned nothing."""
@@ -120,10 +112,8 @@ class Loop(Stateful, ABC):
         earned = metrics.get("greedy_return", metrics.get("mean_return", self.best_so_far))
         if self.all_alike and self.solved_at is None and math.isclose(earned, self.best_so_far):
             return metrics | {"warning": ALL_ALIKE}
-        own_fitness = (
-            self.spec.world in catalog.PLUGINS
-        )  # a student's fitness may not aim at the return
-        if world.random_episodes and not own_fitness:
+        # A student's own fitness may not aim at the return, so chance is no yardstick for it.
+        if world.random_episodes and self.spec.world not in catalog.PLUGINS:
             chance = world.test_random_actions(random.Random(f"chance {self.spec.seed}")).returns
             if earned <= chance.mean + 2 * math.hypot(chance.error, metrics["standard_error"]):
                 return metrics | {"warning": NO_BETTER}

@@ -14,8 +14,7 @@ from app.catalog.labs import lab
 from app.spec import Spec
 from sim.testing import CAREFUL, THOROUGH, Effort
 
-REMEMBERED = 8
-"""Results are kept for this many tests, so that a champion that lasts is tested once."""
+REMEMBERED = 8  # how many results are kept, so that a champion that lasts is tested once
 
 
 class ChampionTests:
@@ -35,7 +34,7 @@ class ChampionTests:
 
     def for_curve(self, genome: Array) -> dict[str, Any]:
         """A genome's metrics, measured precisely enough for the history."""
-        return self._test(genome, "curve", CAREFUL)
+        return self._test(genome, "curve")
 
     def final(self, genome: Array) -> dict[str, Any]:
         """A genome's metrics, measured thoroughly as the run's result."""
@@ -49,12 +48,12 @@ class ChampionTests:
         """Whether a rival of equal fitness does better than a champion whose score was lucky."""
         if np.array_equal(rival, champion):
             return False
-        to_beat = self._test(champion, "tie", CAREFUL)[self.measure]
+        to_beat = self._test(champion, "tie")[self.measure]
         if to_beat >= its_scores.details[self.measure][0]:
             return False
-        return bool(self._test(rival, "tie", CAREFUL)[self.measure] > to_beat)
+        return bool(self._test(rival, "tie")[self.measure] > to_beat)
 
-    def _test(self, genome: Array, purpose: str, effort: Effort) -> dict[str, Any]:
+    def _test(self, genome: Array, purpose: str, effort: Effort = CAREFUL) -> dict[str, Any]:
         key = purpose, genome.tobytes()
         result = self._results.pop(key, None)
         if result is None:

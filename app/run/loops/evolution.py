@@ -7,16 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import (
-    Array,
-    InputError,
-    Insight,
-    Optimiser,
-    Problem,
-    Scores,
-    SearchSpace,
-    State,
-)
+from algorithms.api import Array, InputError, Insight, Optimiser, Problem, Scores, State
 from algorithms.networks.graphs import join_graphs
 from app import catalog
 from app.catalog.labs import Chart
@@ -28,12 +19,9 @@ from app.spec import Spec
 from sim.api import World
 from sim.records import Generation
 
-ON_STAGE = 256
-"""The most individuals that are shown at once. A larger generation is sampled evenly by rank."""
-COVERAGE_BINS = 20
-"""Coverage is the share of a grid of the first two behaviours that has been reached."""
-SMALLEST_GAP = 1e-16
-"""The gap to the optimum is never recorded as less, so that a logarithmic chart can show it."""
+ON_STAGE = 256  # the most individuals shown at once; more are sampled evenly by rank
+COVERAGE_BINS = 20  # coverage is the share reached of a grid over the first two behaviours
+SMALLEST_GAP = 1e-16  # the recorded gap to the optimum is never 0, which a log chart cannot show
 
 
 @lru_cache(maxsize=2)
@@ -41,9 +29,9 @@ def _problem(kind: type[World[Any]], settings: Any, graphs: bool) -> Problem:
     return kind(settings).for_optimiser(graphs).problem()
 
 
-def _evaluate(world: tuple[Any, ...], population: Array, seeds: Array) -> Scores:
+def _score_piece(recipe: tuple[Any, ...], population: Array, seeds: Array) -> Scores:
     """Score one piece of a population, in whichever process was given it."""
-    return _problem(*world).evaluate_in_run(population, seeds, stop_if_cancelled)
+    return _problem(*recipe).evaluate_in_run(population, seeds, stop_if_cancelled)
 
 
 class EvolutionLoop(Loop):
@@ -56,26 +44,23 @@ class EvolutionLoop(Loop):
 
     def __init__(self, spec: Spec, pool: Pool) -> None:
         super().__init__(spec, pool)
-        kind: Any = catalog.algorithm_type(spec.algorithm)
-        self.graphs = kind.genome_kind == "graphs"
-        self.problem = _problem(type(self.world), self.world.settings, self.graphs)
+        self.graphs = self.algorithm_type.genome_kind == "graphs"
+        self._set_problem()
         rng = np.random.default_rng(spec.seed)
-        self.algorithm = kind(spec.checked("algorithm"), self._space(), rng)
-        self.reached = np.zeros((COVERAGE_BINS,) * min(2, self.problem.space.behaviours), bool)
-        self.scored_under: State = spec.settings["world"]
-        """The world's settings when the kept scores were worked out."""
+        self.algorithm = self.algorithm_type(spec.checked("algorithm"), self.space, rng)
+        self.reached = np.zeros((COVERAGE_BINS,) * min(2, self.space.behaviours), bool)
+        self.scored_under: State = spec.settings["world"]  # when the kept scores were worked out
         self.code_changed = False
         self.tests = ChampionTests(spec, self.graphs)
+        # The genomes and scores of the "newest" generation and of the "champion".
         self.scored: dict[str, tuple[Array, Scores]] = {}
-        """The genomes and scores of the `newest` generation and of the `champion`."""
 
     @classmethod
     def charts(cls, unit: str) -> tuple[Chart, ...]:
-        spread = ("lower_quartile", "upper_quartile")
+        lines = {"best": "best", "median": "median"}
+        quartiles = ("lower_quartile", "upper_quartile")
         return (
-            Chart(
-                title="Fitness", unit=unit, lines={"best": "best", "median": "median"}, band=spread
-            ),
+            Chart(title="Fitness", unit=unit, lines=lines, band=quartiles),
             Chart(title="Behaviours reached", unit="%", lines={"coverage": "coverage"}),
             Chart(title="Diversity of genes", lines={"diversity": "diversity"}),
             Chart(title="Step size", lines={"sigma": "σ"}, log=True),
@@ -95,7 +80,7 @@ class EvolutionLoop(Loop):
     def _score_again(self) -> None:
         """The world or a student's code has changed, so the earlier scores no longer count."""
         self.scored_under, self.code_changed = self.spec.settings["world"], False
-        self.best_so_far, self.solved_at = -math.inf, None
+        super().score_afresh()
         self.scored.pop("champion", None)
         self.tests = ChampionTests(self.spec, self.graphs)
         self.reached[:] = False
@@ -103,13 +88,16 @@ class EvolutionLoop(Loop):
 
     def change_world(self, spec: Spec) -> None:
         super().change_world(spec)
-        self.problem = _problem(type(self.world), self.world.settings, self.graphs)
-        self.algorithm.space = self._space()
+        self._set_problem()
+        self.algorithm.space = self.space
 
-    def _space(self) -> SearchSpace:
-        """The problem's space. Its floor for the QD score does not suit a student's own fitness."""
-        own = self.spec.world in catalog.PLUGINS
-        return replace(self.problem.space, fitness_floor=0.0) if own else self.problem.space
+    def _set_problem(self) -> None:
+        """Make the world's problem, from a recipe with which other processes can make it too."""
+        self.recipe = type(self.world), self.world.settings, self.graphs
+        self.problem = _problem(*self.recipe)
+        self.space = self.problem.space
+        if self.spec.world in catalog.PLUGINS:  # the QD score's floor suits only the usual fitness
+            self.space = replace(self.space, fitness_floor=0.0)
 
     def score_afresh(self) -> None:
         self.code_changed = True
@@ -123,11 +111,10 @@ class EvolutionLoop(Loop):
         """Score a population, in pieces that can go to several processes."""
         # Each evaluation of a run has a seed of its own, whichever process carries it out.
         seeds = (self.spec.seed << 32) + self.evaluations + np.arange(len(population))
-        world, size = (type(self.world), self.world.settings, self.graphs), self.problem.chunk
+        size = self.problem.chunk
         pieces = [slice(start, start + size) for start in range(0, max(1, len(population)), size)]
-        parts = self.pool.map(
-            _evaluate, [(world, population[rows], seeds[rows]) for rows in pieces]
-        )
+        tasks = [(self.recipe, population[rows], seeds[rows]) for rows in pieces]
+        parts = self.pool.map(_score_piece, tasks)
         scores = parts[0] if len(parts) == 1 else Scores.join(parts)
         if len(population):
             self._count(population, scores)
@@ -135,7 +122,8 @@ class EvolutionLoop(Loop):
 
     def _count(self, population: Array, scores: Scores) -> None:
         """Bring the champion, the counters and the coverage up to date."""
-        fitness, first = scores.comparable, "champion" not in self.scored
+        fitness = scores.comparable
+        first = "champion" not in self.scored
         alike = bool((fitness == (fitness[0] if first else self.best_so_far)).all())
         self.all_alike = alike and (first or self.all_alike)
         winner = self._new_champion(population, fitness)
@@ -185,9 +173,7 @@ class EvolutionLoop(Loop):
             places = np.array([0.25, 0.5, 0.75, 1.0]) * (len(ranked) - 1)
             lower, median, upper, best = np.interp(places, np.arange(len(ranked)), ranked).tolist()
         row = {
-            "evaluations": self.evaluations,
-            "steps": self.steps,
-            "best_so_far": self.best_so_far,
+            **self._totals(),
             "best": best,
             "median": median,
             "lower_quartile": lower,
@@ -217,19 +203,13 @@ class EvolutionLoop(Loop):
         champion = int(scores.comparable.argmax())
         if self.algorithm.remembers_best and self.best_so_far > scores.comparable[champion]:
             best, its_scores = self.scored["champion"]
-            champion, members = len(members), np.append(members, -1)
-            genomes = (join_graphs if self.graphs else np.concatenate)([genomes, best])
+            champion = len(members)  # an earlier generation's champion joins as the last row
+            members = np.append(members, -1)
+            join = join_graphs if self.graphs else np.concatenate
+            genomes = join([genomes, best])
             scores = Scores.join([scores, its_scores])
-        request = Generation(
-            self.scored_under,
-            self.problem.space,
-            genomes,
-            scores,
-            members,
-            champion,
-            len(population),
-            everyone,
-        )
+        settings, space, size = self.scored_under, self.problem.space, len(population)
+        request = Generation(settings, space, genomes, scores, members, champion, size, everyone)
         return request, self.algorithm.insight()
 
     def metrics(self) -> dict[str, Any]:
@@ -249,7 +229,7 @@ class EvolutionLoop(Loop):
         genome, scores = self.scored["champion"]
         then = self.spec.changed("world", self.scored_under).checked("world")
         seeds = np.zeros(1, int) if scores.seeds is None else scores.seeds
-        again = _evaluate((type(self.world), then, self.graphs), genome, seeds)
+        again = _score_piece((type(self.world), then, self.graphs), genome, seeds)
         return bool(np.allclose(again.fitness, scores.fitness, rtol=1e-9, equal_nan=True))
 
     def snapshot(self) -> State:
@@ -267,10 +247,7 @@ class EvolutionLoop(Loop):
         for name, saved in state["scored"].items():
             genomes = saved["genomes"]
             scores = Scores(**{key: value for key, value in saved.items() if key != "genomes"})
-            wrong_genes = not self.graphs and genomes.shape[1:] != (self.problem.space.genes,)
+            wrong_genes = not self.graphs and genomes.shape[1:] != (self.space.genes,)
             if wrong_genes or len(genomes) != len(scores.fitness):
                 raise InputError("its genomes do not fit its settings")
             self.scored[name] = genomes, scores
-
-
-LOOP = EvolutionLoop

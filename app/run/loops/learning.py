@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from algorithms.api import Action, InputError, Insight, Learner, State, Update
-from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool
 from app.run.loops.base import Loop, Row
@@ -16,10 +15,9 @@ from app.spec import Spec
 from sim.records import Episodes
 from sim.testing import THOROUGH
 
-MIN_TEST_STEPS = 50
-"""A greedy test counts as at least this many steps, because setting it up takes time too."""
-EARLY = 12
-"""A table learns fastest at first, so it is also tested whenever its episodes grow by 1/EARLY."""
+MIN_TEST_STEPS = 50  # a greedy test counts as at least this long, since setting it up takes time
+EARLY = 12  # a table learns fastest at first, so test it whenever its episodes grow by 1/EARLY
+TEST_STATE = ("next_check", "latest_check", "greedy_return", "greedy_measure", "audit")
 
 
 @dataclass(frozen=True)
@@ -53,17 +51,7 @@ def refuse_resizing(states: int, new_states: int) -> None:
 class LearningLoop(Loop):
     """A round is an episode. Between some episodes, the greedy policy is tested."""
 
-    STATE = (
-        *Loop.STATE,
-        "environment",
-        "next_check",
-        "latest_check",
-        "greedy_return",
-        "greedy_measure",
-        "audit",
-        "best_policy",
-        "all_alike",
-    )
+    STATE = (*Loop.STATE, "environment", *TEST_STATE, "best_policy", "all_alike")
     COMMANDS = ("move",)
     round_name = "episode"
     by_hand = True
@@ -72,12 +60,11 @@ class LearningLoop(Loop):
 
     def __init__(self, spec: Spec, pool: Pool) -> None:
         super().__init__(spec, pool)
-        learner_type: Any = catalog.algorithm_type(spec.algorithm)
-        self.world = self.world.for_learner(learner_type.sees_features)
+        self.world = self.world.for_learner(self.algorithm_type.sees_features)
         self.environment = self.world.environment(self._rng("world"))
-        self.environment.check_learner_type(learner_type)
+        self.environment.check_learner_type(self.algorithm_type)
         settings = spec.checked("algorithm")
-        self.algorithm = learner_type(settings, self.environment.spaces, self._rng("agent"))
+        self.algorithm = self.algorithm_type(settings, self.environment.spaces, self._rng("agent"))
         self.environment.check_learner(self.algorithm)
 
         self.state: Any = None  # None between episodes
@@ -90,7 +77,7 @@ class LearningLoop(Loop):
         self.latest_check = 0  # or after the episode with this number, if that comes first
         self.greedy_return = self.greedy_measure = math.nan
         self.audit: dict[str, float] = {}  # the environment's latest `learner_readings`
-        self.best_policy = BestPolicy(self.algorithm)
+        self.best_policy = BestPolicy(self.algorithm, self.world)
 
     def _rng(self, purpose: str) -> random.Random:
         return random.Random(f"{purpose} {self.spec.seed}")
@@ -190,9 +177,7 @@ class LearningLoop(Loop):
             self.solved_at = self.evaluations
         kept = {"greedy_best": self.greedy_measure} if self.world.keeps_best_policy else {}
         return {
-            "evaluations": self.evaluations,
-            "steps": self.steps,
-            "best_so_far": self.best_so_far,
+            **self._totals(),
             "return": self.episode_return,
             "greedy_return": self.greedy_return,
             "measure": self.greedy_measure,
@@ -217,7 +202,7 @@ class LearningLoop(Loop):
             metrics = metrics | self.world.insight_metrics(self.algorithm.insight())
         self.greedy_return = metrics["greedy_return"]
         if self.world.keeps_best_policy:
-            self.best_policy.consider(self.world, result, f"{self.spec.seed} {self.evaluations}")
+            self.best_policy.consider(result, f"{self.spec.seed} {self.evaluations}")
             metrics = self.best_policy.metrics
         self.greedy_measure = float(metrics[self.measure])
         self.algorithm.checked(self.greedy_return)
@@ -248,7 +233,7 @@ class LearningLoop(Loop):
 
     def score_afresh(self) -> None:
         super().score_afresh()
-        self.best_policy = BestPolicy(self.algorithm)
+        self.best_policy = BestPolicy(self.algorithm, self.world)
         self.next_check = 0
 
     def send_command(self, target: str, name: str, value: Any) -> None:
@@ -276,7 +261,7 @@ class LearningLoop(Loop):
         metrics = {}
         if self.world.keeps_best_policy:
             occasion = f"{self.spec.seed} {self.evaluations}"
-            policy, metrics["latest_return"] = self.best_policy.result(self.world, occasion)
+            policy, metrics["latest_return"] = self.best_policy.result(occasion)
         result = self.world.test_policy(policy, rng, THOROUGH)
         if self.world.random_episodes:
             metrics |= result.returns.precision
@@ -290,6 +275,3 @@ class LearningLoop(Loop):
     def restore(self, state: State) -> None:
         super().restore(state)
         self.tape = state["tape"]
-
-
-LOOP = LearningLoop

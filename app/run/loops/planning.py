@@ -7,20 +7,16 @@ from typing import Any, Protocol, cast
 from algorithms.api import Insight, Policy
 from algorithms.learning.planner import Planner
 from algorithms.mdp.model import Model
-from app import catalog
 from app.catalog.labs import Chart
 from app.pool import Pool
 from app.run.loops.base import Loop, Row
 from app.run.loops.learning import refuse_resizing
 from app.spec import Spec
-from sim.api import PolicyResult
 from sim.records import Episodes
 from sim.testing import THOROUGH
 
-FEW_STATES = 400
-"""With up to this many states, the policy is tested after every sweep."""
-TEST_EVERY = 200
-"""With more states a test is slow, so it comes once in this many sweeps, and after the last."""
+FEW_STATES = 400  # with up to this many states, the policy is tested after every sweep
+TEST_EVERY = 200  # with more, a test is slow: it comes once in this many sweeps, and at the end
 TOO_SLOW = (
     "The plan is the best if there is no time limit, but most of its episodes outlast the one "
     "that is set. A cost for each step, or a better exit, makes it hurry."
@@ -43,8 +39,7 @@ class PlanningLoop(Loop):
 
     def __init__(self, spec: Spec, pool: Pool) -> None:
         super().__init__(spec, pool)
-        kind: Any = catalog.algorithm_type(spec.algorithm)
-        self.algorithm = kind(spec.checked("algorithm"), self._model())
+        self.algorithm = self.algorithm_type(spec.checked("algorithm"), self._model())
         self.greedy_return = self.greedy_measure = math.nan
 
     @classmethod
@@ -67,9 +62,7 @@ class PlanningLoop(Loop):
         self.evaluations += 1
         self.steps += states
         return {
-            "evaluations": self.evaluations,
-            "steps": self.steps,
-            "best_so_far": self.best_so_far,
+            **self._totals(),
             "return": self.greedy_return,
             "greedy_return": self.greedy_return,
             "measure": self.greedy_measure,
@@ -77,8 +70,10 @@ class PlanningLoop(Loop):
         }
 
     def _test_policy(self) -> None:
-        test = self._thorough_test() if self.finished else self.world.quick_test(*self._policy())
-        metrics = test.metrics
+        if self.finished:
+            metrics = self.world.test_policy(*self._policy(), THOROUGH).metrics
+        else:
+            metrics = self.world.quick_test(*self._policy()).metrics
         self.greedy_return = metrics["greedy_return"]
         self.greedy_measure = float(metrics[self.measure])
         self.best_so_far = max(self.best_so_far, self.greedy_return)
@@ -90,9 +85,6 @@ class PlanningLoop(Loop):
         rng = random.Random(f"trial {self.spec.seed}")
         return self.algorithm.insight().greedy(rng), rng
 
-    def _thorough_test(self) -> PolicyResult:
-        return self.world.test_policy(*self._policy(), THOROUGH)
-
     def change_algorithm(self, spec: Spec) -> None:
         super().change_algorithm(spec)
         self._plan_again()
@@ -100,7 +92,7 @@ class PlanningLoop(Loop):
     def change_world(self, spec: Spec) -> None:
         super().change_world(spec)
         self._plan_again()
-        self.best_so_far, self.solved_at = -math.inf, None
+        self.score_afresh()
         self._test_policy()
 
     def _plan_again(self) -> None:
@@ -115,11 +107,9 @@ class PlanningLoop(Loop):
 
     def metrics(self) -> dict[str, Any]:
         plan = self.algorithm.insight()
-        metrics = self._thorough_test().metrics | self.world.insight_metrics(plan)
+        test = self.world.test_policy(*self._policy(), THOROUGH)
+        metrics = test.metrics | self.world.insight_metrics(plan)
         metrics |= {"converged": plan.converged, "correction": plan.correction}
         if plan.converged and metrics["out_of_time"] > 0.5:
             metrics["warning"] = TOO_SLOW
         return metrics
-
-
-LOOP = PlanningLoop
