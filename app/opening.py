@@ -1,12 +1,11 @@
 """What the user asked to see or run: a pairing, a preset, a scene or a saved file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from app import storage
-from app.catalog.labs import Pace, Preset, preset
+from app.catalog.labs import Pace, Preset, Values, preset
 from app.run import Budget, Run, change_log, run_to
 from app.run.loops import loop_type
 from app.run.record import Change, Moment, Record
@@ -47,12 +46,12 @@ def scripted(specs: Sequence[Spec], plan: Preset) -> list[Record]:
     return records
 
 
-def from_plan(plan: Preset, seed: int = 0, settings: Mapping[str, Any] | None = None) -> Opening:
+def from_plan(plan: Preset, seed: int = 0, settings: Values | None = None) -> Opening:
     """The runs of a preset or a scene."""
     return Opening(scripted(preset_specs(plan, seed, settings), plan), plan, plan.pace)
 
 
-def from_preset(name: str, seed: int = 0, settings: Mapping[str, Any] | None = None) -> Opening:
+def from_preset(name: str, seed: int = 0, settings: Values | None = None) -> Opening:
     return from_plan(preset(name), seed, settings)
 
 

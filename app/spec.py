@@ -1,13 +1,12 @@
 """What to run: a world, an algorithm, their settings in full, and a seed."""
 
-from collections.abc import Mapping
 from typing import Any, Literal, Self
 
 from pydantic import Field
 
 from algorithms.api import Declaration, InputError, Settings, declarations
 from app import catalog
-from app.catalog.labs import Data, Preset, Tuning, lab
+from app.catalog.labs import Data, Preset, Tuning, Values, lab
 from app.text.validation import match_choice, unknown, validate
 
 Section = Literal["world", "algorithm"]
@@ -48,13 +47,13 @@ class Spec(Data):
         """A section's settings, validated, as the object that its world or algorithm takes."""
         return validate(self.model(section), self.settings[section], section)
 
-    def changed(self, section: Section, values: Mapping[str, Any]) -> Self:
+    def changed(self, section: Section, values: Values) -> Self:
         """A copy with some settings changed, and checked."""
         merged = validate(self.model(section), {**self.settings[section], **values}, section)
         settings = {**self.settings, section: merged.model_dump(mode="json")}
         return self.model_copy(update={"settings": settings})
 
-    def live_changed(self, section: Section, values: Mapping[str, Any]) -> Self:
+    def live_changed(self, section: Section, values: Values) -> Self:
         """Like `changed`, but refuse a setting that cannot change mid-run."""
         spec = self.changed(section, values)
         for name in values:
@@ -62,7 +61,7 @@ class Spec(Data):
                 raise InputError(f"{section}.{name} cannot change mid-run.")
         return spec
 
-    def retuned(self, section: Section, values: Mapping[str, Any]) -> "Spec":
+    def retuned(self, section: Section, values: Values) -> "Spec":
         """Like `changed`, but a choice of world also applies the lab's defaults for that choice."""
         known = self.declared(section)
         chosen = {key for key in values if key in known and values[key] in known[key].choices}
@@ -98,9 +97,7 @@ class Spec(Data):
         return found
 
 
-def make_spec(
-    world: str, algorithm: str, seed: int = 0, settings: Mapping[str, Any] | None = None
-) -> Spec:
+def make_spec(world: str, algorithm: str, seed: int = 0, settings: Values | None = None) -> Spec:
     """A spec from the pairing's defaults and settings such as `{"world.legs": 6}`."""
     offered = lab(world).offered()
     if algorithm not in catalog.ALGORITHMS:
@@ -117,9 +114,7 @@ def make_spec(
     return spec.changed("world", {}).changed("algorithm", {})
 
 
-def preset_specs(
-    preset: Preset, seed: int = 0, settings: Mapping[str, Any] | None = None
-) -> list[Spec]:
+def preset_specs(preset: Preset, seed: int = 0, settings: Values | None = None) -> list[Spec]:
     """A preset's run, and its rival if it is a race."""
     given = {**preset.set, **(settings or {})}
     specs = [make_spec(preset.world, preset.algorithm, seed, given)]
@@ -128,7 +123,7 @@ def preset_specs(
     return specs
 
 
-def rival_spec(spec: Spec, algorithm: str, settings: Mapping[str, Any] | None = None) -> Spec:
+def rival_spec(spec: Spec, algorithm: str, settings: Values | None = None) -> Spec:
     """Another algorithm in the same world, with the same seed."""
     given = spec.overrides()
     shared = {key: value for key, value in given.items() if key.startswith("world.")}
@@ -138,7 +133,7 @@ def rival_spec(spec: Spec, algorithm: str, settings: Mapping[str, Any] | None = 
     return make_spec(spec.world, algorithm, spec.seed, {**shared, **(settings or {})})
 
 
-def _tuned(world: str, algorithm: str, settings: Mapping[str, Any]) -> BySection:
+def _tuned(world: str, algorithm: str, settings: Values) -> BySection:
     """Every setting: what the user gave, else the lab's tuning, else the declared default."""
     given: BySection = {"world": {}, "algorithm": {}}
     for name, value in settings.items():

@@ -16,6 +16,7 @@ from resources import FOLDER
 from sim.api import World
 
 Pace = Literal["full", "live", "flat", "hand"]
+Values = Mapping[str, Any]  # the values of some settings, by name
 GYM = "gym:"  # a world named `gym:ID` is that Gymnasium environment
 CAVEAT_TITLE = "Against chance"
 EVOLVING = ("optimisers", "graphs")  # the families that can use a student's fitness function
@@ -97,7 +98,7 @@ class Lab(Data):
     tuning: tuple[Tuning, ...] = ()
     shows_first: tuple[Kind, ...] = ()  # kinds of plug-in that open in this lab by default
     gymnasium_id: str = ""  # the name under which `app.gym` registers the world
-    fitness_settings: tuple[str, ...] = ()  # world settings that a student's fitness may not use
+    fitness_settings: tuple[str, ...] = ()  # world settings that shape only the built-in fitness
 
     def offered(self) -> list[str]:
         """The names of the algorithms that run in this lab."""
@@ -109,9 +110,7 @@ class Lab(Data):
         """The reason, if the algorithm is among the `unsuited`."""
         return next((why for word, why in self.unsuited.items() if _means(word, algorithm)), "")
 
-    def tuned(
-        self, algorithm: str, defaults: Mapping[str, Any], world: Mapping[str, Any]
-    ) -> Tuning:
+    def tuned(self, algorithm: str, defaults: Values, world: Values) -> Tuning:
         """All tuning that applies, given the world's own defaults and the user's settings."""
         merged: dict[str, Any] = {"world": {}, "algorithm": {}}
         for rule in self.tuning:

@@ -60,7 +60,7 @@ class ProcessPool(Pool):
             return super().map(function, tasks)
         started = time.perf_counter()
         first = function(*tasks[0])
-        if time.perf_counter() - started < 0.002:
+        if time.perf_counter() - started < 0.002:  # seconds
             return [first, *Pool().map(function, tasks[1:])]
         self._worth_sending = True
         return [first, *super().map(function, tasks[1:])]

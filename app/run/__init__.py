@@ -140,7 +140,8 @@ class Run:
 
     def _log(self, changes: list[Change]) -> None:
         self.checkpoint()
-        record, before = self.record, self.record.copy()
+        record = self.record
+        before = record.copy()
         record.fork(changes)
         try:
             self._apply_due(record.applied + len(changes))

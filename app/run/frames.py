@@ -80,7 +80,6 @@ def score_and_replay(world: str, settings: State, genomes: Array) -> tuple[Gener
 
 
 def first_looks(records: list[Record]) -> list[FirstLook]:
-    """Make the first picture of each of these new runs."""
     looks = []
     for record in records:
         run = Run(record)

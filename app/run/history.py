@@ -77,7 +77,6 @@ class History:
         return dict(zip(self.columns, rows.T, strict=True)) | {"round": rounds}
 
     def row(self, index: int) -> dict[str, float]:
-        """One row by column."""
         numbers = self._pieces(range(len(self))[index])[0][0]
         return dict(zip(self.columns, numbers.tolist(), strict=True))
 

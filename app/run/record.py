@@ -122,7 +122,7 @@ class Record:
     def add_checkpoint(self, state: State) -> None:
         """Add a checkpoint at this round, and drop old ones that are not multiples of `stride`."""
         now = self.moment.round
-        room = max(2, min(MAX_CHECKPOINTS, MAX_CHECKPOINT_BYTES // _size(state)))
+        room = max(2, min(MAX_CHECKPOINTS, MAX_CHECKPOINT_BYTES // state_size(state)))
         while max(now, len(self.history)) // self.stride >= room:
             self.stride *= 2
         self.checkpoints[now] = state
@@ -134,10 +134,9 @@ class Record:
         """The round of the last checkpoint at or before a moment; 0 if there is none."""
         return max((r for r in self.checkpoints if r <= moment.round), default=0)
 
-    def fewer_checkpoints(self, size: int) -> dict[int, State]:
-        """Evenly spaced checkpoints of about `size` bytes in all, and those needed to resume."""
+    def fewer_checkpoints(self, gap: int) -> dict[int, State]:
+        """One checkpoint in every `gap`, from the newest back, and those needed to resume."""
         rounds = sorted(self.checkpoints)
-        gap = 1 + sum(map(_size, self.checkpoints.values())) // size
         kept = {*rounds[::-gap], self.checkpoint_before(self.moment), self.earliest}
         return {r: self.checkpoints[r] for r in rounds if r in kept}
 
@@ -169,12 +168,12 @@ class Record:
         return replace(self, changes=changes, history=self.history.copy(), checkpoints=checkpoints)
 
 
-def _size(state: Any) -> int:
+def state_size(state: Any) -> int:
     """Roughly how many bytes a checkpoint takes."""
     if isinstance(state, dict):
-        return 64 + sum(map(_size, state.values()))
+        return 64 + sum(map(state_size, state.values()))
     if isinstance(state, list):
-        return 64 + sum(map(_size, state))
+        return 64 + sum(map(state_size, state))
     if isinstance(state, np.ndarray):
         return 64 + state.nbytes
     return len(state) if isinstance(state, str) else 32

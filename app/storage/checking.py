@@ -23,10 +23,9 @@ def check_thoroughly(record: Record) -> None:
     """Check an edited file. Keep a few checkpoints, and try showing and continuing each."""
     record.changes = change_log.check_settings(record.spec, record.changes)
     change_log.check_commands(record.spec, record.changes)
-    rounds = sorted(record.checkpoints)
-    gap = 1 + len(rounds[1:]) // MAX_TRIED
-    kept = {*rounds[::-gap], record.checkpoint_before(record.moment), record.earliest}
-    record.checkpoints = {r: record.checkpoints[r] for r in rounds if r and r in kept}
+    gap = 1 + max(0, len(record.checkpoints) - 1) // MAX_TRIED
+    record.checkpoints = record.fewer_checkpoints(gap)
+    record.checkpoints.pop(0, None)  # round 0 is made from the spec
     if not len(record.history):
         return
     new_run = Run(record.spec)

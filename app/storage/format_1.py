@@ -19,7 +19,7 @@ from app.run.loops import new_loop
 from app.run.record import Record
 from app.student_code.algorithms import Guarded
 
-COLLECTIONS: dict[str, Any] = {kind.__name__: kind for kind in (tuple, set, frozenset)}
+COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
 
 
 def upgrade_run(run: dict[str, Any]) -> None:

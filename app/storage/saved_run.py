@@ -9,11 +9,11 @@ from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from app import VERSION
 from app.catalog.labs import Data
-from app.run.record import Change, Moment, Record
+from app.run.record import Change, Moment, Record, state_size
 from app.spec import SECTIONS, Spec, make_spec
 from app.storage import edited_plugins
 
-CHECKPOINT_BYTES = 5_000_000
+CHECKPOINT_BYTES = 5_000_000  # about this much of a run's checkpoints is saved
 
 
 class SavedRun(Data):
@@ -47,6 +47,7 @@ def made_with() -> str:
 
 def from_record(record: Record) -> dict[str, Any]:
     """The fields of a `SavedRun`, all but its fingerprint."""
+    size = sum(map(state_size, record.checkpoints.values()))
     return {
         "made_with": record.origin or made_with(),
         "spec": record.spec.model_dump(),
@@ -56,7 +57,7 @@ def from_record(record: Record) -> dict[str, Any]:
         "stride": record.stride,
         "columns": record.history.columns,
         "history": record.history.table(),
-        "checkpoints": record.fewer_checkpoints(CHECKPOINT_BYTES),
+        "checkpoints": record.fewer_checkpoints(1 + size // CHECKPOINT_BYTES),
     }
 
 

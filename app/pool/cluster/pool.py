@@ -82,12 +82,12 @@ class ClusterPool(Pool):
         waiting = enumerate(tasks)
         finished = queue.SimpleQueue[Any]()
         busy: dict[Any, int] = {}
-        context = versions(), list(catalog.PLUGINS.values())
+        context = pickle.dumps((versions(), list(catalog.PLUGINS.values())))
         try:
             while True:
                 for number, task in itertools.islice(waiting, max(0, 4 * self.size - len(busy))):
                     call = pickle.dumps((function, task))
-                    future = self.client.submit(_serve, pickle.dumps(context), call, pure=False)
+                    future = self.client.submit(_serve, context, call, pure=False)
                     busy[future] = number
                     future.add_done_callback(finished.put)
                 if not busy:

@@ -75,12 +75,10 @@ class Loop(Stateful, ABC):
         return False
 
     def change_algorithm(self, spec: Spec) -> None:
-        """Give the algorithm its changed settings."""
         self.spec = spec
         self.algorithm.settings = spec.checked("algorithm")
 
     def change_world(self, spec: Spec) -> None:
-        """Give the world its changed settings."""
         self.world = type(self.world)(spec.checked("world"))
         self.spec = spec
 
@@ -112,7 +110,7 @@ class Loop(Stateful, ABC):
         earned = metrics.get("greedy_return", metrics.get("mean_return", self.best_so_far))
         if self.all_alike and self.solved_at is None and math.isclose(earned, self.best_so_far):
             return metrics | {"warning": ALL_ALIKE}
-        # A student's own fitness may not aim at the return, so chance is no yardstick for it.
+        # A student's own fitness may not aim at the return, so it is not compared with chance.
         if world.random_episodes and self.spec.world not in catalog.PLUGINS:
             chance = world.test_random_actions(random.Random(f"chance {self.spec.seed}")).returns
             if earned <= chance.mean + 2 * math.hypot(chance.error, metrics["standard_error"]):

@@ -20,7 +20,7 @@ from sim.api import World
 from sim.records import Generation
 
 ON_STAGE = 256  # the most individuals shown at once; more are sampled evenly by rank
-COVERAGE_BINS = 20  # coverage is the share reached of a grid over the first two behaviours
+COVERAGE_BINS = 20  # the first two behaviours form a grid; coverage is the share of it reached
 SMALLEST_GAP = 1e-16  # the recorded gap to the optimum is never 0, which a log chart cannot show
 
 
@@ -49,7 +49,7 @@ class EvolutionLoop(Loop):
         rng = np.random.default_rng(spec.seed)
         self.algorithm = self.algorithm_type(spec.checked("algorithm"), self.space, rng)
         self.reached = np.zeros((COVERAGE_BINS,) * min(2, self.space.behaviours), bool)
-        self.scored_under: State = spec.settings["world"]  # when the kept scores were worked out
+        self.scored_under: State = spec.settings["world"]  # the settings behind the kept scores
         self.code_changed = False
         self.tests = ChampionTests(spec, self.graphs)
         # The genomes and scores of the "newest" generation and of the "champion".
