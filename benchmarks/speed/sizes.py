@@ -18,7 +18,7 @@ from app.opening import fresh
 from app.spec import make_spec
 from benchmarks.speed import Figure
 from benchmarks.windows import pass_time, real_window, until
-from ui.shell.preload import preload
+from ui.shell.start import preload
 
 SEED = 5151
 NOISE = 1.25

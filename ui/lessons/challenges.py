@@ -1,9 +1,7 @@
 """Challenges in the window: the lab page under a task, with a hint and a check."""
 
 import secrets
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -16,20 +14,16 @@ from app.run.record import Record
 from ui.kit.notice import Notice
 from ui.kit.preferences import preferences
 from ui.kit.theme import look
-from ui.lessons.challenge_widgets import CheckBar, TaskTab
-from ui.lessons.progress import Progress
-from ui.lessons.scene_widgets import Header
-from ui.lessons.student_work import StudentWork
-from ui.page.lab_page import LessonLayout
+from ui.kit.typed_numbers import box_text
+from ui.lessons.student_work import Progress, StudentWork
+from ui.lessons.widgets import CheckBar, Header, TaskTab
+from ui.page.lab_page import LessonLayout, PageStack
 from ui.page.side_panel import SETTINGS_TAB, TOOLS_TAB
-from ui.page.stack import PageStack
 from ui.run.channel import Job
 
-LATEST = "challenge"
-"""The preference that names the challenge last opened."""
+LATEST = "challenge"  # the preference that names the challenge last opened
 SAVE_EVERY = 1000  # milliseconds
-RESTART_AFTER = 300
-"""Milliseconds after a setting's change at which the run starts again with it."""
+RESTART_AFTER = 300  # milliseconds after a setting's change at which the run starts again with it
 
 
 class ChallengePlayer(QObject):
@@ -86,9 +80,9 @@ class ChallengePlayer(QObject):
     def start(self, name: str) -> None:
         """Open a challenge with the student's saved work, or else with the answer that passed."""
         self.save_work()
-        challenge, answers = challenges()[name], self.progress.answers
-        work = answers.get(challenge, "work").attempt
-        self._begin(challenge, work or answers.get(challenge, "pass").attempt)
+        challenge = challenges()[name]
+        work = self.progress.get(challenge, "work").attempt
+        self._begin(challenge, work or self.progress.get(challenge, "pass").attempt)
 
     def save_work(self) -> None:
         """Write the student's work to the disk, if it has changed."""
@@ -96,8 +90,8 @@ class ChallengePlayer(QObject):
             work = self.work.so_far(self.challenge)
             if work != self._saved_work:
                 self._saved_work = work
-                self.progress.answers.put(self.challenge, "work", Answer(attempt=work))
-        self.progress.answers.write()
+                self.progress.put(self.challenge, "work", Answer(attempt=work))
+        self.progress.write()
         self.unsaved_changed.emit()
 
     def leave(self) -> None:
@@ -124,11 +118,12 @@ class ChallengePlayer(QObject):
         except InputError as error:
             self._show_mark(Grade(False, str(error)))
             return
-        self._submit(mark, (challenge, attempt), partial(self._checked, attempt))
+        self._submit(Job(mark, (challenge, attempt), partial(self._checked, attempt), self._failed))
         seeds = f" on {challenge.seeds} seeds" if challenge.seeds > 1 else ""
         self.bar.say(f"Running it from the start{seeds}…")
 
     def _checked(self, attempt: Submission, result: Grade) -> None:
+        self._job = None
         if self.challenge.kind == "settings":  # so that the stage shows the run that was marked
             self.workspace.reseed(self.challenge.seed)
             self.workspace.play()
@@ -158,7 +153,7 @@ class ChallengePlayer(QObject):
         self._begin(self.challenge, None)
 
     def _recall(self) -> None:
-        self._begin(self.challenge, self.progress.answers.get(self.challenge, "pass").attempt)
+        self._begin(self.challenge, self.progress.get(self.challenge, "pass").attempt)
 
     def _next(self) -> None:
         self.start(self.progress.first_unpassed(_place(self.challenge.name) + 1).name)
@@ -167,13 +162,15 @@ class ChallengePlayer(QObject):
         """Open a challenge with an earlier attempt in place, or with None from scratch."""
         if challenge.kind == "sum":
             attempt = attempt or Submission(seed=secrets.randbelow(10**6))
-            self._submit(pose, (challenge, attempt.seed), partial(self._posed, challenge, attempt))
+            done = partial(self._posed, challenge, attempt)
+            self._submit(Job(pose, (challenge, attempt.seed), done, self._failed))
         else:
             attempt = attempt or Submission()
             opening = challenge.opening(settings=attempt.settings)
             self._open(challenge, attempt, opening, challenge.question)
 
     def _posed(self, challenge: Challenge, attempt: Submission, posed: tuple[Record, str]) -> None:
+        self._job = None
         record, question = posed
         self._open(challenge, attempt, Opening([record], challenge, challenge.pace), question)
         self.work.begin_sum()
@@ -193,11 +190,13 @@ class ChallengePlayer(QObject):
         if not reopening:  # only looking at a challenge must not overwrite another window's work
             self._saved_work = self.work.so_far(challenge)
         preferences().setValue(LATEST, challenge.name)
-        passed = self.progress.answers.get(challenge, "pass")
+        passed = self.progress.get(challenge, "pass")
         self.bar.passed_before = passed.attempt is not None
-        place = f"Challenge {_place(challenge.name) + 1} / {len(challenges())}"
-        self.header.say(challenge.title, place, question)
-        self.bar.begin(challenge.kind == "sum", attempt.answer)
+        self.header.title.setText(challenge.title)
+        self.header.place.setText(f"Challenge {_place(challenge.name) + 1} / {len(challenges())}")
+        self.header.say(question)
+        self.bar.answer.setText("" if attempt.answer is None else box_text(attempt.answer))
+        self.bar.answer.setVisible(challenge.kind == "sum")
         self._show_rules()
         self._show()
         if attempt == passed.attempt:
@@ -258,15 +257,9 @@ class ChallengePlayer(QObject):
             self.workspace.restart()
             self.workspace.play()
 
-    def _submit(
-        self, function: Callable[..., Any], args: tuple[Any, ...], then: Callable[[Any], None]
-    ) -> None:
-        def done(answer: Any) -> None:
-            self._job = None
-            then(answer)
-
+    def _submit(self, job: Job) -> None:
         self._cancel()
-        self._job = self.workspace.channels.search.submit(Job(function, args, done, self._failed))
+        self._job = self.workspace.channels.search.submit(job)
 
     def _failed(self, error: BaseException) -> None:
         self._job = None

@@ -15,8 +15,7 @@ RETRY_AFTER = 10_000
 class DraftKeeper(QObject):
     """Locks the draft's file, so that another window does not take the draft over."""
 
-    tried = Signal()
-    """The draft has been written, or else `error` says why not."""
+    tried = Signal()  # the draft has been written, or else `error` says why not
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -23,7 +23,7 @@ from ui.lessons.draft_keeper import DraftKeeper, free_drafts
 from ui.lessons.name_check import NameCheck
 from ui.lessons.player import LESSON_FILES
 from ui.lessons.scene_form import SceneForm, possible_controls
-from ui.page.stack import PageStack
+from ui.page.lab_page import PageStack
 
 KEEP_BOTH, REPLACE = "Keep both", "Use this window's"
 EMPTY = (
@@ -38,8 +38,7 @@ class LessonEditor(QWidget):
 
     about_to_show = Signal()
     left = Signal()
-    trial_wanted = Signal(object, int)
-    """Gives the lesson, and the place of the scene to start from."""
+    trial_wanted = Signal(object, int)  # gives the lesson, and the place of the scene to start from
 
     def __init__(self, pages: PageStack) -> None:
         super().__init__(pages)
@@ -55,10 +54,8 @@ class LessonEditor(QWidget):
         self.scenes.setAccessibleName("Scenes")
         self.scenes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scenes.currentRowChanged.connect(self._show_scene)
-        self.form = SceneForm()
+        self.form = SceneForm(self._use_open_lab, self._start_with_final_settings)
         self.form.edited.connect(self._edited)
-        self.form.open_lab_wanted.connect(self._use_open_lab)
-        self.form.final_settings_wanted.connect(self._start_with_final_settings)
         self.status, self.mistake = label(kind="muted", wrap=True), label(kind="error", wrap=True)
         self.up = button("Up", partial(self._move, -1))
         self.down = button("Down", partial(self._move, 1))
@@ -74,26 +71,15 @@ class LessonEditor(QWidget):
     def _lay_out(self) -> None:
         start = button("Start from…", lambda: None)
         start.setMenu(self.starts)
-        listing = Column(
-            heading("Lesson"),
-            self.title,
-            heading("Scenes"),
-            (self.scenes, 1),
-            Row(self.up, self.down, self.remove, self.undo, gap=4),
-            button("Add the open lab as a scene", self.add_lab),
-            margin=12,
-        )
+        title = heading("Lesson"), self.title
+        edits = Row(self.up, self.down, self.remove, self.undo, gap=4)
+        add = button("Add the open lab as a scene", self.add_lab)
+        listing = Column(*title, heading("Scenes"), (self.scenes, 1), edits, add, margin=12)
         self._scroller = Scroller(self.form)
         self._welcome = holding(Column(label(EMPTY, wrap=True), None, margin=20))
-        bar = Row(
-            button("Back to the lab", self.left.emit, "plain"),
-            (self.status, 1),
-            start,
-            self.trial,
-            button("Save as…", self.save_as),
-            button("Save", self.save, "primary", "Ctrl+S"),
-            margin=7,
-        )
+        back = button("Back to the lab", self.left.emit, "plain")
+        saves = button("Save as…", self.save_as), button("Save", self.save, "primary", "Ctrl+S")
+        bar = Row(back, (self.status, 1), start, self.trial, *saves, margin=7)
         self._scene = holding(Column((self._scroller, 1), (self._welcome, 1), gap=0))
         right = Column((self._scene, 1), Row(self.mistake, margin=6), gap=0)
         cards = [holding(part, card()) for part in (listing, right, bar)]
@@ -152,10 +138,6 @@ class LessonEditor(QWidget):
         """The lesson, if it has edits and its draft could not be written."""
         what, error = f"The lesson “{self.draft.title}”", self.keeper.error
         return [Unsaved(what, error, self._file_name(), LESSON_FILES, self._write)] if error else []
-
-    def release(self) -> None:
-        self.names.cancel()
-        self.keeper.release()
 
     def _file_name(self) -> str:
         return self.draft.path.name if self.draft.path else "lesson.toml"

@@ -8,7 +8,7 @@ from ui.kit.notice import Notice
 from ui.kit.unsaved import Unsaved
 from ui.labs.stage import Key
 from ui.lessons.player import LessonPlayer
-from ui.page.stack import PageStack
+from ui.page.lab_page import PageStack
 
 if TYPE_CHECKING:
     from ui.lessons.challenges import ChallengePlayer
@@ -88,7 +88,8 @@ class LessonModes:
 
     def close(self) -> None:
         if self._editor:
-            self._editor.release()
+            self._editor.names.cancel()
+            self._editor.keeper.release()
         self.leave()
 
     def _try_lesson(self, lesson: Lesson, place: int) -> None:

@@ -9,8 +9,7 @@ from app.spec import Spec, preset_specs
 from ui.run.channel import Job
 from ui.run.workspace import Workspace
 
-PAUSE = 400
-"""Milliseconds without typing before a worker is asked."""
+PAUSE = 400  # milliseconds without typing before a worker is asked
 
 
 class NameCheck(QObject):

@@ -19,10 +19,9 @@ from ui.kit.layouts import Row, holding
 from ui.kit.notice import Notice
 from ui.kit.widgets import button, card, menu_text
 from ui.labs.stage import Key
-from ui.lessons.scene_widgets import BlankScreen, Controls, Header
-from ui.page.lab_page import LessonLayout
+from ui.lessons.widgets import BlankScreen, Controls, Header
+from ui.page.lab_page import LessonLayout, PageStack
 from ui.page.side_panel import EXPLAIN_TAB
-from ui.page.stack import PageStack
 from ui.run.channel import Job
 
 LESSON_FILES = "Lessons (*.toml)"
@@ -43,13 +42,10 @@ class LessonPlayer(QObject):
         self.page, self.workspace = pages.lab, pages.lab.workspace
         self.lesson: Lesson = tour()
         self.place, self.beat = 0, Beat.QUESTION
-        self.showing = False
-        """False while another run is open, or the user has gone to the scene's full lab."""
-        self.check_passed: bool | None = None
-        """Whether the scene's check was true of this run. None until that is known."""
+        self.showing = False  # false while another run, or the scene's full lab, is open
+        self.check_passed: bool | None = None  # the result of the scene's check, once it is known
         self._checking = self._skipping = False
-        self.prepared: tuple[Scene, list[FirstLook]] | None = None
-        """The next scene and its first pictures, once a worker has made them."""
+        self.prepared: tuple[Scene, list[FirstLook]] | None = None  # the next scene's first look
         self._preparing: Job | None = None
         self.header, self.controls = Header(), Controls(self.workspace)
         self.onward = button("Start", self.forward, "primary", "Page Down")
@@ -68,8 +64,7 @@ class LessonPlayer(QObject):
         for part in (self.blank, self.header, self.controls, self.bar):
             part.setParent(pages.window())
             part.hide()
-        self._left: tuple[Opening, Beat] | None = None
-        """The scene's run and its beat, as they were when another run last took its place."""
+        self._left: tuple[Opening, Beat] | None = None  # the scene as the user last left it
         self.workspace.leaving.connect(self._leaving)
         self.controls.edited.connect(self._opened)
         self.workspace.opened.connect(self._opened)
@@ -275,7 +270,8 @@ class LessonPlayer(QObject):
             words += f" *A matter of odds: it held for {scene.odds.held} of {scene.odds.of} seeds.*"
         if answering and self.check_passed is False:
             words += " **This run turned out otherwise.**"
-        self.header.say(scene.title, "", words, answering)
+        self.header.title.setText(scene.title)
+        self.header.say(words, answering)
         self._show_place(self._skipping)
         last = "The end" if self.place + 1 == len(self.lesson.scenes) else "Next"
         self.onward.setText(("Start", "Reveal", last)[self.beat])

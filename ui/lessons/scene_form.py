@@ -1,12 +1,13 @@
 """The form in which a teacher edits one scene."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
-from algorithms.api import Declaration, InputError, declarations
+from algorithms.api import Declaration, InputError
 from app.lessons.capture import Table, specs_of
 from app.lessons.scenes import MAX_CONTROLS, locate
 from app.spec import Section, Spec
@@ -15,7 +16,7 @@ from ui.kit import paint
 from ui.kit.form import Field
 from ui.kit.layouts import Column, Row, clear
 from ui.kit.theme import look
-from ui.kit.widgets import button, heading, label, menu_text
+from ui.kit.widgets import button, heading, label, menu_text, styled
 
 TEXTS = {
     "title": ("Title", 1, ""),
@@ -39,10 +40,10 @@ def possible_controls(specs: list[Spec]) -> dict[str, dict[str, str]]:
     for word, title in (groups | {"world": "World"}).items():
         lane = 1 if word == "rival" else 0
         section: Section = "world" if word == "world" else "algorithm"
-        values, model = specs[lane].settings[section], specs[lane].model(section)
+        values = specs[lane].settings[section]
         found[title] = {
             f"{word}.{key}": declared.title
-            for key, declared in declarations(model).items()
+            for key, declared in specs[lane].declared(section).items()
             if not (declared.hidden or (word == "world" and key in unused))
             and all(values[other] in wanted for other, wanted in declared.only_if.items())
         }
@@ -52,27 +53,18 @@ def possible_controls(specs: list[Spec]) -> dict[str, dict[str, str]]:
 class SceneForm(QWidget):
     """Emits `edited` at each keystroke, so the draft always has what is on the screen."""
 
-    edited = Signal(str, object)
-    """A field and its new value; None to leave it out."""
-    open_lab_wanted = Signal()
-    final_settings_wanted = Signal()
+    edited = Signal(str, object)  # a field and its new value; None to leave it out
 
-    def __init__(self) -> None:
+    def __init__(self, use_open_lab: Callable[[], None], start_made: Callable[[], None]) -> None:
         super().__init__()
         self.texts: dict[str, QLineEdit | QPlainTextEdit] = {}
         self.ticks: dict[str, QCheckBox] = {}
         self._chosen: list[str] = []
         self.run, self.changes = label(wrap=True), label(wrap=True)
-        use_lab = button(
-            "Use the open lab",
-            self.open_lab_wanted.emit,
-            tip="Replace this scene's run with the lab as it is now. Its words stay.",
-        )
-        self.start_made = button(
-            "Start with them made",
-            self.final_settings_wanted.emit,
-            tip="Begin with the final settings and maps, and drop any moves by hand.",
-        )
+        tip = "Replace this scene's run with the lab as it is now. Its words stay."
+        use_lab = button("Use the open lab", use_open_lab, tip=tip)
+        tip = "Begin with the final settings and maps, and drop any moves by hand."
+        self.start_made = button("Start with them made", start_made, tip=tip)
         self.stop = Field(STOP, sliding=False)
         self.stop.edited.connect(partial(self.edited.emit, "evaluations"))
         self._controls = Row(gap=14)
@@ -95,8 +87,8 @@ class SceneForm(QWidget):
                     box.setPlainText(words)
         count = len(table.get("changes", ()))
         self.changes.setText(f"Changes that it makes as it runs: {count:,}")
-        for part in (self.changes, self.start_made):
-            part.setVisible(count > 0)
+        self.changes.setVisible(count > 0)
+        self.start_made.setVisible(count > 0)
         clear(self._controls)
         self.ticks = {}
         self._chosen = list(table.get("controls", ()))
@@ -144,10 +136,9 @@ class SceneForm(QWidget):
         box = QLineEdit() if lines == 1 else QPlainTextEdit(tabChangesFocus=True)
         box.setAccessibleName(title)
         box.setPlaceholderText(empty)
-        box.setProperty("kind", "typed")
         box.textChanged.connect(lambda *_: self._typed(key))
         self.texts[key] = box
-        return box
+        return styled(box, "typed")
 
     def _typed(self, key: str) -> None:
         box = self.texts[key]

@@ -1,16 +1,22 @@
-"""Reads a student's attempt at a challenge from the open run and its stage."""
+"""A student's work on the challenges: the attempt in the open run, and the stored answers."""
 
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QLineEdit
 
 from algorithms.api import InputError
-from app.lessons.challenges import Challenge, Submission, handed_in, own_settings
+from app.lessons.answers import Answer, Answers
+from app.lessons.challenges import Challenge, Submission, challenges, handed_in, own_settings
 from app.run.record import Record
+from ui.kit.preferences import preferences, remembered
 from ui.kit.typed_numbers import read_number
+from ui.kit.unsaved import Unsaved
 from ui.page.lab_page import LabPage
+
+PASSED = "challenges"  # the preference that lists the challenges passed
 
 
 class StudentWork(QObject):
@@ -22,8 +28,7 @@ class StudentWork(QObject):
         self.workspace = page.workspace
         self.genome: tuple[float, ...] = ()
         self._restoring_genome = False
-        self._posed: Record | None = None
-        """A sum's run as it was when asked. None once the answer may have been on screen."""
+        self._posed: Record | None = None  # a sum's run as asked; None once the run has moved on
         self.workspace.advanced.connect(self._advanced)
         self.workspace.leaving.connect(self._leaving)
         self.workspace.opened.connect(self._opened)
@@ -78,7 +83,7 @@ class StudentWork(QObject):
     def _show_example(self) -> None:
         """The stage hides the previous step's result, which the student needs as an example."""
         if self._posed:
-            self._page.reveal()
+            self._page.stages[0].reveal_result()
 
     def _read_genome(self) -> None:
         genome = self._page.stages[0].design()
@@ -104,3 +109,31 @@ class StudentWork(QObject):
 
     def _opened(self) -> None:
         self._posed = None
+
+
+class Progress(Answers):
+    """A pass is stored as an answer and as a preference, since a full disk may refuse either."""
+
+    def add_pass(self, challenge: Challenge, answer: Answer) -> None:
+        self.put(challenge, "pass", answer)
+        preferences().setValue(PASSED, list(dict.fromkeys([*remembered(PASSED), challenge.name])))
+
+    def passed(self) -> set[str]:
+        answered = (name for name, each in challenges().items() if self.has_passed(each))
+        return {*remembered(PASSED), *answered}
+
+    def first_unpassed(self, start: int) -> Challenge:
+        """Look from place `start` round the list. If all are passed, give the one at `start`."""
+        listed = list(challenges().values())
+        listed = listed[start:] + listed[:start]
+        passed = self.passed()
+        return next((each for each in listed if each.name not in passed), listed[0])
+
+    def unsaved(self) -> list[Unsaved]:
+        found = []
+        for (name, kind), cause in self.unwritten.items():
+            what = f"Your {kind} in “{challenges()[name].title}”"
+            words = f"{what} is not saved. {cause}"
+            write = partial(self.write_copy, (name, kind))
+            found.append(Unsaved(what, words, f"{name}.txt", "Text (*.txt)", write))
+        return found

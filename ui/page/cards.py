@@ -1,13 +1,13 @@
 """The two cards under the stage: the chart, and a view of the algorithm's inner state."""
 
 import time
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from app.catalog import algorithm_entry
 from app.catalog.labs import Chart
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from ui.kit.chart import ChartView
 
 AXES = {"evaluations": "by evaluations", "steps": "by steps"}
-LONGEST_REST = 1000
-"""Milliseconds. A card waits ten times as long as it took to draw, but no longer than this."""
+NO_VIEW = "The algorithm's inner state appears as the run goes."
+LONGEST_REST = 1000  # the most milliseconds that a card waits between two redraws
 
 
 def lane_names(workspace: Workspace) -> list[str]:
@@ -62,17 +62,16 @@ class Card(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.options: dict[Any, str] = {}
         self.chosen: Any = None
-        self.wanted: Any = None
-        """The option that the user or a preset asked for. It is chosen whenever it is on offer."""
+        self.wanted: Any = None  # the user's or a preset's choice, shown whenever it is on offer
         self._delay = delay
         self._timer = QTimer(self, singleShot=True, interval=delay)
         self._timer.timeout.connect(self._refresh_now)
         workspace.advanced.connect(self.refresh_soon)
 
-    def offer(self, options: Mapping[Any, str]) -> None:
+    def offer(self, options: dict[Any, str]) -> None:
         """List the options, and choose `wanted` or else the first."""
         if options != self.options:
-            self.options = dict(options)
+            self.options = options
             self.choice.offer(options)
         self.chosen = self.wanted if self.wanted in options else next(iter(options), None)
         self.choice.select(self.chosen)
@@ -104,8 +103,8 @@ class Card(QFrame):
         if self.workspace.sessions:
             started = time.perf_counter()
             self.refresh()
-            rest = min(LONGEST_REST, int((time.perf_counter() - started) * 10_000))
-            self._timer.setInterval(max(self._delay, rest))
+            rest = int((time.perf_counter() - started) * 10_000)  # ten times as long as it took
+            self._timer.setInterval(max(self._delay, min(LONGEST_REST, rest)))
 
 
 class ChartCard(Card):
@@ -143,21 +142,20 @@ class ChartCard(Card):
         self.offer({title: title for title in charts})
         if not (workspace.leader.latest or "view" in vars(self)):
             return
-        chart = charts[self.chosen]
+        chart, record = charts[self.chosen], workspace.leader.record
         if workspace.racing:
             axis = self.axis.values[self.axis.currentIndex()]
             plot = curves.plot_race(chart, workspace.records, lane_names(workspace), axis)
             learners = all(session.can_step_by_hand for session in workspace.sessions)
             if axis == "evaluations" and learners:  # a learner's evaluations are its rounds
-                plot.x_name = round_name(workspace.leader.record.spec)
+                plot.x_name = round_name(record.spec)
         else:
-            record = workspace.leader.record
             plot = curves.plot_run(chart, record, workspace.ghost, round_name(record.spec))
         self.view.show_plot(plot)
 
     def _race_charts(self) -> list[Chart]:
         first, second = self.workspace.sessions
-        lab, measure = first.lab, first.lab.measure
+        measure = first.lab.measure
         shared = Chart(title=measure.title, unit=measure.unit, lines={"measure": ""})
         if race_axis(self.workspace.specs) == "steps":
             return [shared]
@@ -165,7 +163,7 @@ class ChartCard(Card):
         if columns := second.record.history.columns:
             others = _having_data(others, columns)
         if main.band:  # a population: its best so far is what the rivals compete for
-            main = Chart(title="Best so far", unit=lab.unit, lines={"best_so_far": ""})
+            main = Chart(title="Best so far", unit=first.lab.unit, lines={"best_so_far": ""})
         return [main, *others, shared]
 
 
@@ -240,9 +238,8 @@ class InsightCard(Card):
             self.view = view_type(session.lab.stage, name)(session)
             if self.view.animated:
                 session.ticked.connect(self.view.update)
-        self.body.addWidget(self.view or self._placeholder())
-
-    def _placeholder(self) -> QWidget:
-        words = label("The algorithm's inner state appears as the run goes.", "muted", wrap=True)
-        words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        return words
+            self.body.addWidget(self.view)
+        else:
+            words = label(NO_VIEW, "muted", wrap=True)
+            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self.body.addWidget(words)

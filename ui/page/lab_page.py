@@ -1,15 +1,15 @@
-"""The page that every lab, scene and challenge uses."""
+"""The page that every lab, scene and challenge uses, and the stack that holds the pages."""
 
-from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QStackedWidget, QWidget
 
 from app.catalog import algorithm_entry
 from app.catalog.labs import lab, labs
+from app.storage import autosaves
 from ui.kit.layouts import Column, Row, clear, holding
 from ui.kit.theme import SERIES, look
 from ui.kit.widgets import Choice, Segments, button, card, menu_text
@@ -30,11 +30,9 @@ class LessonLayout(NamedTuple):
     header: QWidget
     bar: QWidget
     controls: QWidget | None = None
-    full_lab: bool = False
-    """Whether the transport and the side panel stay. Present mode can still hide the panel."""
+    full_lab: bool = False  # whether the transport and the side panel stay
     cards: bool = True
-    stage_alone: bool = False
-    """Whether present mode starts without the side panel, and has no cards."""
+    stage_alone: bool = False  # whether present mode starts with no side panel or cards
 
     def widgets(self) -> list[QWidget]:
         return [widget for widget in (self.header, self.bar, self.controls) if widget]
@@ -43,18 +41,15 @@ class LessonLayout(NamedTuple):
 class LabPage(QWidget):
     """From the top: the algorithms, the stage, two cards, the transport. Beside them, the panel."""
 
-    def __init__(self, workspace: Workspace, other_pages: Mapping[str, str]) -> None:
+    def __init__(self, workspace: Workspace, other_pages: dict[str, str]) -> None:
         super().__init__()
         self.workspace = workspace
         self.stages: list[Stage] = []
         self.lesson: LessonLayout | None = None
-        self.panel_wanted = False
-        """Whether the side panel is showing where it is optional: in present mode or a scene."""
-        self.insight_wanted = False
-        """Whether the insight is shown, and not the chart, where there is room for one card."""
-        self.labs = Choice("Lab", kind="title")
-        """Replaces the sidebar in a small window."""
-        self._other_pages = dict(other_pages)
+        self.panel_wanted = False  # show the side panel even in present mode or a scene
+        self.insight_wanted = False  # if only one card fits, show the insight and not the chart
+        self.labs = Choice("Lab", kind="title")  # replaces the sidebar in a small window
+        self._other_pages = other_pages
         self._offered: dict[str, str] = {}
         self.algorithms = Segments("Algorithm")
         self.algorithms.chosen.connect(workspace.switch_algorithm)
@@ -131,10 +126,6 @@ class LabPage(QWidget):
             for widget in lesson.widgets():
                 widget.show()
         self.arrange()
-
-    def reveal(self) -> None:
-        """Have the stage show the result that it hides from the class, if it hides one."""
-        self.stages[0].reveal_result()
 
     def bring_forward(self, name: str) -> None:
         """Show an insight view, or the stage's `tools`."""
@@ -231,3 +222,30 @@ class LabPage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
+
+
+class PageStack(QStackedWidget):
+    """Lets a page come to the front without knowing the window around it."""
+
+    shown = Signal(str, str, object)  # the page's name and title, and where notices appear
+
+    def __init__(self, lab: LabPage) -> None:
+        super().__init__()
+        self.lab = lab
+        self.addWidget(lab)
+
+    @property
+    def lab_in_front(self) -> bool:
+        return self.currentWidget() is self.lab
+
+    def show_page(
+        self, page: QWidget, name: str, title: str, notices_over: QWidget | None = None
+    ) -> None:
+        self.setCurrentWidget(page)
+        self.shown.emit(name, title, notices_over)
+
+    def show_lab(self) -> None:
+        """Bring the open run to the front, under its own lab's name."""
+        specs = self.lab.workspace.specs
+        self.lab.select_lab(specs[0].world)
+        self.show_page(self.lab, specs[0].world, autosaves.title(specs))

@@ -14,8 +14,7 @@ from ui.kit.theme import look
 from ui.run.session import Session
 
 GIF_RATE = 20  # frames a second
-GIF_SECONDS = 15
-"""A longer episode is speeded up to fit."""
+GIF_SECONDS = 15  # a longer episode is speeded up to fit
 GIF_WIDTH = 960
 
 
@@ -77,18 +76,15 @@ def write_gif(path: Path, frames: Sequence[QImage]) -> None:
         size, data = (frame.width(), frame.height()), bytes(frame.constBits())
         return Image.frombytes("RGB", size, data, "raw", "RGB", frame.bytesPerLine())
 
-    places = [len(frames) * fifths // 5 for fifths in (0, 2, 4)]
-    samples = [to_pillow(frames[place]) for place in (*places, -1)]
+    places = 0, len(frames) * 2 // 5, len(frames) * 4 // 5, -1
+    samples = [to_pillow(frames[place]) for place in places]
     width, height = samples[0].size
     sheet = Image.new("RGB", (width, height * len(samples)))
     for number, sample in enumerate(samples):
         sheet.paste(sample, (0, number * height))
     palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
-    first, *rest = (
-        to_pillow(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
-    )
-    waits = [1000 // GIF_RATE] * len(rest) + [1000]
+    undithered = Image.Dither.NONE
+    first, *rest = (to_pillow(each).quantize(palette=palette, dither=undithered) for each in frames)
+    options = {"duration": [1000 // GIF_RATE] * len(rest) + [1000], "loop": 0, "optimize": False}
     with replacing(path) as file:
-        first.save(
-            file, "GIF", save_all=True, append_images=rest, duration=waits, loop=0, optimize=False
-        )
+        first.save(file, "GIF", save_all=True, append_images=rest, **options)

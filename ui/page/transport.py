@@ -12,21 +12,14 @@ from ui.kit import paint
 from ui.kit.layouts import Row
 from ui.kit.theme import look
 from ui.kit.widgets import Choice, Slider, button, label, styled
-from ui.run.open_runs import SPEEDS
-from ui.run.workspace import Workspace
+from ui.run.workspace import SPEEDS, Workspace
 
-PACES: dict[Pace, str] = {
-    "full": "Play each",
-    "live": "Live",
-    "flat": "Flat out",
-    "hand": "By hand",
+PACES: dict[Pace, tuple[str, str]] = {
+    "full": ("Play each", "every round is played in full before the next."),
+    "live": ("Live", "the search runs ahead while the stage plays the newest round."),
+    "flat": ("Flat out", "the search runs as fast as it can."),
+    "hand": ("By hand", "a learner takes one step at a time."),
 }
-_PACE_HELP = (
-    "<p><b>Play each:</b> every round is played in full before the next.</p>"
-    "<p><b>Live:</b> the search runs ahead while the stage plays the newest round.</p>"
-    "<p><b>Flat out:</b> the search runs as fast as it can.</p>"
-    "<p><b>By hand:</b> a learner takes one step at a time.</p>"
-)
 
 
 class Transport(QFrame):
@@ -44,7 +37,9 @@ class Transport(QFrame):
         self.step = button("Step", workspace.step, tip="One round on (S)")
         self.restart = button("Restart", workspace.restart, tip="Again, with these settings (R)")
         self.pace = Choice("Pace")
-        self.pace.setToolTip(_PACE_HELP)
+        self.pace.setToolTip(
+            "".join(f"<p><b>{name}:</b> {tip}</p>" for name, tip in PACES.values())
+        )
         self.pace.chosen.connect(workspace.set_pace)
         self.speed = Choice("Playback speed", {speed: f"{speed:g}×" for speed in SPEEDS})
         self.speed.setToolTip("Playback speed (+ and −)")
@@ -66,7 +61,7 @@ class Transport(QFrame):
         name = round_name(self.workspace.leader.record.spec).capitalize()
         self.round_label.setText(name)
         self.rewind.setAccessibleName(name)
-        self.pace.offer({pace: PACES[pace] for pace in self.workspace.leader.paces()})
+        self.pace.offer({pace: PACES[pace][0] for pace in self.workspace.leader.paces()})
         self._show_round()
         self.fit()
 

@@ -11,10 +11,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from app.pool.worker import Worker, WorkerDied
 from app.run.frames import warm_up
 
-PATIENCE = 1500
-"""Milliseconds that a cancelled call gets before its process is ended."""
-SEARCH_NICENESS, REPLAY_NICENESS = 10, 5
-"""Process priorities: where cores are few, painting comes first, then replays, then the search."""
+PATIENCE = 1500  # milliseconds that a cancelled call gets before its process is ended
+SEARCH_NICENESS, REPLAY_NICENESS = 10, 5  # painting has priority, then replays, then the search
+OnError = Callable[[BaseException], None]
 
 
 @dataclass(eq=False)
@@ -24,9 +23,8 @@ class Job:
     function: Callable[..., Any]
     args: tuple[Any, ...]
     done: Callable[[Any], None] = lambda answer: None
-    failed: Callable[[BaseException], None] = lambda error: None
-    retry: bool = False
-    """Whether to try once more if the worker dies. Only for calls that need no earlier call."""
+    failed: OnError = lambda error: None
+    retry: bool = False  # try again once if the worker dies; only for calls that stand alone
     cancelled: bool = False
 
 
@@ -39,8 +37,7 @@ class Channel(QObject):
         super().__init__()
         self._niceness = niceness
         self._worker: Worker | None = None
-        self.worker_number = 0
-        """Goes up when a dead worker is replaced. The new worker has none of the old one's runs."""
+        self.worker_number = 0  # goes up when a dead worker, with all its runs, is replaced
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._current: Job | None = None
         self._lock = threading.Lock()
@@ -87,7 +84,7 @@ class Channel(QObject):
                 self.worker.kill()
 
     def _serve(self) -> None:
-        while (job := self._jobs.get()) and not self._closed:
+        while job := self._jobs.get():
             with self._lock:
                 if job.cancelled or self._closed:
                     continue
@@ -118,9 +115,4 @@ class Channels:
 
     search: Channel
     replay: Channel
-    workers: int
-    """How many processes share the search's evaluations."""
-
-    def close(self) -> None:
-        self.search.close()
-        self.replay.close()
+    workers: int  # how many processes share the search's evaluations

@@ -17,23 +17,18 @@ if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 V = TypeVar("V", bound="DataclassInstance")
+Target = Literal["world", "algorithm", "loop"]
 
 
 class RunHandle(QObject):
     """Each method returns at once. Its work is done in order, and any refusal is shown."""
 
-    advanced = Signal()
-    """`latest` is new."""
-    replay_changed = Signal()
-    """`shown` and `replay` are new."""
-    ticked = Signal()
-    """`time` or `age` has moved on."""
-    view_changed = Signal()
-    """A `view_state` has changed."""
-    said = Signal(str)
-    """Emit this to show the user a line of text."""
-    view_wanted = Signal(str)
-    """Emit this with an insight view's name, or with `tools`, to bring that to the front."""
+    advanced = Signal()  # `latest` is new
+    replay_changed = Signal()  # `shown` and `replay` are new
+    ticked = Signal()  # `time` or `age` has moved on
+    view_changed = Signal()  # a `view_state` has changed
+    said = Signal(str)  # emit this to show the user a line of text
+    view_wanted = Signal(str)  # emit a view's name, or `tools`, to bring that to the front
 
     def __init__(self, record: Record) -> None:
         super().__init__()
@@ -54,6 +49,8 @@ class RunHandle(QObject):
         """The title of the spotlight, while there is one."""
         self.stepped = False
         """Whether Step brought this replay on stage."""
+        self.interrupted = False
+        """Whether the newest frame was to be shown at once."""
         self.tempo = 1.0
         """A stage may lower this, to play its replay more slowly than the chosen speed."""
         self.playing = False
@@ -89,9 +86,7 @@ class RunHandle(QObject):
         """Change settings as the form does: mid-run if all are live, else by starting again."""
         raise NotImplementedError
 
-    def command(
-        self, target: Literal["world", "algorithm", "loop"], name: str, value: Any = None
-    ) -> None:
+    def command(self, target: Target, name: str, value: Any = None) -> None:
         """Call one of the `COMMANDS` of the environment, the algorithm or the loop."""
         raise NotImplementedError
 
@@ -104,7 +99,6 @@ class RunHandle(QObject):
         raise NotImplementedError
 
     def play(self, playing: bool = True) -> None:
-        """Play or pause."""
         raise NotImplementedError
 
     def restart(self, world: Mapping[str, Any] | None = None) -> None:

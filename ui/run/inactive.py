@@ -7,33 +7,33 @@ from app.opening import Opening
 from app.run import MAX_ROUNDS
 from app.run.record import Record
 
-SPARE = 12
-"""How many runs stay in memory besides each lab's latest. Older ones remain as autosaves."""
+SPARE = 12  # runs kept in memory besides each lab's latest; older ones remain as autosaves
 
 
 class InactiveRuns:
     """Keeps each run or race as an `Opening`, so with its preset, its pace and its file."""
 
     def __init__(self) -> None:
-        self._openings: list[Opening] = []
-        """Oldest first."""
+        self._openings: dict[tuple[str, str], Opening] = {}  # by world and algorithm, oldest first
 
     def add(self, opening: Opening) -> None:
         """Keep a run in place of the last run of the same world and algorithm."""
-        self._drop([each for each in self._openings if _pairing(each) == _pairing(opening)])
-        self._openings.append(opening)
-        spare = [each for each in self._openings if each is not self.of_lab(_pairing(each)[0])]
-        self._drop(spare[:-SPARE])
-        while sum(map(_rounds, self._openings)) > MAX_ROUNDS:  # the longest take the most memory
-            self._drop([max(self._openings, key=_rounds)])
+        kept, spec = self._openings, opening.records[0].spec
+        kept.pop((spec.world, spec.algorithm), None)
+        kept[spec.world, spec.algorithm] = opening
+        spare = [key for key, each in kept.items() if each is not self.of_lab(key[0])]
+        for key in spare[:-SPARE]:
+            del kept[key]
+        while sum(map(_rounds, kept.values())) > MAX_ROUNDS:  # the longest take the most memory
+            del kept[max(kept, key=lambda key: _rounds(kept[key]))]
 
     def of_lab(self, world: str) -> Opening | None:
         """What was last open in a lab."""
-        return next((each for each in self._openings[::-1] if _pairing(each)[0] == world), None)
+        return {lab: opening for (lab, _), opening in self._openings.items()}.get(world)
 
     def of_pairing(self, world: str, algorithm: str) -> Opening | None:
         """The last run of an algorithm in a world, by itself even if it was in a race."""
-        for opening in reversed(self._openings):
+        for opening in reversed(self._openings.values()):
             for record in opening.records:
                 if (record.spec.world, record.spec.algorithm) == (world, algorithm):
                     return opening if len(opening.records) == 1 else Opening([record])
@@ -41,15 +41,13 @@ class InactiveRuns:
 
     def forget(self, plugin: str) -> None:
         """Drop the runs that use a plug-in that has changed. They remain as autosaves."""
-        for opening in self._openings:
+        for key, opening in list(self._openings.items()):
             if any(plugin in record.spec.plugins for record in opening.records):
-                self._drop([opening])
+                del self._openings[key]
 
     def set_file(self, records: list[Record], path: Path) -> None:
-        self._openings = [with_file(opening, records, path) for opening in self._openings]
-
-    def _drop(self, unwanted: list[Opening]) -> None:
-        self._openings = [each for each in self._openings if id(each) not in map(id, unwanted)]
+        for key, opening in self._openings.items():
+            self._openings[key] = with_file(opening, records, path)
 
 
 def with_file(opening: Opening, records: list[Record], path: Path) -> Opening:
@@ -57,10 +55,6 @@ def with_file(opening: Opening, records: list[Record], path: Path) -> Opening:
     if list(map(id, opening.records)) == list(map(id, records)):
         return replace(opening, path=path)
     return replace(opening, path=None) if opening.path == path else opening
-
-
-def _pairing(opening: Opening) -> tuple[str, str]:
-    return opening.records[0].spec.world, opening.records[0].spec.algorithm
 
 
 def _rounds(opening: Opening) -> int:

@@ -8,27 +8,19 @@ from app.run import Budget, Run
 from app.run.frames import Frame
 from ui.run.requests import Playback, Request
 
-WORK_SECONDS = 0.15
-"""How long a worker computes before it reports back, so that the charts keep moving."""
-LIVE_GAP = 0.08
-FULL_GAP = 0.3
-HAND_GAP = 0.7
-"""The least seconds between two requests, at the paces `live`, `full` and `hand`."""
+WORK_SECONDS = 0.15  # a worker reports back this often, so that the charts keep moving
+LIVE_GAP, FULL_GAP, HAND_GAP = 0.08, 0.3, 0.7  # the least seconds between requests, at each pace
 
 
 class Pacer:
     """Keeps time only through `tick`, so it needs no timer."""
 
     def __init__(self, rate: float | None = None) -> None:
-        self.rate = rate
-        """A preset's rounds a second (steps, at the pace `hand`), in place of the usual rate."""
+        self.rate = rate  # a preset's own rounds a second, or steps at the pace `hand`
         self.speed = 1.0
-        self.limit = Budget()
-        """Where the run stops, as a scene does at its result."""
-        self.waiting = False
-        """Set by a `Race`: ask for nothing for now."""
-        self.target: Budget | None = None
-        """Set by a `Race`: go flat out to this budget, whatever the pace."""
+        self.limit = Budget()  # where the run stops, as a scene does at its result
+        self.waiting = False  # set by a `Race`: ask for nothing for now
+        self.target: Budget | None = None  # set by a `Race`: go flat out to this budget
         self._rounds_due = 1.0
         self._since_request = math.inf
 

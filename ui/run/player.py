@@ -10,26 +10,19 @@ from algorithms.api import Array, State
 from app.run import frames
 from app.run.frames import Frame
 from sim.records import Replay
-from ui.run.channel import Channel, Job
+from ui.run.channel import Channel, Job, OnError
 from ui.run.handle import RunHandle
 from ui.run.requests import Playback
 
-PAUSE_BEFORE_NEXT = 0.5
-PAUSE_BEFORE_REPEAT = 1.5
-"""Seconds that a replay's last pose stays on stage."""
+PAUSE_BEFORE_NEXT, PAUSE_BEFORE_REPEAT = 0.5, 1.5  # seconds that a replay's last pose stays
 
 
 class ReplayPlayer:
     """Has a worker make one replay at a time, and sets the run's `shown`, `replay` and `time`."""
 
-    def __init__(
-        self, run: RunHandle, channel: Channel, failed: Callable[[BaseException], None]
-    ) -> None:
+    def __init__(self, run: RunHandle, channel: Channel, failed: OnError) -> None:
         self.run, self._channel, self._failed = run, channel, failed
-        self.stops: Callable[[], tuple[float, ...]] = tuple
-        """Gives the times at which Step pauses within a replay."""
-        self.interrupted = False
-        """Whether the newest frame was to be shown at once, without waiting its turn."""
+        self.stops: Callable[[], tuple[float, ...]] = tuple  # the times at which Step pauses
         self._play_until = 0.0  # while paused, the replay still plays up to this time
         self._time_at_end = 0.0
         self._job: Job | None = None
@@ -39,9 +32,9 @@ class ReplayPlayer:
         self._closed = False
 
     @property
-    def idle(self) -> bool:
-        """Whether every replay asked for has arrived."""
-        return not (self._job or self._interruption or self._spotlight)
+    def busy(self) -> bool:
+        """Whether a replay that was asked for has yet to arrive."""
+        return bool(self._job or self._interruption or self._spotlight)
 
     @property
     def ended(self) -> bool:
@@ -69,7 +62,7 @@ class ReplayPlayer:
 
     def show_latest(self, playback: Playback | None) -> None:
         """Show the newest frame at once, or with None after the replay on stage has ended."""
-        self.interrupted = playback is not None
+        self.run.interrupted = playback is not None
         if playback and playback is not Playback.STILL:
             self.run.label = ""
         if playback and not self.run.label:
@@ -137,10 +130,10 @@ class ReplayPlayer:
             genomes, label, settings = self._spotlight
             self._spotlight = None
             done = partial(self._spotlight_made, frame, label)
-            self._submit(frames.score_and_replay, (world, settings, genomes), done)
+            self._submit(Job(frames.score_and_replay, (world, settings, genomes), done, retry=True))
         elif frame.request and (playback or stage_is_free):
             done = partial(self._replay_made, frame, playback)
-            self._submit(frames.replay, (world, frame.request), done)
+            self._submit(Job(frames.replay, (world, frame.request), done, retry=True))
 
     def _spotlight_made(self, frame: Frame, label: str, answer: Any) -> None:
         request, replay = answer
@@ -154,13 +147,11 @@ class ReplayPlayer:
         else:
             self._next = frame, replay
 
-    def _submit(
-        self, function: Callable[..., Any], args: tuple[Any, ...], done: Callable[[Any], None]
-    ) -> None:
+    def _submit(self, job: Job) -> None:
         def finish(then: Callable[[Any], None], answer: Any) -> None:
             self._job = None
             then(answer)
             self._make_replay()
 
-        job = Job(function, args, partial(finish, done), partial(finish, self._failed), retry=True)
+        job.done, job.failed = partial(finish, job.done), partial(finish, self._failed)
         self._job = self._channel.submit(job)

@@ -19,14 +19,13 @@ class Lane(Protocol):
     latest: Frame | None
     replay: Replay | None
     playing: bool
+    interrupted: bool
     pacer: Pacer
 
     @property
     def computing(self) -> bool: ...
     @property
     def making_replay(self) -> bool: ...
-    @property
-    def interrupted(self) -> bool: ...
     def set_playing(self, playing: bool) -> None: ...
     def seek(self, round_number: int) -> None: ...
     def run_to(self, budget: Budget, playback: Playback | None) -> None: ...
@@ -38,8 +37,7 @@ class Race:
     def __init__(self, leader: Lane, rival: Lane, axis: str) -> None:
         self.leader = leader
         self.rival = rival
-        self.axis = axis
-        """What experience is counted in: `evaluations` or `steps`."""
+        self.axis = axis  # what experience is counted in: `evaluations` or `steps`
 
     def follow_leader(self) -> None:
         """Make the rival play or pause as the leader does."""

@@ -9,8 +9,10 @@ from app.run import Run, frames
 from app.run.frames import Frame
 from app.run.record import Record, RecordUpdate
 from app.spec import Spec
-from ui.run.channel import Channels, Job
+from ui.run.channel import Channels, Job, OnError
 from ui.run.requests import Request
+
+OnFrame = Callable[[Frame, Request | None], None]
 
 
 class RemoteRun:
@@ -20,28 +22,18 @@ class RemoteRun:
     """
 
     def __init__(
-        self,
-        channels: Channels,
-        lane: int,
-        record: Record,
-        arrived: Callable[[Frame, Request | None], None],
-        failed: Callable[[BaseException], None],
+        self, channels: Channels, lane: int, record: Record, arrived: OnFrame, failed: OnError
     ) -> None:
         self._channels, self._lane, self.record = channels, lane, record
         self._arrived, self._failed = arrived, failed
         self._waiting: deque[Request] = deque()
-        self._job: Job | None = None
+        self.job: Job | None = None
         self._sent: Request | None = None
-        self._loaded_in: int | None = None
-        """The `worker_number` of the worker that has the run, if any has."""
+        self._loaded_in: int | None = None  # the `worker_number` of the worker with the run
         self._retried = False
         self._needs_first_frame = True
         self.closed = False
         self._send_next()
-
-    @property
-    def idle(self) -> bool:
-        return self._job is None
 
     @property
     def editing(self) -> bool:
@@ -64,15 +56,11 @@ class RemoteRun:
         self._waiting.append(request)
         self._send_next()
 
-    def verify(self, then: Callable[[bool], None]) -> None:
-        """Ask whether the champion scores here as the record says."""
-        self._channels.search.submit(Job(frames.reproduces, (self._lane,), then))
-
     def stop(self) -> None:
         """Cancel every request. The record stays as the worker last reported it."""
-        self._channels.search.cancel(self._job)
+        self._channels.search.cancel(self.job)
         self._waiting.clear()
-        self._job = self._loaded_in = None
+        self.job = self._loaded_in = None
 
     def close(self) -> None:
         """Stop for good, because another run is about to take this lane in the worker."""
@@ -81,7 +69,7 @@ class RemoteRun:
 
     def _send_next(self) -> None:
         channel = self._channels.search
-        if self.closed or self._job or not (self._waiting or self._needs_first_frame):
+        if self.closed or self.job or not (self._waiting or self._needs_first_frame):
             return
         request = None
         if self._loaded_in != channel.worker_number:
@@ -93,11 +81,11 @@ class RemoteRun:
         job.done = lambda answer: self._done(request, *answer)
         job.failed = lambda error: self._fail(request, error)
         self._sent = request
-        self._job = channel.submit(job)
+        self.job = channel.submit(job)
 
-    def _done(self, request: Request | None, frame: Frame, delta: RecordUpdate) -> None:
-        self._job = self._sent = None
-        self.record.apply_update(delta)
+    def _done(self, request: Request | None, frame: Frame, update: RecordUpdate) -> None:
+        self.job = self._sent = None
+        self.record.apply_update(update)
         first = self._needs_first_frame
         self._needs_first_frame = False
         if request:
@@ -107,7 +95,7 @@ class RemoteRun:
             self._arrived(frame, request)
 
     def _fail(self, request: Request | None, error: BaseException) -> None:
-        self._job = self._sent = None
+        self.job = self._sent = None
         replaced = self._loaded_in != self._channels.search.worker_number
         self._loaded_in = None
         if (replaced or isinstance(error, WorkerDied)) and not self._retried:

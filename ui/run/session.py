@@ -1,7 +1,7 @@
 """One open run. It carries out what the stage and the controls ask, in the workers."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from typing import Any
 
 from PySide6.QtCore import Signal
 
@@ -14,7 +14,7 @@ from app.run.record import Moment, Record
 from app.spec import Section
 from sim.records import Answer, Question
 from ui.run.channel import Channels, Job
-from ui.run.handle import RunHandle
+from ui.run.handle import RunHandle, Target
 from ui.run.pacer import Pacer, reached
 from ui.run.player import ReplayPlayer
 from ui.run.race import Race
@@ -25,20 +25,17 @@ from ui.run.requests import Playback, Request
 class Session(RunHandle):
     """Nothing is computed until a tick or the user asks for it, so no backlog can build up."""
 
-    state_changed = Signal()
-    """`playing` or `pace` has changed."""
+    state_changed = Signal()  # `playing` or `pace` has changed
     settings_wanted = Signal(str, object)
     restart_wanted = Signal(object)
     switch_wanted = Signal(str, object)
-    forking = Signal()
-    """A change is about to replace the rounds after the present one."""
+    forking = Signal()  # a change is about to replace the rounds after the present one
     failed = Signal(object)
 
     def __init__(self, channels: Channels, lane: int, record: Record, rate: float | None) -> None:
         super().__init__(record)
         self.race: Race | None = None
-        self.leader = self
-        """The session through which this one plays and steps: itself, unless it is a rival."""
+        self.leader = self  # controls play and step; for a rival, it is the other session
         self.can_step_by_hand = "move" in loop_type(record.spec.algorithm).COMMANDS
         self.tuning = record.current.tuning()
         self.pacer = Pacer(rate)
@@ -50,15 +47,11 @@ class Session(RunHandle):
 
     @property
     def computing(self) -> bool:
-        return not self.remote.idle
+        return self.remote.job is not None
 
     @property
     def making_replay(self) -> bool:
-        return not self.player.idle
-
-    @property
-    def interrupted(self) -> bool:
-        return self.player.interrupted
+        return self.player.busy
 
     @property
     def at_limit(self) -> bool:
@@ -108,12 +101,9 @@ class Session(RunHandle):
 
     def change(self, section: Section, values: dict[str, Any]) -> None:
         """Change live settings mid-run."""
-        key = section, tuple(values)
-        self._edit(Request([(Run.change, section, values)], edit=True, key=key))
+        self._edit(Request([(Run.change, section, values)], edit=True, key=(section, *values)))
 
-    def command(
-        self, target: Literal["world", "algorithm", "loop"], name: str, value: Any = None
-    ) -> None:
+    def command(self, target: Target, name: str, value: Any = None) -> None:
         self._edit(Request([(Run.command, target, name, value)], edit=True))
 
     def move(self, action: int) -> None:

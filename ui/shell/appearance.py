@@ -10,8 +10,7 @@ from ui.kit.style import dress
 from ui.kit.theme import THEMES, fitting_scale, look
 from ui.page.cycling import cycle
 
-ZOOMS = range(-2, 7)
-"""Each step makes everything a tenth larger."""
+ZOOMS = range(-2, 7)  # each step makes everything a tenth larger
 
 
 class Appearance(QObject):

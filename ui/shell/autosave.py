@@ -24,34 +24,29 @@ RUN_FILES = f"Two Clocks runs (*{storage.SUFFIX})"
 
 
 @dataclass
-class FailedSave:
-    """Runs that could not be autosaved. They stay in memory until a later try works."""
+class Save:
+    """Runs to be autosaved. If that fails, they stay in memory until a later try works."""
 
     records: list[Record]
     title: str
-    cause: str
-    rescued: Path | None
-    """A temporary file that holds them meanwhile, if one could be written."""
-    up_to_date: bool
-    """Whether the temporary file has their latest state."""
+    cause: str = ""  # why it failed
+    rescue_file: Path | None = None  # a temporary file to hold them meanwhile
+    in_rescue_file: bool = False  # whether that file has their latest state
 
 
 class Autosave(QObject):
     """Each window locks a marker file naming its newest autosave. An unlocked one means a crash."""
 
-    changed = Signal()
-    """What `unsaved` returns may have changed."""
+    changed = Signal()  # what `unsaved` returns may have changed
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.workspace = workspace
-        self.writer = ThreadPoolExecutor(1)
-        """One thread writes every file, in order, so that the window never waits for the disk."""
+        self.writer = ThreadPoolExecutor(1)  # writes every file, in order, in the background
         self._path: Path | None = None
         self._saved: object = None
         self._writing: Future[None] | None = None
-        self._failed_saves: dict[Path, FailedSave] = {}
-        """By the autosave's path. Only the writer's thread changes this."""
+        self._failed_saves: dict[Path, Save] = {}  # by path; only the writer's thread changes this
         self._marker = home("sessions", f"{os.getpid()}-{id(self):x}.txt")
         self._lock = locks.hold(self._marker)
         self.timer = QTimer(self, interval=INTERVAL)
@@ -79,9 +74,8 @@ class Autosave(QObject):
             self._saved = _fingerprint(records)
             specs = [record.spec for record in records]
             self._path = self._path or autosaves.new_path(specs)
-            copies = [record.copy() for record in records]
-            title = autosaves.title(specs)
-            self._writing = self.writer.submit(self._write, self._path, copies, title)
+            save = Save([record.copy() for record in records], autosaves.title(specs))
+            self._writing = self.writer.submit(self._write, self._path, save)
 
     def flush(self) -> None:
         """Write all that is still to be written, and wait for it."""
@@ -94,9 +88,9 @@ class Autosave(QObject):
         for failed in reversed(list(self._failed_saves.values())):
             what = f"The run “{failed.title}”"
             fate = "It will be lost when the window closes."
-            if failed.up_to_date:
+            if failed.in_rescue_file:
                 what += ", in a temporary file"
-                fate = f"For now it is in {failed.rescued}, a temporary file."
+                fate = f"For now it is in {failed.rescue_file}, a temporary file."
             words = f"Autosave is failing for “{failed.title}”: {failed.cause}. {fate}"
             name = file_name(failed.records, storage.SUFFIX)
             write = partial(self._save_as, failed.records)
@@ -142,37 +136,33 @@ class Autosave(QObject):
 
     def _retry(self) -> None:
         for path, failed in list(self._failed_saves.items()):
-            self._write(path, failed.records, failed.title)
+            self._write(path, failed)
 
-    def _write(self, path: Path, records: list[Record], title: str) -> None:
+    def _write(self, path: Path, save: Save) -> None:
+        newest: Path | None = path
         try:
-            autosaves.put(path, records)
-        except Exception as error:  # whatever the cause, the user must hear of it
-            cause = str(error).removeprefix(f"Cannot write {path}: ").rstrip(".")
-            self._failed_saves[path] = failed = self._rescue(path, records, title, cause)
-            newest = failed.rescued
-        else:
+            autosaves.put(path, save.records)
             self._failed_saves.pop(path, None)
-            newest = path
+        except Exception as error:  # whatever the cause, the user must hear of it
+            if not save.in_rescue_file:
+                save.cause = str(error).removeprefix(f"Cannot write {path}: ").rstrip(".")
+                self._rescue(path, save)
+            self._failed_saves[path] = save
+            newest = save.rescue_file
         if newest:
             with suppress(OSError):
                 self._marker.write_text(str(newest), encoding="utf-8")
         self.changed.emit()
 
-    def _rescue(self, path: Path, records: list[Record], title: str, cause: str) -> FailedSave:
+    def _rescue(self, path: Path, save: Save) -> None:
         """Write runs to a temporary file, reusing the same file at each failed autosave."""
-        before = self._failed_saves.get(path)
-        if before and before.records is records and before.up_to_date:
-            return before
-        rescued = before.rescued if before else None
-        try:
-            if rescued:
-                storage.save(rescued, records)
+        save.rescue_file = self._failed_saves.get(path, save).rescue_file
+        with suppress(Exception):  # the first failure is the one to report
+            if save.rescue_file:
+                storage.save(save.rescue_file, save.records)
             else:
-                rescued = autosaves.rescue(records)
-        except Exception:  # the first failure is the one to report
-            return FailedSave(records, title, cause, rescued, up_to_date=False)
-        return FailedSave(records, title, cause, rescued, up_to_date=True)
+                save.rescue_file = autosaves.rescue(save.records)
+            save.in_rescue_file = True
 
 
 def file_name(records: list[Record], ending: str) -> str:

@@ -43,9 +43,8 @@ class ErrorReporter(QObject):
 
     def _show(self, cause: str) -> None:
         if self.dialog is None:
-            self.dialog = QMessageBox(self.window)
+            self.dialog = QMessageBox(self.window, icon=QMessageBox.Icon.Warning)
             self.dialog.setWindowTitle("Two Clocks")
-            self.dialog.setIcon(QMessageBox.Icon.Warning)
             self.dialog.setTextFormat(Qt.TextFormat.PlainText)
             self.dialog.setModal(False)
         self.dialog.setText(

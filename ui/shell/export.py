@@ -16,8 +16,7 @@ from ui.page.lab_page import LabPage
 from ui.shell.autosave import file_name
 from ui.shell.files import Files
 
-ZOOM = 2.0
-"""Pictures have twice the screen's pixels, for slides and print."""
+ZOOM = 2.0  # pictures have twice the screen's pixels, for slides and print
 
 
 def part_of(page: LabPage, name: str) -> QWidget:
@@ -45,9 +44,7 @@ class Export:
     def picture(self, part: str, suffix: str, path: Path | None = None) -> None:
         """Export a part of the page as PNG or SVG, as it looked when the user asked."""
         contents = pictures.encode(part_of(self.page, part), suffix, ZOOM)
-        kinds = f"{suffix[1:].upper()} (*{suffix})"
-        path = path or self._ask(f"Export the {part}", f"-{part}{suffix}", kinds)
-        if path:
+        if path := path or self._ask(f"Export the {part}", f"-{part}", suffix):
             self.files.write(path, partial(write_whole, contents=contents))
 
     def copy(self, part: str) -> None:
@@ -57,7 +54,7 @@ class Export:
     def gif(self, path: Path | None = None) -> None:
         """Export the replay on stage, from start to end."""
         self.workspace.play(False)
-        path = path or self._ask("Export the episode", ".gif", "GIF (*.gif)")
+        path = path or self._ask("Export the episode", "", ".gif")
         if not path:
             return
         dialog = QProgressDialog("Drawing the episode…", "Cancel", 0, 100, self.page)
@@ -79,5 +76,6 @@ class Export:
         self.workspace.said.emit(f"Writing {path.name}…")
         self.files.write(path, partial(pictures.write_gif, frames=frames))
 
-    def _ask(self, title: str, ending: str, kinds: str) -> Path | None:
-        return ask_where(self.page, title, file_name(self.workspace.records, ending), kinds)
+    def _ask(self, title: str, ending: str, suffix: str) -> Path | None:
+        name = file_name(self.workspace.records, ending + suffix)
+        return ask_where(self.page, title, name, f"{suffix[1:].upper()} (*{suffix})")

@@ -13,6 +13,7 @@ from algorithms.api import InputError
 from app import storage
 from app.folders import home
 from app.opening import Opening, from_file
+from app.run import frames
 from app.run.record import Record
 from app.storage import autosaves, edited_plugins
 from app.storage.replaced import keep_copy
@@ -27,16 +28,14 @@ from ui.shell.autosave import RUN_FILES, Autosave, file_name
 RECENT = 10
 REPLACE = "Replace it"
 
-Version = tuple[int, int] | None
-"""A file's time of change and its size; None if there is no file."""
+Version = tuple[int, int] | None  # a file's time of change and its size; None if there is no file
 
 
 class WriteTask(NamedTuple):
     """A Save or an export, which can be tried again with another path."""
 
     write: Callable[[Path], object]
-    records: list[Record] | None = None
-    """The runs being saved, or None for an export."""
+    records: list[Record] | None = None  # the runs being saved, or None for an export
 
 
 class ChangedOutsideError(Exception):
@@ -46,8 +45,7 @@ class ChangedOutsideError(Exception):
 class Files(QObject):
     """Reads in a worker and writes in a thread. The open run is untouched by any failure."""
 
-    changed = Signal()
-    """What `unsaved` returns may have changed."""
+    changed = Signal()  # what `unsaved` returns may have changed
     _written = Signal(object, object, object)
 
     def __init__(self, workspace: Workspace, window: QWidget) -> None:
@@ -56,11 +54,11 @@ class Files(QObject):
         self.autosave = Autosave(workspace)
         self.autosave.changed.connect(self.changed)
         self._seen: dict[Path, Version] = {}
-        """Each file as it was when this window last opened or wrote it."""
+        """Each file as this window last opened or wrote it."""
         self._own_saves: dict[Path, Version] = {}
-        """Each run file as this window saved it. Saving over that needs no backup."""
+        """As saved here, so replacing them needs no backup."""
         self._failed: dict[str, Unsaved] = {}
-        """The last Save or export of each kind of file, if it failed."""
+        """By suffix: the last Save or export, if it failed."""
         self._written.connect(self._report)
         workspace.opened.connect(self._opened)
 
@@ -133,12 +131,12 @@ class Files(QObject):
     def _opened(self) -> None:
         if path := self.workspace.opening.path:
             self._seen.setdefault(path, _version(path))
-        for session in self.workspace.sessions:
-            record = session.record
+        for lane, record in enumerate(self.workspace.records):
             if words := edited_plugins.notice(record):
                 self.workspace.said.emit(words)
             if record.origin:
-                session.remote.verify(partial(self._verified, record.origin))
+                job = Job(frames.reproduces, (lane,), partial(self._verified, record.origin))
+                self.workspace.channels.search.submit(job)
 
     def _verified(self, origin: str, same: bool) -> None:
         if not same:
@@ -188,13 +186,12 @@ class Files(QObject):
         self._report(path, task, copy)
 
     def _report(self, path: Path, task: WriteTask, outcome: Exception | Path | None) -> None:
-        if isinstance(outcome, ChangedOutsideError):
-            self._ask_about_change(path, task)
-        elif isinstance(outcome, InputError):
+        if isinstance(outcome, InputError):
             again = partial(self._write_and_wait, path, task)
             kinds = f"{path.suffix[1:].upper()} (*{path.suffix})"
             self._failed[path.suffix] = Unsaved(path.name, str(outcome), path.name, kinds, again)
-            self.workspace.failed.emit(outcome)
+        if isinstance(outcome, ChangedOutsideError):
+            self._ask_about_change(path, task)
         elif isinstance(outcome, Exception):
             self.workspace.failed.emit(outcome)
         else:

@@ -6,14 +6,12 @@ from PySide6.QtCore import QEvent, QKeyCombination, QLocale, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractSpinBox,
     QApplication,
     QComboBox,
     QDialog,
     QGridLayout,
     QLineEdit,
     QPlainTextEdit,
-    QTextEdit,
     QWidget,
 )
 
@@ -23,8 +21,7 @@ from ui.kit.theme import look
 from ui.kit.widgets import Scroller, button, heading, label
 from ui.labs.stage import Key
 
-KeyLines = list[tuple[str, str]]
-"""Lines of the key sheet: the keys, and what they do."""
+KeyLines = list[tuple[str, str]]  # lines of the key sheet: the keys, and what they do
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _EVENTS = (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress)
 
@@ -72,14 +69,14 @@ class KeyRouter(QObject):
 
 def _typing(focused: QWidget | None, event: QKeyEvent) -> bool:
     """Whether a key belongs to the text being typed."""
-    if isinstance(focused, NumberBox | QAbstractSpinBox):
+    if isinstance(focused, NumberBox):
         if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             return False
         control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
         printable = event.text().isprintable() and bool(event.text()) and not control
         marks = ".,-−eE" + QLocale().decimalPoint()
         return event.text().isdecimal() or event.text() in marks or not printable
-    return isinstance(focused, QLineEdit | QPlainTextEdit | QTextEdit) and not focused.isReadOnly()
+    return isinstance(focused, QLineEdit | QPlainTextEdit) and not focused.isReadOnly()
 
 
 class KeySheet(QDialog):

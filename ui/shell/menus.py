@@ -16,7 +16,7 @@ from ui.lessons.modes import LessonModes
 from ui.page.cycling import cycle
 from ui.page.lab_page import LabPage
 from ui.page.side_panel import TABS
-from ui.run.open_runs import SPEEDS
+from ui.run.workspace import SPEEDS
 from ui.shell.appearance import Appearance
 from ui.shell.export import Export
 from ui.shell.files import Files
@@ -35,8 +35,7 @@ class Menus:
         self._window, self._page = window, page
         self._workspace = page.workspace
         self.actions: dict[str, QAction] = {}
-        self.lab_actions: list[QAction] = []
-        """The actions that are enabled only while the lab page is in front."""
+        self.lab_actions: list[QAction] = []  # enabled only while the lab page is in front
         self._keys: dict[str, KeyLines] = {}
 
     def add_file_menu(self, files: Files, export: Export) -> None:

@@ -21,8 +21,7 @@ from ui.kit.notice import Notice
 from ui.run.channel import Channel, Job
 from ui.run.workspace import Workspace
 
-SILENCE = 5.0
-"""Seconds without an answer from a student's code before Stop is offered."""
+SILENCE = 5.0  # seconds without an answer from a student's code before Stop is offered
 _PYTHON = "Python files (*.py)"
 
 
@@ -34,8 +33,7 @@ class Plugins(QObject):
     def __init__(self, workspace: Workspace, window: QWidget, notice: Notice) -> None:
         super().__init__(window)
         self.workspace, self.window, self.notice = workspace, window, notice
-        self.path: Path | None = None
-        """The file last tried, whether or not it loaded."""
+        self.path: Path | None = None  # the file last tried, whether or not it loaded
         self.reader: Channel | None = None
         self._last_answer = time.monotonic()
         self._silence_notice = ""

@@ -74,7 +74,7 @@ def _take_last_step_again(window: Window, failures: list[BaseException]) -> None
         for act in (leader.step_back, leader.step):
             act()
             _settle(window, failures)
-        window.page.reveal()
+        window.page.stages[0].reveal_result()
 
 
 def hold_still(window: Window) -> None:

@@ -3,26 +3,30 @@
 import gc
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from app.catalog import ALGORITHMS
+from app.catalog.labs import explanation, labs
 from app.lessons.scenes import Lesson
 from app.opening import Opening
 from app.pool import cores
+from ui.kit.formula import typeset
+from ui.labs import stage_type
+from ui.page.code_tab import colours
 from ui.run.channel import REPLAY_NICENESS, SEARCH_NICENESS, Channel, Channels
-from ui.shell.preload import preload
 from ui.shell.window import Window
 
-MAX_WORKERS = 3
-"""More would take the window past half a gigabyte."""
-SWITCH_INTERVAL = 0.0002
-"""The longest, in seconds, that another Python thread can hold up the window's thread."""
+MAX_WORKERS = 3  # more would take the window past half a gigabyte
+SWITCH_INTERVAL = 0.0002  # the most seconds that another Python thread can hold up the window
 
 
 def application() -> QApplication:
@@ -40,11 +44,8 @@ def application() -> QApplication:
 def open_channels() -> Iterator[Channels]:
     """The window's workers. Two cores are left for the window and the replays."""
     workers = max(1, min(MAX_WORKERS, cores() - 2))
-    channels = Channels(Channel(SEARCH_NICENESS), Channel(REPLAY_NICENESS), workers)
-    try:
-        yield channels
-    finally:
-        channels.close()
+    with closing(Channel(REPLAY_NICENESS)) as replay, closing(Channel(SEARCH_NICENESS)) as search:
+        yield Channels(search, replay, workers)
 
 
 def show_window(opening: Opening | None, lesson: Lesson | None = None) -> int:
@@ -85,3 +86,21 @@ def _open_files_from_finder(app: QApplication, window: Window) -> None:
             return False
 
     app.installEventFilter(Opener(app))
+
+
+def preload() -> threading.Thread:
+    """Load what a first click would wait for. Stages need Qt's thread, so go between frames."""
+    for turn, lab in enumerate(labs().values()):
+        QTimer.singleShot(300 * turn, partial(stage_type, lab.stage))
+    thread = threading.Thread(target=_load_text, args=(list(ALGORITHMS),))
+    thread.start()
+    return thread
+
+
+def _load_text(algorithms: list[str]) -> None:
+    list(colours(""))
+    for line in (line for name in algorithms for line in explanation(name).rule):
+        if threading.main_thread().is_alive():
+            typeset(line)
+            time.sleep(0.05)  # leave most of the time to the stage
+    gc.freeze()  # these objects last, so the garbage collector need not scan them mid-frame

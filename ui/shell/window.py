@@ -24,8 +24,7 @@ from ui.kit.theme import look
 from ui.kit.unsaved import Unsaved, UnsavedLine, may_quit
 from ui.labs.stage import Key
 from ui.lessons.modes import LessonModes
-from ui.page.lab_page import LabPage
-from ui.page.stack import PageStack
+from ui.page.lab_page import LabPage, PageStack
 from ui.page.stall_line import StallLine
 from ui.run.channel import Channels
 from ui.run.workspace import Workspace
@@ -64,8 +63,7 @@ class Window(QMainWindow):
         self.files = Files(self.workspace, self)
         self.export = Export(self.page, self.files)
         self.lessons = LessonModes(self.pages, self.notice, self.unsaved_line.refresh)
-        self.experiments: ExperimentsPage | None = None
-        """Made when first needed."""
+        self.experiments: ExperimentsPage | None = None  # made when first needed
         self.stall = StallLine(self.page)
         self.plugins = Plugins(self.workspace, self, self.notice)
         self.menus = Menus(self, self.page)
@@ -232,4 +230,3 @@ class Window(QMainWindow):
             self.experiments.shut_down()
         self.workspace.close()
         self.files.autosave.close()
-        event.accept()
