@@ -24,7 +24,7 @@ class Job:
     args: tuple[Any, ...]
     done: Callable[[Any], None] = lambda answer: None
     failed: OnError = lambda error: None
-    retry: bool = False  # try again once if the worker dies; only for calls that stand alone
+    retry: bool = False  # try once more if the worker dies; for calls that need no earlier call
     cancelled: bool = False
 
 

@@ -32,34 +32,22 @@ class RunHandle(QObject):
 
     def __init__(self, record: Record) -> None:
         super().__init__()
-        self.record = record
-        """The run so far: its `history`, its `changes` and its `current` settings."""
+        self.record = record  # the run so far: `history`, `changes` and `current` settings
         self.lab: Lab = lab(record.spec.world)
-        self.latest: Frame | None = None
-        """The newest frame. Before the first round, its `request` may be None."""
-        self.shown: Frame | None = None
-        """The frame on stage, which may be older than `latest`."""
-        self.replay: Replay | None = None
-        """The world's replay of `shown.request`."""
-        self.time = 0.0
-        """Seconds into the replay. After a single step it stands at the replay's end."""
-        self.age = 0.0
-        """Real seconds since the replay arrived. It goes on for two seconds even when paused."""
-        self.label = ""
-        """The title of the spotlight, while there is one."""
-        self.stepped = False
-        """Whether Step brought this replay on stage."""
-        self.interrupted = False
-        """Whether the newest frame was to be shown at once."""
-        self.tempo = 1.0
-        """A stage may lower this, to play its replay more slowly than the chosen speed."""
+        self.latest: Frame | None = None  # the newest frame; in round 0 its `request` may be None
+        self.shown: Frame | None = None  # the frame on stage, which may be older than `latest`
+        self.replay: Replay | None = None  # the world's replay of `shown.request`
+        self.time = 0.0  # seconds into the replay; after a single step, it stands at the end
+        self.age = 0.0  # real seconds since the replay arrived; the first two pass even if paused
+        self.label = ""  # the title of the spotlight, while there is one
+        self.stepped = False  # whether Step brought this replay on stage
+        self.interrupted = False  # whether the newest frame was to be shown at once
+        self.tempo = 1.0  # a stage may lower this, to play more slowly than the chosen speed
         self.playing = False
         self.pace: Pace = "live"
-        self.first_notes: Mapping[str, Any] = {}
-        """The `notes` of the preset or scene that opened this run."""
+        self.first_notes: Mapping[str, Any] = {}  # the `notes` of the run's preset or scene
         self._view_states: dict[type, Any] = {}
-        self.page_state: dict[type, Any] = {}
-        """State that outlasts the run, by its class. Each lab, scene and challenge has its own."""
+        self.page_state: dict[type, Any] = {}  # by class; outlasts the run within a lab or scene
 
     def view_state(self, kind: type[V]) -> V:
         """The one object of this dataclass that the run's stage, views and tools share.

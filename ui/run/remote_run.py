@@ -27,7 +27,7 @@ class RemoteRun:
         self._channels, self._lane, self.record = channels, lane, record
         self._arrived, self._failed = arrived, failed
         self._waiting: deque[Request] = deque()
-        self.job: Job | None = None
+        self.job: Job | None = None  # the call that the worker has yet to answer
         self._sent: Request | None = None
         self._loaded_in: int | None = None  # the `worker_number` of the worker with the run
         self._retried = False
@@ -71,16 +71,15 @@ class RemoteRun:
         channel = self._channels.search
         if self.closed or self.job or not (self._waiting or self._needs_first_frame):
             return
-        request = None
         if self._loaded_in != channel.worker_number:
             self._loaded_in = channel.worker_number
+            self._sent = None
             job = Job(frames.load, (self._lane, self.record.copy(), self._channels.workers))
         else:
-            request = self._waiting.popleft()
-            job = Job(frames.work, (self._lane, request.calls))
-        job.done = lambda answer: self._done(request, *answer)
-        job.failed = lambda error: self._fail(request, error)
-        self._sent = request
+            self._sent = self._waiting.popleft()
+            job = Job(frames.work, (self._lane, self._sent.calls))
+        job.done = lambda answer: self._done(self._sent, *answer)
+        job.failed = lambda error: self._fail(self._sent, error)
         self.job = channel.submit(job)
 
     def _done(self, request: Request | None, frame: Frame, update: RecordUpdate) -> None:

@@ -35,7 +35,7 @@ class Session(RunHandle):
     def __init__(self, channels: Channels, lane: int, record: Record, rate: float | None) -> None:
         super().__init__(record)
         self.race: Race | None = None
-        self.leader = self  # controls play and step; for a rival, it is the other session
+        self.leader = self  # the session that plays and steps this one; a rival's is the other
         self.can_step_by_hand = "move" in loop_type(record.spec.algorithm).COMMANDS
         self.tuning = record.current.tuning()
         self.pacer = Pacer(rate)

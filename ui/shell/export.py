@@ -26,35 +26,32 @@ def part_of(page: LabPage, name: str) -> QWidget:
 
 
 class Export:
-    """Each method asks for a file unless it is given one."""
-
     def __init__(self, page: LabPage, files: Files) -> None:
         self.page, self.files = page, files
         self.workspace = page.workspace
 
-    def history(self, path: Path | None = None) -> None:
+    def history(self) -> None:
         """Export the history as CSV. A race asks for a file for each run."""
         for record in self.workspace.records:
             title = f"Export the history of {algorithm_entry(record.spec.algorithm).title}"
             name = f"{record.spec.world}-{record.spec.algorithm}.csv".replace(":", "-")
-            if chosen := path or ask_where(self.page, title, name, "CSV (*.csv)"):
-                self.files.write(chosen, partial(storage.save_csv, record=record.copy()))
-            path = None
+            if path := ask_where(self.page, title, name, "CSV (*.csv)"):
+                self.files.write(path, partial(storage.save_csv, record=record.copy()))
 
-    def picture(self, part: str, suffix: str, path: Path | None = None) -> None:
+    def picture(self, part: str, suffix: str) -> None:
         """Export a part of the page as PNG or SVG, as it looked when the user asked."""
         contents = pictures.encode(part_of(self.page, part), suffix, ZOOM)
-        if path := path or self._ask(f"Export the {part}", f"-{part}", suffix):
+        if path := self._ask(f"Export the {part}", f"-{part}", suffix):
             self.files.write(path, partial(write_whole, contents=contents))
 
     def copy(self, part: str) -> None:
         QApplication.clipboard().setImage(pictures.image_of(part_of(self.page, part), ZOOM))
         self.workspace.said.emit(f"Copied the {part}.")
 
-    def gif(self, path: Path | None = None) -> None:
+    def gif(self) -> None:
         """Export the replay on stage, from start to end."""
         self.workspace.play(False)
-        path = path or self._ask("Export the episode", "", ".gif")
+        path = self._ask("Export the episode", "", ".gif")
         if not path:
             return
         dialog = QProgressDialog("Drawing the episode…", "Cancel", 0, 100, self.page)

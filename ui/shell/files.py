@@ -53,12 +53,9 @@ class Files(QObject):
         self.workspace, self.window = workspace, window
         self.autosave = Autosave(workspace)
         self.autosave.changed.connect(self.changed)
-        self._seen: dict[Path, Version] = {}
-        """Each file as this window last opened or wrote it."""
-        self._own_saves: dict[Path, Version] = {}
-        """As saved here, so replacing them needs no backup."""
-        self._failed: dict[str, Unsaved] = {}
-        """By suffix: the last Save or export, if it failed."""
+        self._seen: dict[Path, Version] = {}  # each file as this window last opened or wrote it
+        self._own_saves: dict[Path, Version] = {}  # as saved here; replacing these needs no backup
+        self._failed: dict[str, Unsaved] = {}  # by suffix: the last Save or export, if it failed
         self._written.connect(self._report)
         workspace.opened.connect(self._opened)
 
@@ -75,7 +72,7 @@ class Files(QObject):
     def save(self) -> None:
         """Save to the run's own file, or ask for one."""
         if path := self.workspace.opening.path:
-            self._submit(path, self._save_task(), only_if_unchanged=True)
+            self.save_to(path, only_if_unchanged=True)
         else:
             self.save_as()
 
@@ -84,9 +81,17 @@ class Files(QObject):
         if path := ask_where(self.window, "Save the run", name, RUN_FILES):
             self.save_to(path)
 
-    def save_to(self, path: Path) -> None:
+    def save_to(self, path: Path, only_if_unchanged: bool = False) -> None:
         """Save the run, or both of a race. The file is the run's own once that has worked."""
-        self._submit(path, self._save_task())
+        self.autosave.save()
+        copies = [record.copy() for record in self.workspace.records]
+
+        def write(path: Path) -> None:
+            storage.save(path, copies)
+            self._own_saves[path] = _version(path)
+            self.autosave.saved_by_user(copies)
+
+        self._submit(path, WriteTask(write, self.workspace.records), only_if_unchanged)
 
     def write(self, path: Path, job: Callable[[Path], object]) -> None:
         """Export to a file in the background, and say how that went."""
@@ -147,17 +152,6 @@ class Files(QObject):
         self.workspace.set_file(records, path)
         names = dict.fromkeys([str(path.resolve()), *remembered("recent")])
         preferences().setValue("recent", list(names)[:RECENT])
-
-    def _save_task(self) -> WriteTask:
-        self.autosave.save()
-        copies = [record.copy() for record in self.workspace.records]
-
-        def job(path: Path) -> None:
-            storage.save(path, copies)
-            self._own_saves[path] = _version(path)
-            self.autosave.saved_by_user(copies)
-
-        return WriteTask(job, self.workspace.records)
 
     def _submit(self, path: Path, task: WriteTask, only_if_unchanged: bool = False) -> None:
         def write() -> None:

@@ -89,7 +89,7 @@ def _open_files_from_finder(app: QApplication, window: Window) -> None:
 
 
 def preload() -> threading.Thread:
-    """Load what a first click would wait for. Stages need Qt's thread, so go between frames."""
+    """Load what a first click would wait for: stages between frames, and text in a thread."""
     for turn, lab in enumerate(labs().values()):
         QTimer.singleShot(300 * turn, partial(stage_type, lab.stage))
     thread = threading.Thread(target=_load_text, args=(list(ALGORITHMS),))

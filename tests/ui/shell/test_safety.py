@@ -120,13 +120,15 @@ def test_an_unexpected_error_is_logged_and_shown_once(lab, home):
     lab.window.errors.dialog.close()
 
 
-def test_exports(lab, tmp_path):
+def test_exports(lab, tmp_path, monkeypatch):
+    chosen = (tmp_path / name for name in ("a.csv", "a.svg", "a.png", "a.gif"))
+    monkeypatch.setattr("ui.shell.export.ask_where", lambda *_: next(chosen))
     lab.open("maze", "ga", evaluations=100)
     export = lab.window.export
-    export.history(tmp_path / "a.csv")
-    export.picture("chart", ".svg", tmp_path / "a.svg")
-    export.picture("stage", ".png", tmp_path / "a.png")
-    export.gif(tmp_path / "a.gif")
+    export.history()
+    export.picture("chart", ".svg")
+    export.picture("stage", ".png")
+    export.gif()
     written(lab, "a.gif")
     assert len((tmp_path / "a.csv").read_text().splitlines()) == len(lab.handle.record.history) + 1
     assert "median" in (tmp_path / "a.svg").read_text()

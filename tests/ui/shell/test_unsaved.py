@@ -82,7 +82,8 @@ def test_a_failed_save_as_is_not_the_runs_file_and_quitting_asks(
 
 
 def test_a_failed_export_can_be_written_elsewhere(lab, files, questions, tmp_path, monkeypatch):
-    lab.window.export.history(tmp_path / "missing" / "a.csv")
+    monkeypatch.setattr("ui.shell.export.ask_where", lambda *_: tmp_path / "missing" / "a.csv")
+    lab.window.export.history()
     lab.until(lambda: lab.failures and lab.failures.pop())
     lab.open("xor", "ga")
     monkeypatch.setattr("ui.kit.unsaved.ask_where", lambda *_: tmp_path / "b.csv")
