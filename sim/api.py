@@ -3,26 +3,24 @@
 import random
 from abc import ABC, abstractmethod
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from algorithms.api import (
-    Array,
-    Environment,
-    Floats,
-    InputError,
-    Insight,
-    Policy,
-    Problem,
-    Settings,
-    State,
-)
+from algorithms.api import Array, Environment, Floats, Insight, Policy, Problem, State
+from algorithms.api.settings import InputError, Settings, setting
 from sim.records import Generation, Replay, ReplayRequest
 from sim.stalls import Progress
 from sim.testing import CAREFUL, QUICK, Effort, Returns, exactly
 
 S = TypeVar("S", bound=Settings)
+
+
+def live_setting(
+    default: float, title: str, help: str, limits: tuple[float, float], **more: Any
+) -> float:
+    """Declare a quantity that may change during a run, such as a reward or a force."""
+    return setting(default, title, help, low=limits[0], high=limits[1], live=True, **more)
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,9 @@ class PolicyResult:
     steps: int
     """How many decisions the test took."""
     returns: Returns = field(default_factory=Returns)
+
+    def with_metrics(self, **more: Any) -> Self:
+        return replace(self, metrics=self.metrics | more)
 
 
 def play(environment: Environment[Any], policy: Policy, effort: Effort) -> PolicyResult:

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.api import Array, Floats, Settings, State, Stateful, setting
 from algorithms.api.bandit import ArmEstimates, Played
-from sim.api import World
+from sim.api import World, live_setting
 from sim.records import Replay, ReplayRequest
 from sim.records.bandit import SPIN_SECONDS, BanditMoment, Pull
 
@@ -29,22 +29,18 @@ class BanditSettings(Settings):
         "A fixed mean with noise, a fixed chance of winning 1, or a mean that wanders.",
         choices={"gaussian": "Gaussian", "win-or-lose": "Win or lose", "drifting": "Drifting"},
     )
-    noise: float = setting(
+    noise: float = live_setting(
         1.0,
         "Noise",
         "The standard deviation of a payoff about its arm's mean.",
-        low=0,
-        high=3,
-        live=True,
+        (0, 3),
         only_if={"kind": ("gaussian", "drifting")},
     )
-    drift: float = setting(
+    drift: float = live_setting(
         0.05,
         "Drift",
         "The standard deviation of each mean's random step after a pull.",
-        low=0,
-        high=0.5,
-        live=True,
+        (0, 0.5),
         only_if={"kind": ("drifting",)},
     )
     runs: int = setting(

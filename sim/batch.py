@@ -48,14 +48,11 @@ class SpaceGroup:
         self._spaces = list(zip(spaces, _buffers.writing, strict=False))
         ends = np.cumsum([0, *map(_count_all, spaces)])
         self._forces = np.zeros(ends[-1], complex)  # x and y as one number copy faster
-        self._rows = np.concatenate(
-            [
-                first + np.arange(_count_moving(space))
-                for first, space in zip(ends, spaces, strict=False)
-            ]
-        )
-        for (_, buffer), (first, last) in zip(self._spaces, pairwise(ends), strict=True):
+        rows: list[int] = []
+        for (space, buffer), (first, last) in zip(self._spaces, pairwise(ends), strict=True):
             buffer.set_float_buf(self._forces[first:last].view(float))
+            rows += range(first, first + _count_moving(space))
+        self._rows = np.array(rows, int)
 
     def step(self, seconds: float, forces: Floats, positions: Floats) -> None:
         """Apply forces for one step, and fill in positions. Each is a contiguous (bodies, 2)."""
@@ -70,13 +67,12 @@ class SpaceGroup:
 
 
 class PositionRecorder:
-    """Records where the moving bodies are. A thread can use only one recorder at a time."""
+    """Each call of `record` notes where the moving bodies are. A thread can use one at a time."""
 
     def __init__(self, space: pymunk.Space) -> None:
         self.count = _count_moving(space)
         _buffers.recording.clear()
         self.record = partial(get_space_bodies, space, _POSITION, _buffers.recording)
-        """Call this to record a frame."""
 
     def positions(self, frames: int) -> Floats:
         """The positions in all the `frames` recorded so far, as (frames, bodies, 2)."""

@@ -9,18 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import (
-    Environment,
-    Floats,
-    InputError,
-    Insight,
-    Settings,
-    Spaces,
-    State,
-    setting,
-)
+from algorithms.api import Environment, Floats, Insight, Spaces, State
 from algorithms.api.prediction import Prediction
-from sim.api import World
+from algorithms.api.settings import InputError, Settings, fraction_setting, setting
+from sim.api import World, live_setting
 from sim.records import Episodes, ReplayRequest
 from sim.records.conditioning import (
     CUE_STEP,
@@ -37,20 +29,16 @@ SOLVED_ACCURACY = 0.95
 
 
 class ConditioningSettings(Settings):
-    delay: float = setting(
+    delay: float = live_setting(
         2.0,
         "Delay before the juice",
         f"From the cue, to the nearest {TICK} s.",
-        low=0.4,
-        high=3.4,
+        (0.4, 3.4),
         unit="s",
-        live=True,
     )
-    juice: float = setting(
-        1.0, "Size of the drop", "The reward, when it comes.", low=0.1, high=2, live=True
-    )
-    chance: float = setting(
-        1.0, "Chance of juice", "How often the cue is followed by juice.", low=0, high=1, live=True
+    juice: float = live_setting(1.0, "Size of the drop", "The reward, when it comes.", (0.1, 2))
+    chance: float = fraction_setting(
+        1.0, "Chance of juice", "How often the cue is followed by juice."
     )
     extinction: bool = setting(
         False, "Extinction", "The cue goes on coming, but the juice stops.", live=True

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.api import Array, Floats, Problem, Scores, SearchSpace, Settings, setting
-from sim.api import StudentFitness, World
+from sim.api import StudentFitness, World, live_setting
 from sim.records import Generation, ReplayRequest
 from sim.records.landscape import Patch, Terrain
 
@@ -115,24 +115,17 @@ class LandscapeSettings(Settings):
         high=100,
         log=True,
     )
-    narrowness: float = setting(
+    narrowness: float = live_setting(
         10.0,
         "Narrowness",
         "How many times as long the valley is as it is wide.",
-        low=1,
-        high=1000,
+        (1, 1000),
         unit="×",
         log=True,
-        live=True,
         only_if={"function": ("valley",)},
     )
-    shift: float = setting(
-        0.0,
-        "Shift",
-        "Slide the whole landscape sideways, even under a running search.",
-        low=-1,
-        high=1,
-        live=True,
+    shift: float = live_setting(
+        0.0, "Shift", "Slide the whole landscape sideways, even under a running search.", (-1, 1)
     )
     start: str = setting(
         "anywhere",
@@ -185,8 +178,6 @@ class Climb(Problem):
 
 
 class Landscape(World[LandscapeSettings]):
-    """A function to maximise."""
-
     settings_type = LandscapeSettings
     is_only_its_fitness = True
 
@@ -194,15 +185,15 @@ class Landscape(World[LandscapeSettings]):
         return _climb(self.settings)
 
     def replay(self, request: ReplayRequest) -> Terrain:
-        climb, patches = _climb(self.settings), []
+        climb, patches = self.problem(), []
         if self.settings.dimensions == 2 and isinstance(request, Generation):
             windows = (0.0, 0.0, 1.0), close_up(request.genomes, request.genomes[request.champion])
-            patches = [_patch(self.settings, *window) for window in windows]
+            patches = [_patch(climb.height, GRID, *window) for window in windows]
         return Terrain(0.4, climb.function.title, climb.function.reach, climb.summit, patches)
 
     def replay_with_fitness(self, request: Generation, fitness: StudentFitness) -> Terrain:
         terrain = self.replay(request)
-        patches = [_own_patch(fitness, old.left, old.bottom, old.side) for old in terrain.patches]
+        patches = [_patch(fitness, OWN_GRID, p.left, p.bottom, p.side) for p in terrain.patches]
         return replace(terrain, title=fitness.title, patches=patches, summit=None)
 
 
@@ -220,24 +211,16 @@ def close_up(genomes: Floats, best: Floats) -> tuple[float, float, float]:
     return float(corner[0]), float(corner[1]), side
 
 
-def cell_centres(left: float, bottom: float, side: float, cells: int) -> Floats:
-    """The middle of each cell of a square patch, with a position in each row."""
+_climb = lru_cache(maxsize=8)(Climb)
+
+
+@lru_cache(maxsize=16)
+def _patch(
+    height: Callable[[Floats], Floats], cells: int, left: float, bottom: float, side: float
+) -> Patch:
+    """The heights at the middles of a square's cells. Any that is not finite gets the lowest."""
     axis = (np.arange(cells) + 0.5) / cells * side
-    return np.stack(np.meshgrid(left + axis, bottom + axis)).reshape(2, -1).T
-
-
-_climb = lru_cache(maxsize=2)(Climb)
-
-
-@lru_cache(maxsize=8)
-def _patch(settings: LandscapeSettings, left: float, bottom: float, side: float) -> Patch:
-    heights = _climb(settings).height(cell_centres(left, bottom, side, GRID))
-    return Patch(left, bottom, side, heights.reshape(GRID, GRID))
-
-
-@lru_cache(maxsize=8)
-def _own_patch(fitness: StudentFitness, left: float, bottom: float, side: float) -> Patch:
-    heights = fitness(cell_centres(left, bottom, side, OWN_GRID))
+    heights = height(np.stack(np.meshgrid(left + axis, bottom + axis)).reshape(2, -1).T)
     known = np.isfinite(heights)
     heights[~known] = heights[known].min() if known.any() else 0.0
-    return Patch(left, bottom, side, heights.reshape(OWN_GRID, OWN_GRID))
+    return Patch(left, bottom, side, heights.reshape(cells, cells))

@@ -16,15 +16,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from algorithms.api import Environment, Floats, Learner, Policy, Settings, Spaces, State, setting
-from sim.api import PolicyResult, World
+from sim.api import PolicyResult, World, live_setting
 from sim.records import Episodes, ReplayRequest
 from sim.records.market import ACTIONS, DAY_SECONDS, FUTURES, YEAR, ZONES, Account, Bands, Trades
-from sim.testing import THOROUGH, Effort
+from sim.testing import QUICK, THOROUGH, Effort
 
 VOLATILITY = 0.012  # the standard deviation of a day's shock to the log price
 PULL = 0.1
 """In a range, the share of its distance from 100 that the log price gives back each day."""
-FINAL_FUTURES = 400
+FINAL_FUTURES = 400  # a run's final figures come from more futures than its curve can afford
 LONGEST_WINDOW = 100
 LINGER_SECONDS = 2.5  # how long the stage shows a finished year
 
@@ -43,24 +43,16 @@ class MarketSettings(Settings):
         choices={"same": "Like the past", "trend": "Starts to trend"},
         live=True,
     )
-    trend: float = setting(
+    trend: float = live_setting(
         0.25,
         "Trend",
         "The mean change in the price once it trends.",
-        low=-0.5,
-        high=0.5,
+        (-0.5, 0.5),
         unit="% a day",
-        live=True,
         only_if={"future": ("trend",)},
     )
-    cost: float = setting(
-        0.1,
-        "Trading cost",
-        "Lost at each purchase and each sale.",
-        low=0,
-        high=3,
-        unit="% a trade",
-        live=True,
+    cost: float = live_setting(
+        0.1, "Trading cost", "Lost at each purchase and each sale.", (0, 3), unit="% a trade"
     )
     years: int = setting(
         6, "Years of past", "How much history there is to learn from.", low=1, high=20
@@ -74,14 +66,12 @@ class MarketSettings(Settings):
         unit="days",
         live=True,
     )
-    width: float = setting(
+    width: float = live_setting(
         2.0,
         "Band width",
         "How many standard deviations each band lies from the average.",
-        low=0.5,
-        high=3,
+        (0.5, 3),
         unit="σ",
-        live=True,
     )
     price_seed: int = setting(
         0, "Price seed", "Each number gives another history of prices.", low=0, high=999_999
@@ -198,14 +188,11 @@ class Market(World[MarketSettings]):
         return Trading(_charts(settings, FUTURES), settings.years, settings.cost, rng)
 
     def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
-        return self._test(policy, rng, FUTURES)
+        return self.test_policy(policy, rng, QUICK)
 
     def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
-        """A run's final figures come from more futures than its curve can afford."""
-        return self._test(policy, rng, FINAL_FUTURES if effort == THOROUGH else FUTURES)
-
-    def _test(self, policy: Policy, rng: random.Random, futures: int) -> PolicyResult:
         """`greedy_return` uses only the past years, because the learner gets to see it."""
+        futures = FINAL_FUTURES if effort == THOROUGH else FUTURES
         years = self.settings.years
         trading = Trading(_charts(self.settings, futures), years, self.settings.cost, rng)
         wealth = trading.trade(years, policy)[-1]

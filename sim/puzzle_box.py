@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.api import Environment, Settings, Spaces, State, setting
 from algorithms.api.state import require_indices
 from algorithms.api.tables import QTable
-from sim.api import World
+from sim.api import World, live_setting
 from sim.records import Episodes, ReplayRequest
 from sim.records.puzzle_box import (
     ACT_NAMES,
@@ -42,29 +42,17 @@ class PuzzleBoxSettings(Settings):
         choices={"loop": "Pulling the loop", "treadle": "Pressing the treadle", "lick": "A lick"},
         live=True,
     )
-    reliability: float = setting(
+    reliability: float = live_setting(
         0.8,
         "Chance that it works",
         "Paws are clumsy: the right action does not always do it.",
-        low=0.1,
-        high=1,
-        live=True,
+        (0.1, 1),
     )
-    goal_reward: float = setting(
-        10.0,
-        "Reward for escaping",
-        "What the fish is worth. It stamps actions in.",
-        low=0,
-        high=20,
-        live=True,
+    goal_reward: float = live_setting(
+        10.0, "Reward for escaping", "What the fish is worth. It stamps actions in.", (0, 20)
     )
-    step_reward: float = setting(
-        -0.2,
-        "Reward for other actions",
-        "Below 0, wasted effort stamps actions out.",
-        low=-1,
-        high=0,
-        live=True,
+    step_reward: float = live_setting(
+        -0.2, "Reward for other actions", "Below 0, wasted effort stamps actions out.", (-1, 0)
     )
 
 
@@ -108,13 +96,10 @@ class Box(Environment[int]):
 class PuzzleBox(World[PuzzleBoxSettings]):
     settings_type = PuzzleBoxSettings
     random_episodes = True
+    why_stalled = staticmethod(Progress.goal_unseen)
 
     def environment(self, rng: random.Random) -> Box:
         return Box(self.settings, rng)
-
-    @classmethod
-    def why_stalled(cls, progress: Progress) -> str:
-        return progress.goal_unseen()
 
     def replay(self, request: ReplayRequest) -> PuzzleBoxReplay:
         assert isinstance(request, Episodes) and isinstance(request.insight, QTable)
@@ -125,7 +110,5 @@ class PuzzleBox(World[PuzzleBoxSettings]):
         require_indices("actions", actions, len(Act))
         beat = min(SHOWN_SECONDS, LONGEST_SHOWN / max(1, len(actions)))
         duration = beat * max(1, len(actions)) + (ENDING_SECONDS if escaped else 0)
-        latch = self.settings.latch
-        return PuzzleBoxReplay(
-            duration, beat, latch, places, actions, escaped, request.insight.values
-        )
+        latch, strengths = self.settings.latch, request.insight.values
+        return PuzzleBoxReplay(duration, beat, latch, places, actions, escaped, strengths)

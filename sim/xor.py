@@ -57,10 +57,10 @@ class Logic(Problem):
             behaviour_names=tuple(f"Answer to {a:.0f}, {b:.0f}" for a, b in CASES),
         )
 
-    def answers(self, population: Array, cases: Floats) -> Floats:
+    def answers(self, population: Array) -> Floats:
         """Each network's answer to each case, between 0 and 1."""
         think = self.brain.population(population)
-        outputs = [think(np.tile(case, (len(population), 1))) for case in cases]
+        outputs = [think(np.tile(case, (len(population), 1))) for case in CASES]
         return (np.hstack(outputs) + 1) / 2
 
     def right(self, answers: Floats) -> Array:
@@ -69,7 +69,7 @@ class Logic(Problem):
         return right
 
     def evaluate(self, population: Array) -> Scores:
-        answers = self.answers(population, CASES)
+        answers = self.answers(population)
         right = self.right(answers).sum(axis=1)
         details = {"right": right, "solved": right == len(CASES)}
         details["steps"] = np.full(len(population), len(CASES))
@@ -87,7 +87,7 @@ class LogicWorld(World[LogicSettings]):
     def replay(self, request: ReplayRequest) -> LogicReplay:
         assert isinstance(request, Generation)
         problem, champion = self.problem(), request.genomes[request.champion]
-        answers = problem.answers(champion[None], CASES)[0]
+        answers = problem.answers(champion[None])[0]
         axis = np.linspace(-MARGIN, 1 + MARGIN, SURFACE_POINTS)
         grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
         outputs = problem.brain.population(np.repeat(champion[None], len(grid), axis=0))(grid)

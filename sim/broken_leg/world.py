@@ -21,10 +21,8 @@ from sim.records.broken_leg import (
     read_repertoire,
 )
 from sim.records.walker import DAMAGES, LEG_NAMES, Walk
-from sim.stalls import Progress
 from sim.walker import judging
 from sim.walker.controllers import Oscillators
-from sim.walker.physics import TICKS
 from sim.walker.settings import Conditions
 
 SECONDS = 5.0
@@ -118,12 +116,7 @@ class Gaits(Problem):
     def evaluate(self, population: Array) -> Scores:
         walks = [self.walk(genome) for genome in population]
         metres = np.array([earned(walk) for walk in walks], float)
-        details = {
-            "distance": metres,
-            "fell": np.array([bool(walk.fall) for walk in walks], bool),
-            "solved": metres >= max(self.intact / 2, LEAST_SUCCESS),
-            "steps": np.array([(len(walk.tilt) - 1) * TICKS for walk in walks], int),
-        }
+        details = judging.details(walks, metres, metres >= max(self.intact / 2, LEAST_SUCCESS))
         shares = np.array([walk.ground_shares for walk in walks]).reshape(-1, len(LEGS))
         return Scores(metres, shares, details)
 
@@ -147,10 +140,7 @@ class BrokenLeg(World[BrokenLegSettings]):
     """Trial and error searches the repertoire. MAP-Elites grows a new one."""
 
     settings_type = BrokenLegSettings
-
-    @classmethod
-    def why_stalled(cls, progress: Progress) -> str:
-        return judging.why_stalled(progress)
+    why_stalled = staticmethod(judging.why_stalled)
 
     def problem(self) -> Gaits:
         return Gaits(self.settings)

@@ -18,8 +18,7 @@ class Balance(Environment[Any]):
     STATE = ("rng",)
 
     def __init__(self, settings: CartPoleSettings, features: bool, rng: random.Random) -> None:
-        self.settings = settings
-        self.rng = rng
+        self.settings, self.rng = settings, rng
         self.spans = [(sense, SPANS[sense]) for sense in sensed(settings.velocities)]
         self.see = self.features if features else self.cell
         names = tuple(SENSES[sense] for sense, _ in self.spans)
@@ -51,8 +50,7 @@ class Balance(Environment[Any]):
         return self.see(start)
 
     def reset(self) -> Any:
-        position, speed, angle, spin = (self.rng.uniform(-START, START) for _ in SENSES)
-        return self.place((position, speed, angle, spin))
+        return self.place(tuple(self.rng.uniform(-START, START) for _ in SENSES))
 
     def step(self, action: int) -> tuple[Any, float, bool, bool]:
         push = 1 if action else -1

@@ -15,7 +15,7 @@ FORCE = 10.0
 START = 0.05
 """Each number of an episode's first state is at most this far from zero."""
 
-Motion = tuple[Any, Any, Any, Any]
+Motion = tuple[Any, ...]
 """The cart's position and speed, and the pole's angle and spin."""
 
 

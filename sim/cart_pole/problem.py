@@ -54,12 +54,9 @@ class Balancers(Problem):
             going = pushes != 0
             lasted += going
             lean += np.abs(states[:, 2]) * going
-        fitness = lasted.reshape(shape).mean(axis=1)
+        steps = lasted.reshape(shape).sum(axis=1).astype(int)
+        fitness = steps / len(STARTS)
         ends = (states[:, 0] / TRACK + 1) / 2, lean / lasted / MAX_ANGLE
         behaviour = np.stack([end.reshape(shape).mean(axis=1) for end in ends], axis=1).clip(0, 1)
-        details = {
-            "steps": lasted.reshape(shape).sum(axis=1).astype(int),
-            "solved": fitness >= SOLVED,
-            "greedy_return": fitness,
-        }
+        details = {"steps": steps, "solved": fitness >= SOLVED, "greedy_return": fitness}
         return Scores(fitness, behaviour, details)

@@ -1,6 +1,7 @@
 """The cart-pole's settings."""
 
 from algorithms.api import Settings, setting
+from sim.api import live_setting
 
 
 class CartPoleSettings(Settings):
@@ -21,12 +22,6 @@ class CartPoleSettings(Settings):
     velocities: bool = setting(
         True, "Sense the velocities", "Off: the controller sees position and angle alone."
     )
-    pole_length: float = setting(
-        1.0,
-        "Pole length",
-        "A short pole falls faster. CartPole-v1 has 1 m.",
-        low=0.2,
-        high=2.0,
-        unit="m",
-        live=True,
+    pole_length: float = live_setting(
+        1.0, "Pole length", "A short pole falls faster. CartPole-v1 has 1 m.", (0.2, 2.0), unit="m"
     )

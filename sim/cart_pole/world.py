@@ -41,8 +41,7 @@ class CartPole(World[CartPoleSettings]):
 
     def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
         trial = super().test_policy(policy, rng, effort)
-        solved = trial.metrics["greedy_return"] >= SOLVED
-        return replace(trial, metrics=trial.metrics | {"solved": solved})
+        return trial.with_metrics(solved=trial.returns.mean >= SOLVED)
 
     def test_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
         """Many carts cost little more than one, so a genome is always tested from many starts."""
@@ -79,9 +78,8 @@ class CartPole(World[CartPoleSettings]):
         """The greedy push in each state; 0 where both are valued alike."""
         environment = self.environment(random.Random(0))
         if isinstance(insight, QNetwork):
-            values = insight.values(
-                np.array([environment.features(state) for state in states.tolist()])
-            )
+            features = [environment.features(state) for state in states.tolist()]
+            values = insight.values(np.array(features))
         elif isinstance(insight, QTable):
             values = insight.values[[environment.cell(state) for state in states.tolist()]]
         else:

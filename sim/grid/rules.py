@@ -90,7 +90,4 @@ class Rules:
         return bool(FreeLoops(model.chance, model.next_state, is_free=~model.ends).stays.any())
 
 
-@lru_cache(maxsize=4)
-def rules_for(settings: GridSettings) -> Rules:
-    """The rules under these settings, worked out once."""
-    return Rules(settings)
+rules_for = lru_cache(maxsize=4)(Rules)  # so that the tables are worked out only once

@@ -4,12 +4,9 @@ from typing import Literal
 
 from pydantic import field_validator
 
-from algorithms.api import Settings, setting
+from algorithms.api import Settings, fraction_setting, setting
+from sim.api import live_setting
 from sim.grid.maps import BUILT_IN, map_of
-
-
-def _reward(default: float, title: str, help: str, low: int = -1000, high: int = 1000) -> float:
-    return setting(default, title, help, low=low, high=high, live=True)
 
 
 class GridSettings(Settings):
@@ -21,26 +18,23 @@ class GridSettings(Settings):
         from_file=True,
         live=True,
     )
-    slip: float = setting(
-        0.0,
-        "Chance of slipping",
-        "The chance of moving sideways, half to each side.",
-        low=0,
-        high=1,
-        live=True,
+    slip: float = fraction_setting(
+        0.0, "Chance of slipping", "The chance of moving sideways, half to each side."
     )
-    step_reward: float = _reward(
-        0.0, "Step reward", "Paid for each ordinary move, and for bumping into a wall.", -100, 100
+    step_reward: float = live_setting(
+        0.0, "Step reward", "Paid for each ordinary move, and for bumping into a wall.", (-100, 100)
     )
-    goal_reward: float = _reward(
-        1.0, "Goal reward", "Paid at a goal that has no reward of its own."
+    goal_reward: float = live_setting(
+        1.0, "Goal reward", "Paid at a goal that has no reward of its own.", (-1000, 1000)
     )
-    pit_reward: float = _reward(-1.0, "Pit reward", "Paid at a pit that has no reward of its own.")
-    cliff_reward: float = _reward(
+    pit_reward: float = live_setting(
+        -1.0, "Pit reward", "Paid at a pit that has no reward of its own.", (-1000, 1000)
+    )
+    cliff_reward: float = live_setting(
         -100.0,
         "Cliff reward",
         "Paid for stepping off a cliff, which leads back to the start.",
-        high=0,
+        (-1000, 0),
     )
     exits_pay: Literal["entering", "leaving"] = setting(
         "entering",

@@ -35,6 +35,8 @@ class GridWorld(World[GridSettings]):
     """Success is an episode that ends at a goal."""
 
     settings_type = GridSettings
+    why_stalled = staticmethod(Progress.goal_unseen)
+    upgrade_format_1 = staticmethod(format_1.upgrade)
 
     def __init__(self, settings: GridSettings) -> None:
         super().__init__(settings)
@@ -93,14 +95,6 @@ class GridWorld(World[GridSettings]):
         undefined = rules.grid.where(WALL) | (rules.acting & ~rules.valued(insight.gamma))
         shown = np.where(undefined, np.array(None), values).reshape(rules.grid.shape)
         return {"values": shown.tolist(), "error": exact.error(rules, insight)}
-
-    @classmethod
-    def why_stalled(cls, progress: Progress) -> str:
-        return progress.goal_unseen()
-
-    @classmethod
-    def upgrade_format_1(cls, run: dict[str, Any]) -> None:
-        format_1.upgrade(run)
 
     def replay(self, request: ReplayRequest) -> GridReplay:
         assert isinstance(request, Episodes) and isinstance(request.insight, QTable)

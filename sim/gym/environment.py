@@ -22,8 +22,7 @@ class GymEnvironment(Environment[Any]):
     STATE = ("rng",)
 
     def __init__(self, settings: GymSettings, rng: random.Random, features: bool) -> None:
-        self.settings = settings
-        self.rng = rng
+        self.settings, self.rng = settings, rng
         self.features = features  # whether a numbered state is given as one-hot features
         self.env = registry.make(settings.id, settings.max_steps, settings.options())
         self._read_action_space()

@@ -1,9 +1,7 @@
 """A Gymnasium environment for an optimiser: each genome is a policy."""
 
-import math
 import random
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,16 +31,13 @@ class Policies(LongProblem):
     def __init__(self, settings: GymSettings) -> None:
         self.environment = environment = GymEnvironment(settings, random.Random(0), features=False)
         self.brain: Brain | None = None
-        self.space = SearchSpace(
-            environment.states, behaviour_names=("Last observation", "Mean action")
-        )
+        genes = environment.states
         if not environment.suits_tables:
             environment.features = True
-            outputs = environment.actions or math.prod(environment.action_space.shape)
-            self.brain = Brain(
-                names("Input", environment.inputs), (HIDDEN,), names("Action", outputs)
-            )
-            self.space = replace(self.space, genes=self.brain.genes)
+            outputs = names("Action", environment.actions or environment.action_size)
+            self.brain = Brain(names("Input", environment.inputs), (HIDDEN,), outputs)
+            genes = self.brain.genes
+        self.space = SearchSpace(genes, behaviour_names=("Last observation", "Mean action"))
 
     def policy(self, genome: Array) -> Any:
         """The function from an observation to an action that a genome stands for."""
@@ -64,13 +59,10 @@ class Policies(LongProblem):
     def _place(self, seen: Any) -> float:
         """An observation as one number from 0 to 1: the state's number, or the first feature."""
         environment = self.environment
+        if environment.states and environment.features:  # only the first of the state's parts
+            return (int(seen.argmax()) + 0.5) / environment.parts[0][1]
         if environment.states:
-            number, count = (
-                (seen.argmax(), environment.parts[0][1])
-                if environment.features
-                else (seen, environment.states)
-            )
-            return (int(number) + 0.5) / count
+            return (int(seen) + 0.5) / environment.states
         first = float(seen[0])
         if not environment.bounded[0]:
             first /= 1 + abs(first)

@@ -9,9 +9,6 @@ from typing import Any
 
 from algorithms.api import InputError
 
-USUAL_LIMIT = 1000
-"""The longest episode, in steps, of an environment that sets no limit of its own."""
-
 
 def registration(name: str) -> Any:
     """Gymnasium's entry for a name. `module:Name` is refused, since it would import a module."""
@@ -24,11 +21,6 @@ def registration(name: str) -> Any:
         hint = f" Did you mean {' or '.join(close)}?" if close else ""
         raise InputError(f"Gymnasium has no environment {name[:80]!r}.{hint}")
     return gymnasium.registry[name]
-
-
-def own_limit(name: str) -> int:
-    """The limit on an episode's steps that an environment is registered with."""
-    return int(registration(name).max_episode_steps or USUAL_LIMIT)
 
 
 def parameters(name: str) -> list[inspect.Parameter]:

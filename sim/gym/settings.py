@@ -16,6 +16,7 @@ from pydantic import AfterValidator, create_model
 from algorithms.api import Settings, declarations, setting
 from sim.gym import registry
 
+USUAL_STEPS = 1000  # the longest episode of an environment that sets no limit of its own
 MAX_STEPS = 100_000
 MAX_LAKE_CELLS = 10_000
 
@@ -53,8 +54,8 @@ class GymSettings(Settings):
 
 def settings_for(name: str, class_name: str, module: str) -> type[GymSettings]:
     """Make the settings class of one environment. Pickle will look for it in `module`."""
-    limit = registry.own_limit(name)
-    registered = registry.registration(name).kwargs
+    entry = registry.registration(name)
+    limit = int(entry.max_episode_steps or USUAL_STEPS)
     longest = setting(
         limit,
         "Longest episode",
@@ -71,7 +72,7 @@ def settings_for(name: str, class_name: str, module: str) -> type[GymSettings]:
         reserved = key in GymSettings.model_fields or hasattr(GymSettings, key)
         if reserved or key.startswith(("_", "render", "model_")):
             continue
-        if option := _option(name, parameter, registered.get(key, parameter.default)):
+        if option := _option(name, parameter, entry.kwargs.get(key, parameter.default)):
             fields[key], converters[key] = option
     model = create_model(class_name, __base__=GymSettings, __module__=module, **fields)
     model.converters = converters

@@ -1,7 +1,6 @@
 """A Gymnasium environment as a world. Each has a class of its own, because its settings differ."""
 
 import random
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -9,9 +8,9 @@ import numpy as np
 
 from algorithms.api import Array, Policy
 from sim.api import PolicyResult, World, play
-from sim.gym import format_1
 from sim.gym.environment import GymEnvironment
 from sim.gym.problem import Policies, names
+from sim.gym.registry import registration
 from sim.gym.settings import GymSettings, settings_for
 from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.gym import Trace
@@ -33,17 +32,25 @@ class GymWorld(World[GymSettings]):
     def test_policy(self, policy: Policy, rng: random.Random, effort: Effort) -> PolicyResult:
         """Learners and optimisers share the measure `mean_return`."""
         result = super().test_policy(policy, rng, effort)
-        return replace(result, metrics=result.metrics | {"mean_return": result.returns.mean})
+        return result.with_metrics(mean_return=result.returns.mean)
 
     def test_genome(self, genome: Array, rng: random.Random, effort: Effort) -> dict[str, Any]:
         problem = self.problem()
         problem.environment.rng = rng
         trial = play(problem.environment, problem.policy(genome), effort)
-        return {"mean_return": trial.metrics["greedy_return"]} | trial.returns.precision
+        return {"mean_return": trial.returns.mean} | trial.returns.precision
 
     @classmethod
     def upgrade_format_1(cls, run: dict[str, Any]) -> None:
-        format_1.upgrade(run)
+        """Format 1 kept to an environment's own limit on steps, and had another behaviour."""
+        spec, states = run["spec"], run["checkpoints"].values()
+        earlier = [state["scored_under"] for state in states if "scored_under" in state]
+        for world in (spec["settings"]["world"], *earlier):
+            if limit := registration(world["id"]).max_episode_steps:
+                world["max_steps"] = min(world["max_steps"], limit)
+        if spec["algorithm"] in ("map-elites", "novelty"):
+            for state in states:
+                state["code_changed"] = True  # so that the archive is scored again
 
     def replay(self, request: ReplayRequest) -> Trace:
         if isinstance(request, Generation):

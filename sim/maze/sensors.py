@@ -7,7 +7,7 @@ from algorithms.networks.controllers import brain_type
 from sim.maze.physics import TICK, crowd
 from sim.maze.settings import MazeSettings
 from sim.maze.survey import survey
-from sim.records.maze import RANGEFINDERS, Maze
+from sim.records.maze import Maze
 
 RANGE = 100.0
 NEAR = 25.0
@@ -16,18 +16,8 @@ ACCELERATION = 0.5
 """The most that a tick adds to the speed (cm a tick) or to the rate of turn (degrees a tick)."""
 LIMIT = 3.0
 """The highest speed, and the highest rate of turn."""
-INPUTS = (
-    "left",
-    "front left",
-    "front",
-    "front right",
-    "right",
-    "back",
-    "goal ahead",
-    "goal right",
-    "goal behind",
-    "goal left",
-)
+RAYS = ("left", "front left", "front", "front right", "right", "back")  # as `RANGEFINDERS` point
+INPUTS = (*RAYS, "goal ahead", "goal right", "goal behind", "goal left")
 OUTPUTS = ("turn", "speed")
 
 _PER_LINE = RANGE * np.array([[1], [0.5**0.5], [1], [0.5**0.5], [-1], [-1]], np.float32)
@@ -69,7 +59,7 @@ class Senses:
         closeness = np.subtract(sides[1], sides[0], out=self._closeness)
         closeness *= on_right[0] != on_right[1]
         closeness /= crosses
-        ranges = readings[: len(RANGEFINDERS)]
+        ranges = readings[: len(RAYS)]
         np.maximum.reduce(closeness, axis=1, out=ranges[:4])
         np.minimum.reduce(closeness[::2], axis=1, out=ranges[4:])
         ranges *= _PER_LINE
@@ -78,8 +68,13 @@ class Senses:
 
         # The two diagonal lines also bound the radar's quarters.
         _, left_line, _, right_line = on_right[0, :, -1].view(np.uint8)
-        np.equal(left_line + 2 * right_line, _QUARTERS, out=readings[len(RANGEFINDERS) :])
+        np.equal(left_line + 2 * right_line, _QUARTERS, out=readings[len(RAYS) :])
         return readings.T
+
+
+def ranges_in(inputs: Array) -> Array:
+    """The rangefinders' distances, in centimetres, in each row of a network's inputs."""
+    return NEAR * (inputs[:, : len(RAYS)] + 1)
 
 
 class Sensors:

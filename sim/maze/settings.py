@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import field_validator
 
 from algorithms.api import Settings, setting
+from sim.api import live_setting
 from sim.records.maze_maps import MAPS, find_maze, meant_for_sensors, name_of
 
 _STEERING = {"controller": ("steering",)}
@@ -40,14 +41,12 @@ class MazeSettings(Settings):
         "A robot that meets a wall slides along it. Otherwise it sticks until it steers away.",
         live=True,
     )
-    goal_radius: float = setting(
+    goal_radius: float = live_setting(
         5.0,
         "Goal radius",
         "A robot stops once it is this near to the goal, and can see it.",
-        low=2,
-        high=40,
+        (2, 40),
         unit="cm",
-        live=True,
     )
     moves: int = setting(
         56,
@@ -57,14 +56,12 @@ class MazeSettings(Settings):
         high=200,
         only_if=_STEERING,
     )
-    max_turn: float = setting(
+    max_turn: float = live_setting(
         45.0,
         "Sharpest turn",
         "The turn to the left or right that a gene of 0 or 1 stands for.",
-        low=5,
-        high=180,
+        (5, 180),
         unit="°",
-        live=True,
         only_if=_STEERING,
     )
     first_spread: float = setting(
@@ -82,14 +79,12 @@ class MazeSettings(Settings):
         high=16,
         only_if=_SENSORS,
     )
-    time_allowed: float = setting(
+    time_allowed: float = live_setting(
         1.0,
         "Time allowed",
         "A multiple of the maze's own limit, which is 400 ticks unless its file gives another.",
-        low=0.25,
-        high=4,
+        (0.25, 4),
         unit="×",
-        live=True,
         log=True,
         only_if=_SENSORS,
     )
@@ -109,21 +104,14 @@ class MazeSettings(Settings):
         live=True,
         log=True,
     )
-    step_reward: float = setting(
+    step_reward: float = live_setting(
         -1.0,
         "Reward for a move",
         "The same for every move, so it gives no hint of the route.",
-        low=-10,
-        high=0,
-        live=True,
+        (-10, 0),
     )
-    goal_reward: float = setting(
-        100.0,
-        "Reward at the goal",
-        "Paid in place of the reward for that move.",
-        low=0,
-        high=1000,
-        live=True,
+    goal_reward: float = live_setting(
+        100.0, "Reward at the goal", "Paid in place of the reward for that move.", (0, 1000)
     )
 
     @field_validator("map")

@@ -68,8 +68,7 @@ def survey(maze: Maze) -> Survey:
         walls = np.concatenate([walls, np.reshape(maze.fence, (-1, 2, 2))])
         seals = across_gaps(walls)
         region = Region(maze, np.concatenate([walls, seals]))
-    seals = np.concatenate([seals, _wedge_seals(walls, region)])
-    return Survey(walls, fenced, seals, region)
+    return Survey(walls, fenced, np.concatenate([seals, _wedge_seals(walls, region)]), region)
 
 
 def cut_off(maze: Maze, goal_radius: float) -> bool:

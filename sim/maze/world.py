@@ -9,20 +9,12 @@ from algorithms.api import Array, Policy, Problem, Scores
 from sim.api import PolicyResult, World
 from sim.maze.compass import Compass
 from sim.maze.physics import stop_at_goal
-from sim.maze.sensors import NEAR, Sensors
+from sim.maze.sensors import Sensors, ranges_in
 from sim.maze.settings import MazeSettings
 from sim.maze.steering import Steering
 from sim.maze.survey import cut_off, survey
 from sim.records import Episodes, Generation, ReplayRequest
-from sim.records.maze import (
-    RADIUS,
-    RANGEFINDERS,
-    EpisodesReplay,
-    GenerationReplay,
-    Journeys,
-    Maze,
-    MazeReplay,
-)
+from sim.records.maze import RADIUS, EpisodesReplay, GenerationReplay, Journeys, Maze, MazeReplay
 from sim.records.maze_maps import find_maze
 from sim.stalls import Progress, all_true
 
@@ -53,8 +45,8 @@ class MazeProblem(Problem):
             self.controller = Steering(self.maze, settings)
         else:
             self.controller = Sensors(self.maze, settings, graphs)
-        self.space = replace(
-            self.controller.space,
+        self.srate = replace(
+            self.controller.srate,
             start=(0.5 - settings.first_spread / 2, 0.5 + settings.first_spread / 2),
             behaviour_names=("Ends to the right", "Ends high up"),
         )
@@ -83,19 +75,23 @@ class MazeWorld(World[MazeSettings]):
 
     settings_type = MazeSettings
 
+    @property
+    def maze(self) -> Maze:
+        return find_maze(self.settings.map)
+
     def problem(self) -> MazeProblem:
         return MazeProblem(self.settings, self.graphs)
 
     def environment(self, rng: random.Random) -> Compass:
-        return Compass(find_maze(self.settings.map), self.settings)
+        return Compass(self.maze, self.settings)
 
     def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
         trial = super().quick_test(policy, rng)
         reached = bool(trial.metrics["reached"])
-        return replace(trial, metrics=trial.metrics | {"reached": reached, "solved": reached})
+        return trial.with_metrics(reached=reached, solved=reached)
 
     def why_hopeless(self) -> str:
-        if cut_off(find_maze(self.settings.map), self.settings.goal_radius):
+        if cut_off(self.maze, self.settings.goal_radius):
             return f"The goal is cut off: there is no way to it {2 * RADIUS:g} cm wide."
         return ""
 
@@ -116,30 +112,24 @@ class MazeWorld(World[MazeSettings]):
         assert isinstance(request, Generation)
         problem = self.problem()
         journeys, controller = problem.journeys(request.genomes), problem.controller
-        ranges = brain = None
-        if isinstance(controller, Sensors):
-            champion = request.champion
-            seen = controller.seen(journeys.track[:, champion], journeys.headings[:, champion])
-            ranges = NEAR * (seen[:, : len(RANGEFINDERS)] + 1)
-            brain = controller.brain.diagram(request.genomes[champion], seen)
-        duration, rate = _timing(int(journeys.ticks.max()), controller.ticks_per_second)
-        return GenerationReplay(duration, *self._arena(), rate, journeys, ranges, brain)
+        common = self._base_fields(int(journeys.ticks.max()), controller.ticks_per_second)
+        if isinstance(controller, Steering):
+            return GenerationReplay(*common, journeys)
+        champion = request.champion
+        seen = controller.seen(journeys.track[:, champion], journeys.headings[:, champion])
+        brain = controller.brain.diagram(request.genomes[champion], seen)
+        return GenerationReplay(*common, journeys, ranges_in(seen), brain)
 
     def _episodes(self, request: Episodes) -> EpisodesReplay:
-        compass, settings = Compass(find_maze(self.settings.map), self.settings), self.settings
+        compass = Compass(self.maze, self.settings)
         episodes = {name: compass.journey(tape) for name, tape in request.tapes.items()}
         moves = {name: len(tape["actions"]) for name, tape in request.tapes.items()}
-        longest = max((int(np.max(journey.ticks)) for journey in episodes.values()), default=0)
-        duration, rate = _timing(longest, COMPASS_TICKS_PER_SECOND)
-        return EpisodesReplay(duration, *self._arena(), rate, episodes, moves, settings.squares)
+        longest = max((len(journey.track) - 1 for journey in episodes.values()), default=0)
+        common = self._base_fields(longest, COMPASS_TICKS_PER_SECOND)
+        return EpisodesReplay(*common, episodes, moves, self.settings.squares)
 
-    def _arena(self) -> tuple[Maze, float, bool, bool]:
-        """The fields of a `MazeReplay` from `maze` to `cut_off`."""
-        maze, goal_radius = find_maze(self.settings.map), self.settings.goal_radius
-        return maze, goal_radius, survey(maze).fenced, cut_off(maze, goal_radius)
-
-
-def _timing(ticks: int, usual_rate: float) -> tuple[float, float]:
-    """A replay's seconds, and its ticks a second."""
-    rate = max(usual_rate, ticks / LONGEST_REPLAY)
-    return max(ticks, 1) / rate, rate
+    def _base_fields(self, ticks: int, rate: float) -> tuple[float, Maze, float, bool, bool, float]:
+        """The fields of a `MazeReplay` of so many ticks, at `rate` ticks a second or faster."""
+        maze, radius = self.maze, self.settings.goal_radius
+        rate = max(rate, ticks / LONGEST_REPLAY)
+        return max(ticks, 1) / rate, maze, radius, survey(maze).fenced, cut_off(maze, radius), rate

@@ -43,9 +43,23 @@ class Ground:
     rock_height: float
     slope: float
 
+    @lru_cache(maxsize=4096)  # noqa: B019 (a ground is only three numbers)
     def rock(self, patch: int) -> Rock:
         """A patch's rock; empty if it has none."""
-        return _rock(self.seed, self.rock_height, patch)
+        between = random.Random(f"rock {self.seed} {patch}").uniform
+        if not self.rock_height or -CLEARING <= patch < CLEARING or between(0, 1) < 0.15:
+            return ()
+        height = self.rock_height * between(0.45, 1.0)
+        width = min(PATCH, 0.12 + height * between(2.4, 4.0))
+        left = patch * PATCH + between(0, PATCH - width)
+        corners = (
+            (0.0, 0.0),
+            (between(0.14, 0.2), between(0.62, 0.75)),
+            (between(0.38, 0.48), 1.0),
+            (between(0.68, 0.76), between(0.8, 0.95)),
+            (1.0, 0.0),
+        )
+        return tuple((left + along * width, up * height) for along, up in corners)
 
     def rocks(self, left: float, right: float) -> list[Rock]:
         """The rocks of every patch that overlaps the stretch from `left` to `right`."""
@@ -57,24 +71,6 @@ class Ground:
         left, right = 8 * floor(x.min() / 8), 8 * floor(x.max() / 8) + 8  # rounded, for the cache
         heights: Floats = np.interp(x, *_outline(self, left, right))
         return heights
-
-
-@lru_cache(maxsize=4096)
-def _rock(seed: int, tallest: float, patch: int) -> Rock:
-    between = random.Random(f"rock {seed} {patch}").uniform
-    if not tallest or -CLEARING <= patch < CLEARING or between(0, 1) < 0.15:
-        return ()
-    height = tallest * between(0.45, 1.0)
-    width = min(PATCH, 0.12 + height * between(2.4, 4.0))
-    left = patch * PATCH + between(0, PATCH - width)
-    corners = (
-        (0.0, 0.0),
-        (between(0.14, 0.2), between(0.62, 0.75)),
-        (between(0.38, 0.48), 1.0),
-        (between(0.68, 0.76), between(0.8, 0.95)),
-        (1.0, 0.0),
-    )
-    return tuple((left + along * width, up * height) for along, up in corners)
 
 
 @lru_cache(maxsize=64)

@@ -1,4 +1,4 @@
-"""Bones, the joints between them, and the servo motors that turn the joints.
+"""Bones, the joints between them, the servo motors that turn the joints, and ground to stand on.
 
 Units are metres, kilograms and seconds. y is up, and angles are in radians, anticlockwise.
 pymunk solves things in the order in which they were added, so that order affects the results.
@@ -11,6 +11,7 @@ import pymunk
 Point = tuple[float, float]
 SERVO_SPEED = 4.5  # radians a second
 
+_FLOOR_RADIUS = 2.0  # half the floor's thickness: too much for anything to pass through in a step
 _OWN_BONES = pymunk.ShapeFilter(group=1)  # shapes in one group pass through each other
 _WATCHED = 1  # a collision type; everything else has type 0
 _set_phase = vars(pymunk.GearJoint)["phase"].fset  # as `servo.phase = ...`, in half the time
@@ -92,3 +93,25 @@ class Skeleton:
 
 def _note_hit(_arbiter: pymunk.Arbiter, _space: pymunk.Space, hits: list[bool]) -> None:
     hits.append(True)
+
+
+class Terrain:
+    """A level floor whose top is at y = 0, and fixed obstacles. The floor starts with no length."""
+
+    def __init__(self, space: pymunk.Space, friction: float) -> None:
+        self._space, self._friction = space, friction
+        self._floor = pymunk.Segment(space.static_body, (0, 0), (1, 0), _FLOOR_RADIUS)
+        self._floor.friction = friction
+        space.add(self._floor)
+        self.stretch_floor(0, 0)
+
+    def stretch_floor(self, left: float, right: float) -> None:
+        """Move the floor's ends. It stays one piece, so there is no seam to trip on."""
+        self._floor.unsafe_set_endpoints((left, -_FLOOR_RADIUS), (right, -_FLOOR_RADIUS))
+        self._space.reindex_shape(self._floor)
+
+    def add_obstacle(self, corners: Sequence[Point]) -> None:
+        """Add a convex polygon that never moves."""
+        obstacle = pymunk.Poly(self._space.static_body, corners)
+        obstacle.friction = self._friction
+        self._space.add(obstacle)

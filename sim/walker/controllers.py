@@ -16,6 +16,8 @@ from sim.walker.settings import Conditions
 
 LEG_LENGTH = Gene("Leg length", 0.4, 0.9, "m")
 FREQUENCY = Gene("Step frequency", 0.4, 2.0, "Hz")
+STRIDE = Gene("Stride angle", 0, 45, "°")
+SHIFT = Gene("Phase shift", 0, 360, "°")
 
 
 def team(leg: int) -> int:
@@ -42,26 +44,17 @@ class Controller(ABC):
         body, decide = self.prepare(genome, damage)
         return body.walk(decide)
 
-    def watch(self, genome: Array) -> tuple[Walk, Diagram | None]:
-        """The same trial, and the network at work if there is one."""
-        return self.walk(genome), None
-
 
 class Rhythm(Controller):
     """Each joint follows a sine wave, and senses nothing. The first gene is the leg length."""
 
     def __init__(self, conditions: Conditions, legs: int) -> None:
         super().__init__(conditions, legs)
-        self.genes = self.describe()
         self._low = np.array([gene.low for gene in self.genes])
         self._span = np.array([gene.high - gene.low for gene in self.genes])
         self._times = np.arange(conditions.frames)[:, None] * FRAME
         self._ways = np.array([knee_way(leg, legs) for leg in range(legs)])
         self._limits = np.tile([-HIP_LIMIT, 0], legs), np.tile([HIP_LIMIT, KNEE_LIMIT], legs)
-
-    @abstractmethod
-    def describe(self) -> tuple[Gene, ...]:
-        """What each gene stands for."""
 
     @abstractmethod
     def waves(self, values: Floats) -> tuple[float, Floats]:
@@ -83,16 +76,16 @@ class Rhythm(Controller):
 class Oscillators(Rhythm):
     """Leg length and frequency; then a swing, a phase and a middle angle for every joint."""
 
-    def describe(self) -> tuple[Gene, ...]:
-        genes = [LEG_LENGTH, FREQUENCY]
-        for leg in LEG_NAMES[self.legs]:
+    def __init__(self, conditions: Conditions, legs: int) -> None:
+        self.genes = LEG_LENGTH, FREQUENCY
+        for leg in LEG_NAMES[legs]:
             for joint, swing, middle in ("hip", 40, (-15, 15)), ("knee", 35, (15, 50)):
-                genes += (
+                self.genes += (
                     Gene(f"{leg} {joint} swing", 0, swing, "°"),
                     Gene(f"{leg} {joint} phase", -180, 180, "°"),
                     Gene(f"{leg} {joint} middle", *middle, "°"),
                 )
-        return tuple(genes)
+        super().__init__(conditions, legs)
 
     def waves(self, values: Floats) -> tuple[float, Floats]:
         return values[1], values[2:].reshape(-1, 3)
@@ -101,13 +94,7 @@ class Oscillators(Rhythm):
 class FourGenes(Rhythm):
     """Every leg makes the same step, folding as it swings forward, each a little after the last."""
 
-    def describe(self) -> tuple[Gene, ...]:
-        return (
-            LEG_LENGTH,
-            Gene("Stride angle", 0, 45, "°"),
-            FREQUENCY,
-            Gene("Phase shift", 0, 360, "°"),
-        )
+    genes = LEG_LENGTH, STRIDE, FREQUENCY, SHIFT
 
     def waves(self, values: Floats) -> tuple[float, Floats]:
         _, stride, frequency, shift = values
@@ -169,6 +156,7 @@ class Neural(Controller):
         return Body(self.conditions, self.leg_length, self._rest, damage), decide
 
     def watch(self, genome: Array) -> tuple[Walk, Diagram]:
+        """One trial, and the network's activity in each of its frames."""
         (body, decide), felt = self.prepare(genome), []
 
         def noting(body: Body) -> Angles:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from algorithms.api import Array
 from sim.records.walker import Walk
 from sim.stalls import EPISODES, Progress, all_true
-from sim.walker.physics import TILT_LIMIT, Body
+from sim.walker.physics import TICKS, TILT_LIMIT, Body
 from sim.walker.settings import WalkerSettings
 
 SUCCESS_SPEED = 0.8
@@ -43,6 +45,16 @@ def fitness_terms(walk: Walk, settings: WalkerSettings) -> dict[str, float]:
     at_risk = gained - tilting + STAKES[len(walk.build.hips)]
     falling = at_risk * (1 - (1 - LAST_MOMENT) * lasted) if walk.fall else 0.0
     return {"Distance": distance, "Tilting": -tilting, "Falling": -falling}
+
+
+def details(walks: list[Walk], metres: ArrayLike, solved: ArrayLike) -> dict[str, Array]:
+    """The details of the `Scores` of some walks."""
+    return {
+        "distance": np.array(metres, float),
+        "fell": np.array([bool(walk.fall) for walk in walks], bool),
+        "solved": np.array(solved, bool),
+        "steps": np.array([(len(walk.tilt) - 1) * TICKS for walk in walks], int),
+    }
 
 
 def _stride(walk: Walk) -> float:

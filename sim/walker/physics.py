@@ -13,8 +13,7 @@ import pymunk
 from algorithms.api import Array
 from sim.batch import PositionRecorder
 from sim.records.walker import FRAME, LEG_RADIUS, PATCH, TORSO_RADIUS, Build, Walk
-from sim.rig.skeleton import Point, Skeleton
-from sim.rig.terrain import Terrain
+from sim.rig.skeleton import Point, Skeleton, Terrain
 from sim.walker.settings import Conditions
 
 TICKS = 2

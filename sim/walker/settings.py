@@ -1,9 +1,9 @@
 """The settings of the walker's world."""
 
-from functools import partial
 from math import radians
 
 from algorithms.api import Settings, setting
+from sim.api import live_setting
 from sim.records.walker import FRAME, Ground
 
 BEHAVIOURS = {
@@ -16,55 +16,50 @@ BEHAVIOURS = {
     "front-feet": "Front feet down",
 }
 
-_condition = partial(setting, live=True)  # every condition may change during a run
-
 
 class Conditions(Settings):
     """The ground, the forces and the length of a trial: all that the physics needs to know."""
 
-    rock_height: float = _condition(
+    rock_height: float = live_setting(
         0.12,
         "Rock height",
         "The height of the tallest rocks. 0 gives flat ground.",
-        low=0.0,
-        high=0.4,
+        (0.0, 0.4),
         unit="m",
     )
-    slope: float = _condition(
-        0.0, "Slope", "Uphill if positive, downhill if negative.", low=-20.0, high=20.0, unit="°"
+    slope: float = live_setting(
+        0.0, "Slope", "Uphill if positive, downhill if negative.", (-20.0, 20.0), unit="°"
     )
-    gravity: float = _condition(
+    gravity: float = live_setting(
         9.8,
         "Gravity",
         "The Moon's is 1.6, that of Mars 3.7 and Jupiter's 24.8.",
-        low=1.0,
-        high=25.0,
+        (1.0, 25.0),
         unit="m/s²",
     )
-    friction: float = _condition(
+    friction: float = live_setting(
         1.0,
         "Friction",
         "How well feet grip: about 0.1 on ice and 1 for rubber on stone.",
-        low=0.05,
-        high=2.0,
+        (0.05, 2.0),
     )
-    terrain_seed: int = _condition(
+    terrain_seed: int = setting(
         0,
         "Ground seed",
         "Each number gives other rocks. The run's own seed leaves them alone.",
         low=0,
         high=9999,
+        live=True,
     )
-    torque: float = _condition(
+    torque: float = live_setting(
         40.0,
         "Motor strength",
         "The most torque that a hip or a knee can give.",
-        low=0.0,
-        high=80.0,
+        (0.0, 80.0),
         unit="N·m",
     )
-    seconds: float = _condition(
-        10.0, "Trial length", "How long each walker has.", low=2.0, high=30.0, unit="s"
+    seconds: float = live_setting(
+        10.0, "Trial length", "How long each walker has.", (2.0, 30.0), unit="s"
     )
 
     @property
@@ -96,23 +91,19 @@ class Design(Settings):
             "neural": "Neural network",
         },
     )
-    leg_length: float = setting(
+    leg_length: float = live_setting(
         0.85,
         "Leg length",
         "For a network or a learner. The other controllers have a gene for it.",
-        low=0.4,
-        high=0.9,
+        (0.4, 0.9),
         unit="m",
-        live=True,
     )
-    stride: float = setting(
+    stride: float = live_setting(
         18.0,
         "Stride angle",
         "How far a learner's poses swing each hip, forward and back.",
-        low=0.0,
-        high=45.0,
+        (0.0, 45.0),
         unit="°",
-        live=True,
     )
 
 
@@ -126,13 +117,11 @@ class WalkerSettings(Conditions, Design):
         choices={"distance": "Distance, upright", "pace": "Speed × time (careless)"},
         live=True,
     )
-    tilt_cost: float = setting(
+    tilt_cost: float = live_setting(
         0.5,
         "Cost of tilting",
         "The share of its distance that a walker loses at full tilt.",
-        low=0.0,
-        high=1.0,
-        live=True,
+        (0.0, 1.0),
         only_if={"fitness": ("distance",)},
     )
     behaviour_x: str = setting(

@@ -9,22 +9,12 @@ from algorithms.api import Array, Policy, Problem, Scores, SearchSpace
 from sim.api import PolicyResult, StudentFitness, World, play
 from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.walker import Entrant, OtherGrounds, Walks
-from sim.stalls import Progress
 from sim.testing import exactly
 from sim.walker import judging
 from sim.walker.controllers import Controller, FourGenes, Neural, Oscillators
 from sim.walker.judging import FLOOR, behaviour, fitness_terms, succeeded
-from sim.walker.physics import TICKS
 from sim.walker.poses import FALL_COST, Poses
 from sim.walker.settings import BEHAVIOURS, WalkerSettings
-
-
-def make_controller(settings: WalkerSettings) -> Controller:
-    """The controller that the settings name."""
-    if settings.controller == "neural":
-        return Neural(settings, settings.legs, settings.leg_length)
-    kind = FourGenes if settings.controller == "four-gene" else Oscillators
-    return kind(settings, settings.legs)
 
 
 class Walking(Problem):
@@ -32,7 +22,12 @@ class Walking(Problem):
 
     def __init__(self, settings: WalkerSettings) -> None:
         self.settings = settings
-        self.controller = make_controller(settings)
+        self.controller: Controller
+        if settings.controller == "neural":
+            self.controller = Neural(settings, settings.legs, settings.leg_length)
+        else:
+            kind = FourGenes if settings.controller == "four-gene" else Oscillators
+            self.controller = kind(settings, settings.legs)
         self.measures = settings.behaviour_x, settings.behaviour_y
         self.space = SearchSpace(
             len(self.controller.genes),
@@ -48,12 +43,7 @@ class Walking(Problem):
             body, decide = self.controller.prepare(genome)
             walks.append(body.walk(decide))
             solved.append(succeeded(body))
-        details = {
-            "distance": np.array([walk.distance for walk in walks], float),
-            "fell": np.array([bool(walk.fall) for walk in walks], bool),
-            "solved": np.array(solved, bool),
-            "steps": np.array([(len(walk.tilt) - 1) * TICKS for walk in walks], int),
-        }
+        details = judging.details(walks, [walk.distance for walk in walks], solved)
         fitness = [sum(fitness_terms(walk, self.settings).values()) for walk in walks]
         gaits = [[behaviour(walk, name) for name in self.measures] for walk in walks]
         return Scores(np.array(fitness, float), np.array(gaits, float).reshape(-1, 2), details)
@@ -63,10 +53,7 @@ class Walker(World[WalkerSettings]):
     """Success is to stay up for the whole trial and average 0.8 m/s more than a limp body."""
 
     settings_type = WalkerSettings
-
-    @classmethod
-    def why_stalled(cls, progress: Progress) -> str:
-        return judging.why_stalled(progress)
+    why_stalled = staticmethod(judging.why_stalled)
 
     def problem(self) -> Walking:
         return Walking(self.settings)
@@ -76,8 +63,7 @@ class Walker(World[WalkerSettings]):
 
     def quick_test(self, policy: Policy, rng: random.Random) -> PolicyResult:
         poses = self.environment(rng)
-        trial = play(poses, policy, exactly(1))
-        return replace(trial, metrics=trial.metrics | {"fell": poses.fell, "solved": poses.solved})
+        return play(poses, policy, exactly(1)).with_metrics(fell=poses.fell, solved=poses.solved)
 
     def replay(self, request: ReplayRequest) -> Walks:
         if isinstance(request, Generation):
@@ -104,11 +90,12 @@ class Walker(World[WalkerSettings]):
         return Scores.join([problem.evaluate(question.genome[None]) for problem in problems])
 
     def _generation(self, genomes: Array, champion: int) -> Walks:
-        controller, entrants = make_controller(self.settings), []
+        controller, entrants = self.problem().controller, []
         for row, genome in enumerate(genomes):
-            walk, network = (
-                controller.watch(genome) if row == champion else (controller.walk(genome), None)
-            )
+            if row == champion and isinstance(controller, Neural):
+                walk, network = controller.watch(genome)
+            else:
+                walk, network = controller.walk(genome), None
             entrants.append(Entrant(walk, fitness_terms(walk, self.settings), network))
         duration = max(entrant.walk.seconds for entrant in entrants)
         return Walks(duration, self.settings.ground, tuple(entrants), champion, controller.genes)

@@ -4,8 +4,7 @@ from math import pi, sqrt
 
 import pytest
 
-from sim.rig.skeleton import SERVO_SPEED, Skeleton
-from sim.rig.terrain import Terrain
+from sim.rig.skeleton import SERVO_SPEED, Skeleton, Terrain
 
 TICK = 0.002
 
