@@ -27,12 +27,9 @@ def live_setting(
 class PolicyResult:
     """How a fixed policy did in a test."""
 
-    metrics: dict[str, Any]
-    """`greedy_return`, the mean of each of the episodes' readings, and `solved` if it succeeded."""
-    tape: State
-    """The recording of one of its episodes."""
-    steps: int
-    """How many decisions the test took."""
+    metrics: dict[str, Any]  # `greedy_return`, the means of the readings, and perhaps `solved`
+    tape: State  # the recording of one of its episodes
+    steps: int  # how many decisions the test took
     returns: Returns = field(default_factory=Returns)
 
     def with_metrics(self, **more: Any) -> Self:
@@ -84,10 +81,8 @@ class World(ABC, Generic[S]):
     is_only_its_fitness: ClassVar[bool] = False
     """Whether it simulates nothing, so that a student's fitness function replaces all of it."""
 
-    graphs = False
-    """Whether the genomes are NEAT's graphs, rather than rows of numbers."""
-    features = False
-    """Whether the learner sees an array of features, rather than the number of a state."""
+    graphs = False  # whether the genomes are NEAT's graphs, rather than rows of numbers
+    features = False  # whether the learner sees features, rather than the number of a state
 
     def __init__(self, settings: S) -> None:
         self.settings = settings

@@ -10,8 +10,7 @@ from sim.api import World, live_setting
 from sim.records import Replay, ReplayRequest
 from sim.records.bandit import SPIN_SECONDS, BanditMoment, Pull
 
-WIN_CHANCES = (0.1, 0.9)
-"""The range from which a win-or-lose arm's chance is drawn."""
+WIN_CHANCES = (0.1, 0.9)  # the range from which a win-or-lose arm's chance is drawn
 
 
 class BanditSettings(Settings):

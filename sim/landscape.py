@@ -16,21 +16,16 @@ from sim.api import StudentFitness, World, live_setting
 from sim.records import Generation, ReplayRequest
 from sim.records.landscape import Patch, Terrain
 
-GRID = 200
-"""How many cells wide the stage's pictures are."""
-OWN_GRID = 120
-"""The same for a student's own function, which is slower to compute."""
-CLOSEST = 2.0**-20
-"""The side of the smallest close-up, as a share of an axis."""
-SHIFT = 0.12
-"""How far the landscape can be moved along an axis, as a share of the axis."""
+GRID = 200  # how many cells wide the stage's pictures are
+OWN_GRID = 120  # the same for a student's own function, which is slower to compute
+CLOSEST = 2.0**-20  # the side of the smallest close-up, as a share of an axis
+SHIFT = 0.12  # how far the landscape can be moved along an axis, as a share of the axis
 STARTS = {
     "anywhere": (0.0, 1.0),
     "middle": (0.5 - 3 / 10.24, 0.5 + 3 / 10.24),  # -3 to 3 on Rastrigin
     "corner": (0.05, 0.25),
 }
-HILL, PEAK = -1.0, 3.0
-"""Where the two peaks stand, on every axis."""
+HILL, PEAK = -1.0, 3.0  # where the two peaks stand, on every axis
 
 
 @cache
@@ -83,10 +78,8 @@ class Function(NamedTuple):
     title: str
     height: Callable[..., Array]
     reach: float
-    tolerance: float
-    """Coming this close to the optimum's fitness is success. No lesser peak does."""
-    summit: float = 0.0
-    """Where the highest point lies, on every axis."""
+    tolerance: float  # coming this close to the optimum's fitness is success; no lesser peak does
+    summit: float = 0.0  # where the highest point lies, on every axis
     optimum: float = 0.0
 
 

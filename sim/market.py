@@ -22,8 +22,7 @@ from sim.records.market import ACTIONS, DAY_SECONDS, FUTURES, YEAR, ZONES, Accou
 from sim.testing import QUICK, THOROUGH, Effort
 
 VOLATILITY = 0.012  # the standard deviation of a day's shock to the log price
-PULL = 0.1
-"""In a range, the share of its distance from 100 that the log price gives back each day."""
+PULL = 0.1  # in a range, the share of its distance from 100 that the log price gives back each day
 FINAL_FUTURES = 400  # a run's final figures come from more futures than its curve can afford
 LONGEST_WINDOW = 100
 LINGER_SECONDS = 2.5  # how long the stage shows a finished year

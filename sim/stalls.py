@@ -7,12 +7,9 @@ import numpy as np
 
 from algorithms.api import Array, Floats, Scores
 
-GENERATIONS = 20
-"""A population has stalled after this many generations without real progress."""
-PROGRESS = 0.02
-"""Real progress is more than this share of the way from the first median to the best."""
-EPISODES = 200
-"""A learner has had a fair chance after this many episodes."""
+GENERATIONS = 20  # a population has stalled after this many generations without real progress
+PROGRESS = 0.02  # real progress is over this share of the way from the first median to the best
+EPISODES = 200  # a learner has had a fair chance after this many episodes
 
 GOAL_UNSEEN = (
     "The goal has never been reached, so its reward has taught nothing yet. "
@@ -29,14 +26,10 @@ def all_true(tests: Array) -> bool:
 class Progress:
     """How an unsolved run has gone since its settings last changed."""
 
-    first: dict[str, float]
-    """The history's row for the first of those rounds."""
-    last: Callable[[str, int], Floats]
-    """Gives a column's last so many values. They are empty if there are not that many."""
-    scores: Scores | None
-    """The scores of the newest generation, or None for a learner."""
-    selects_for: str
-    """For an optimiser: `fitness`, `variety` or `nothing`."""
+    first: dict[str, float]  # the history's row for the first of those rounds
+    last: Callable[[str, int], Floats]  # a column's last n values; empty if it has fewer than n
+    scores: Scores | None  # the scores of the newest generation, or None for a learner
+    selects_for: str  # for an optimiser: `fitness`, `variety` or `nothing`
 
     def is_stuck(self, generations: int = GENERATIONS) -> bool:
         """Whether the best fitness has hardly risen in so many generations."""

@@ -45,15 +45,11 @@ class Returns:
 class Effort:
     """A rule for when a test has played enough episodes."""
 
-    fewest: int
-    """Play at least this many episodes before trusting their spread."""
-    precision: float
-    """The standard error to reach, as a share of the mean."""
+    fewest: int  # play at least this many episodes before trusting their spread
+    precision: float  # the standard error to reach, as a share of the mean
     most_episodes: int
-    most_steps: float
-    """No episode begins after this many steps, even if the mean is not yet steady."""
-    fewest_steps: int = 0
-    """Short episodes cost little, so play this many steps too: they may show a rare outcome."""
+    most_steps: float  # no episode begins after this many steps, even if the mean is not yet steady
+    fewest_steps: int = 0  # cheap, short episodes go on this long, to show rare outcomes
 
     def is_met(self, returns: Returns) -> bool:
         if returns.episodes >= self.most_episodes or returns.steps >= self.most_steps:

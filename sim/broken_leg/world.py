@@ -26,13 +26,10 @@ from sim.walker.controllers import Oscillators
 from sim.walker.settings import Conditions
 
 SECONDS = 5.0
-BODY_GENES = (0.5, 0.375)
-"""Every gait has the same legs, 0.7 m long, and takes one step a second."""
-LEAST_SUCCESS = 1.0
-"""Metres. A body that only sways or slumps never gets this far."""
+BODY_GENES = (0.5, 0.375)  # every gait has the same legs, 0.7 m long, and takes one step a second
+LEAST_SUCCESS = 1.0  # metres; a body that only sways or slumps never gets this far
 RANDOM_DRAWS = 5
-PAUSE = 1.0
-"""Seconds after a replayed trial, in which to see the map change."""
+PAUSE = 1.0  # seconds after a replayed trial, in which to see the map change
 
 
 def _leg(number: int) -> str:

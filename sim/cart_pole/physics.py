@@ -12,11 +12,9 @@ GRAVITY = 9.8
 POLE_MASS = 0.1
 TOTAL_MASS = POLE_MASS + 1.0
 FORCE = 10.0
-START = 0.05
-"""Each number of an episode's first state is at most this far from zero."""
+START = 0.05  # each number of an episode's first state is at most this far from zero
 
-Motion = tuple[Any, ...]
-"""The cart's position and speed, and the pole's angle and spin."""
+Motion = tuple[Any, ...]  # the cart's position and speed, and the pole's angle and spin
 
 
 def advance(state: Motion, push: Any, pole_length: float, maths: Any = math) -> Motion:

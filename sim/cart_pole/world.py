@@ -20,10 +20,8 @@ from sim.records.cart_pole import SOLVED, SPANS, TICK, Balancing, sensed
 from sim.testing import Effort, Returns
 
 MAP_SIZE = 48
-CARTS_A_TEST = 5
-"""An evolved network is tested from this many times the fewest starts that would do."""
-LINGER = 0.6
-"""Seconds for which a replay stays on its end, so that a short episode can be seen."""
+CARTS_A_TEST = 5  # an evolved network's test has this many times `Effort.fewest` starts
+LINGER = 0.6  # seconds that a replay stays on its end, so that a short episode can be seen
 
 
 class CartPole(World[CartPoleSettings]):

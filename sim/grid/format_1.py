@@ -12,8 +12,7 @@ _QUOTES = "\"'“”‘’"
 _IGNORED = re.compile(rf"\bb(?=['\"])|[\s,;\[\](){_QUOTES}]")
 _QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES},;]*)[{_QUOTES}]")
 _BETWEEN_LISTS = re.compile(r"\][\s,]*\[")
-SURE_GAMMA = 0.999
-"""Up to this discount, values that hardly change are also nearly right."""
+SURE_GAMMA = 0.999  # up to this discount, values that hardly change are also nearly right
 
 
 def upgrade(run: dict[str, Any]) -> None:

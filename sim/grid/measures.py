@@ -9,10 +9,8 @@ from algorithms.api.tables import Greedy
 from algorithms.mdp.equations import MAX_DENSE
 from sim.grid.rules import Rules
 
-FIRST_ASKS = 16
-"""A policy that gives the same action this many times in a state is assumed always to give it."""
-NEGLIGIBLE = 1e-14
-"""Counting stops when the chance that the episode is still going falls below this."""
+FIRST_ASKS = 16  # a policy that repeats its action this often in a state is taken to be fixed
+NEGLIGIBLE = 1e-14  # counting stops when the episode is less likely than this to go on
 Links = tuple[Array, Array]  # for each possible step, the state that it leads to and comes from
 
 

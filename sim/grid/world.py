@@ -21,14 +21,12 @@ from sim.testing import Effort
 
 STEP_SECONDS = 0.16
 LONGEST_REPLAY = 5.0  # seconds: a longer episode is played faster
-FEW_CELLS = 150
-"""With up to this many, a policy is measured exactly for the curve too. Results always are."""
-QUICK_EPISODES, QUICK_STEPS = 10, 1_000
-"""With more cells: episodes to average for the curve, and steps after which no more begin."""
-QUICK_ASKS, ALL_ASKS = 100, 400_000
-"""How often a student's policy is asked: in each state for the curve, and in all for a result."""
-STEPS_A_MEASURE, STEPS_A_STATE = 120, 6
-"""Measuring a policy takes about as long as this many steps, and more for each state."""
+FEW_CELLS = 150  # with up to this many, the curve is measured exactly too; results always are
+QUICK_EPISODES = 10  # with more cells, the curve is the mean of this many episodes
+QUICK_STEPS = 1_000  # but no further episode begins after this many steps
+QUICK_ASKS = 100  # how often a student's policy is asked in each state, for the curve
+ALL_ASKS = 400_000  # how often it is asked in all, for a result
+STEPS_A_MEASURE, STEPS_A_STATE = 120, 6  # a measure's cost in steps: to begin, and for each state
 
 
 class GridWorld(World[GridSettings]):

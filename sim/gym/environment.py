@@ -12,8 +12,7 @@ from sim.gym.settings import GymSettings
 
 MAX_STATES = 10_000
 MAX_FEATURES = 1000
-FITNESS_SEEDS = 1000
-"""Seeds below this are kept for the episodes that score genomes, so tests never reuse them."""
+FITNESS_SEEDS = 1000  # seeds below this score genomes, so tests never use them
 
 
 class GymEnvironment(Environment[Any]):

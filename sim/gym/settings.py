@@ -20,10 +20,8 @@ USUAL_STEPS = 1000  # the longest episode of an environment that sets no limit o
 MAX_STEPS = 100_000
 MAX_LAKE_CELLS = 10_000
 
-Field = tuple[Any, Any]
-"""A setting's type and its declaration."""
-Convert = Callable[[Any], Any]
-"""Turns a setting's value into what the environment's constructor takes."""
+Field = tuple[Any, Any]  # a setting's type and its declaration
+Convert = Callable[[Any], Any]  # turns a setting's value into the constructor's argument
 
 
 class GymSettings(Settings):

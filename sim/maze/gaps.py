@@ -13,12 +13,9 @@ import numpy as np
 from algorithms.api import Floats
 from sim.records.maze import RADIUS, offsets_to
 
-WIDTH = 2 * RADIUS - 1e-6
-"""Anything narrower is sealed. The robot just fits through a gap of its own width."""
-JOINED = 1e-6
-"""Walls this close leave no gap."""
-THIN = math.radians(12)
-"""The sides of a blunter wedge stop a robot by themselves."""
+WIDTH = 2 * RADIUS - 1e-6  # anything narrower is sealed; the robot just fits its own width
+JOINED = 1e-6  # walls this close leave no gap
+THIN = math.radians(12)  # the sides of a blunter wedge stop a robot by themselves
 
 
 def across_gaps(walls: Floats) -> Floats:

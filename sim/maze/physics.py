@@ -16,10 +16,10 @@ from sim.records.maze import RADIUS, Journeys, Maze, in_sight
 
 TICK = 1 / 64  # seconds
 SOLVER_ITERATIONS = 3  # a robot seldom touches more than two walls
+SLIPPERY, STICKY = 0.2, 100.0  # the friction of walls
+
 TOP_SPEED = RADIUS / 2
 """Centimetres a tick: slow enough that pymunk sees a collision before the centre is at a wall."""
-SLIPPERY, STICKY = 0.2, 100.0
-"""The friction of walls."""
 CORE = 5.5
 """A seal keeps a robot's centre this far off. That is more than a tick's travel, and too little
 to close a way that the robot fits through, which always stays 5.86 cm clear of a seal."""

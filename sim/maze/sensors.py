@@ -10,12 +10,9 @@ from sim.maze.survey import survey
 from sim.records.maze import Maze
 
 RANGE = 100.0
-NEAR = 25.0
-"""A range reaches the network as 0 at this distance, and as -1 at none. Near walls matter most."""
-ACCELERATION = 0.5
-"""The most that a tick adds to the speed (cm a tick) or to the rate of turn (degrees a tick)."""
-LIMIT = 3.0
-"""The highest speed, and the highest rate of turn."""
+NEAR = 25.0  # the distance that reaches the network as 0; touching is -1; near walls matter most
+ACCELERATION = 0.5  # the most that a tick adds to the speed or to the rate of turn
+LIMIT = 3.0  # the highest speed (cm a tick), and the highest rate of turn (degrees a tick)
 RAYS = ("left", "front left", "front", "front right", "right", "back")  # as `RANGEFINDERS` point
 INPUTS = (*RAYS, "goal ahead", "goal right", "goal behind", "goal left")
 OUTPUTS = ("turn", "speed")

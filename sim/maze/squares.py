@@ -8,8 +8,7 @@ import numpy as np
 
 from sim.records.maze import Maze, Point, in_sight
 
-Square = tuple[int, int]
-"""A column and a row."""
+Square = tuple[int, int]  # a column and a row
 
 _AROUND = tuple(product((-1, 0, 1), repeat=2))
 
@@ -65,5 +64,4 @@ class Squares:
         return squares[int(seen.argmax())] if seen.any() else own
 
 
-squares_of = lru_cache(maxsize=2)(Squares)
-"""Makes `Squares`, or reuses recent ones, since finding the walls in each square is slow."""
+squares_of = lru_cache(maxsize=2)(Squares)  # finding the walls in each square is slow

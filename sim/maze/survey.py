@@ -10,8 +10,7 @@ from algorithms.api import Array, Floats
 from sim.maze.gaps import across_gaps, across_wedges
 from sim.records.maze import RADIUS, Maze, in_sight
 
-CELL = 4.0
-"""A cell's side in centimetres. Any way that the robot fits through has a row of empty cells."""
+CELL = 4.0  # centimetres: any way that the robot fits through has a row of empty cells
 
 
 class Region:

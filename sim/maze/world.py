@@ -18,11 +18,9 @@ from sim.records.maze import RADIUS, EpisodesReplay, GenerationReplay, Journeys,
 from sim.records.maze_maps import find_maze
 from sim.stalls import Progress, all_true
 
-LONGEST_REPLAY = 6.0
-"""Seconds. A longer journey is played faster."""
+LONGEST_REPLAY = 6.0  # seconds; a longer journey is played faster
 COMPASS_TICKS_PER_SECOND = 40.0
-SEARCHING = 60
-"""Robots are stuck if they come no nearer, or find no new places, in this many generations."""
+SEARCHING = 60  # generations without coming nearer, or finding new places, that count as stuck
 GOAL_UNFOUND = (
     "No robot has reached the goal, and they are getting no nearer. "
     "Nearness may be leading them into a dead end: try novelty search."

@@ -12,8 +12,7 @@ Answer = TypeVar("Answer")
 class ReplayRequest:
     """Who is to be shown. A world simulates it again, and that equals what was scored."""
 
-    settings: State
-    """The world's settings under which they were scored."""
+    settings: State  # the world's settings under which they were scored
 
 
 @dataclass(frozen=True)
@@ -23,14 +22,10 @@ class Generation(ReplayRequest):
     space: SearchSpace
     genomes: Array
     scores: Scores
-    members: Array
-    """Each row's place in the whole generation; -1 for a visitor, such as an earlier champion."""
-    champion: int
-    """The champion's row."""
-    size: int
-    """How many there were in the whole generation."""
-    everyone: Scores
-    """The scores of the whole generation."""
+    members: Array  # each row's place in the generation; -1 for a visitor, such as an old champion
+    champion: int  # the champion's row
+    size: int  # how many there were in the whole generation
+    everyone: Scores  # the scores of the whole generation
 
 
 @dataclass(frozen=True)
@@ -47,8 +42,7 @@ class Episodes(ReplayRequest):
 class Replay:
     """What a stage animates. Each world has its own subclass."""
 
-    duration: float
-    """Seconds at normal speed."""
+    duration: float  # seconds at normal speed
 
 
 class Question(Generic[Answer]):

@@ -31,5 +31,4 @@ class BanditMoment(ReplayRequest):
     recent_arms: Array  # oldest first
     recent_rewards: Floats
     last: Pull | None
-    ranks: Array
-    """For each run, how many arms are better than the one last pulled. Empty before any pull."""
+    ranks: Array  # for each run, how many arms beat the one last pulled; empty before any pull

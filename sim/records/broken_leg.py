@@ -15,20 +15,15 @@ from algorithms.api.repertoire import Repertoire
 from sim.records import Question, Replay
 from sim.records.walker import LEG_NAMES, Walk
 
-LEGS = tuple(name.lower().replace(" ", "_") for name in LEG_NAMES[6])
-"""The names of the settings for each leg's damage."""
-GENES = 36
-"""A swing, a phase and a middle angle for each of twelve joints."""
-LEVELS = 100
-"""A gait uses its genes to the nearest hundredth, so that a short file holds it exactly."""
+LEGS = tuple(name.lower().replace(" ", "_") for name in LEG_NAMES[6])  # their settings' names
+GENES = 36  # a swing, a phase and a middle angle for each of twelve joints
+LEVELS = 100  # genes count to the nearest hundredth, so a short file holds a gait exactly
 MAX_GAITS = 5000
 COLUMNS = ("distance", *LEGS, *(f"gene_{number + 1}" for number in range(GENES)))
-HEADER_WITHIN = 20
-"""The header must be among the first this many rows. Any above it, such as a title, are skipped."""
+HEADER_WITHIN = 20  # rows to search for the header; any above it, such as a title, are skipped
 BASELINE_TRIALS = 12
 
-Rows = Iterator[tuple[int, list[str]]]
-"""The line number and the cells of each row that is not blank."""
+Rows = Iterator[tuple[int, list[str]]]  # the line number and cells of each row that is not blank
 
 
 @dataclass(frozen=True)
@@ -46,8 +41,7 @@ class Recovery(Replay):
     """A replay of one gait on the body with its present damage."""
 
     walk: Walk
-    champion: Walk
-    """The repertoire's champion on the same body."""
+    champion: Walk  # the repertoire's champion on the same body
     baselines: Baselines
 
 

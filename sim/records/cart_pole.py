@@ -29,20 +29,15 @@ def sensed(velocities: bool) -> tuple[int, ...]:
 class Balancing(Replay):
     """A replay of some carts, each on its own track. A cart stands still once its episode ends."""
 
-    states: Floats
-    """(moments, carts, 4), a tick apart."""
-    pushes: Array
-    """(moments, carts): the push that led to each state, -1 or 1; 0 if there was none."""
-    lasted: Array
-    """How many steps each cart took."""
-    failed: Array
-    """Whether each cart's pole fell, or the cart left the track."""
-    star: int
-    """The cart of the champion or greedy policy. A learner's newest episode is the next cart."""
+    states: Floats  # (moments, carts, 4), a tick apart
+    pushes: Array  # (moments, carts): the push that led to each state, -1 or 1; 0 if there was none
+    lasted: Array  # how many steps each cart took
+    failed: Array  # whether each cart's pole fell, or the cart left the track
+    star: int  # the champion's or greedy policy's cart; a learner's newest episode is the next
     pole_length: float
     senses: tuple[int, ...]
-    seen: Array
-    """(moments, senses): the features that the star's controller saw."""
+    seen: Array  # (moments, senses): the features that the star's controller saw
+
     choices: Floats
     """A map of the star's action: -1 for left, 1 for right and 0 for undecided. The last sense
     rises with the row, the sense before it rises with the column, and the others are zero."""

@@ -28,8 +28,7 @@ class GridMap:
     """A rectangle of cells. Each row is a string with a character a cell, top row first."""
 
     rows: tuple[str, ...]
-    prizes: tuple[tuple[int, float], ...] = ()
-    """The state and the reward of each goal or pit that has a reward of its own."""
+    prizes: tuple[tuple[int, float], ...] = ()  # (state, reward) of exits with their own reward
 
     @classmethod
     def of(cls, cells: str, width: int, prizes: dict[int, float]) -> "GridMap":
@@ -142,8 +141,7 @@ class GridReplay(Replay):
     model: Model
     valued: Array  # true for each state in which the agent can act, and whose value is finite
     reachable: Array  # true for each state that an episode can reach
-    exit_rewards: dict[str, float]
-    """What a goal, a pit and a cliff pay, unless the map gives one a reward of its own."""
+    exit_rewards: dict[str, float]  # what a goal, a pit and a cliff pay, unless the map has a prize
     table: QTable
     exact: Solution
     walk: GridEpisode  # a learner's newest episode, or an episode under a finished plan

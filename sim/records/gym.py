@@ -10,5 +10,4 @@ from sim.records import Replay
 class Trace(Replay):
     """One episode of the champion, or of the greedy policy."""
 
-    lines: dict[str, Floats]
-    """By plain name, a number for each step: what it saw, what it did and what it had earned."""
+    lines: dict[str, Floats]  # by name, each step's observations, actions and return so far

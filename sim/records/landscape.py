@@ -13,8 +13,7 @@ class Patch:
     left: float
     bottom: float
     side: float
-    heights: Floats
-    """Fitness at the centres of a grid's cells, by row from the bottom."""
+    heights: Floats  # fitness at the centres of a grid's cells, by row from the bottom
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,6 @@ class Terrain(Replay):
     """A landscape."""
 
     title: str
-    reach: float
-    """A gene stands for a coordinate from minus this to plus this."""
-    summit: Floats | None
-    """The highest point, if it is known."""
-    patches: list[Patch]
-    """With two genes, the whole and a close-up of the population; otherwise none."""
+    reach: float  # a gene stands for a coordinate from -reach to +reach
+    summit: Floats | None  # the highest point, if it is known
+    patches: list[Patch]  # with two genes, the whole and a close-up of the population; else none

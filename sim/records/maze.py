@@ -18,9 +18,9 @@ RANGEFINDERS = (-90, -45, 0, 45, 90, 180)
 """Where the robot's rangefinders point, in degrees clockwise from straight ahead."""
 COMPASS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 """A learner's actions, in order."""
+
 USUAL_TICKS = 400
-_TOLERANCE = 1e-9
-"""Keeps rounding from opening a crack where two walls meet."""
+_TOLERANCE = 1e-9  # keeps rounding from opening a crack where two walls meet
 
 
 def chain(*corners: Point) -> tuple[Wall, ...]:
@@ -72,10 +72,8 @@ class Maze:
     walls: tuple[Wall, ...]
     start: Point
     goal: Point
-    heading: float = 0.0
-    """The robot's direction at the start, in degrees clockwise from the right."""
-    ticks: int = USUAL_TICKS
-    """The time that a robot with sensors is allowed."""
+    heading: float = 0.0  # the robot's direction at the start, in degrees clockwise from the right
+    ticks: int = USUAL_TICKS  # the time that a robot with sensors is allowed
 
     @cached_property
     def ends(self) -> Floats:
@@ -148,10 +146,8 @@ class MazeReplay(Replay):
 
     maze: Maze
     goal_radius: float
-    fenced: bool
-    """Whether the walls leave a way out, so that a robot can meet the fence."""
-    cut_off: bool
-    """Whether no way to the goal is wide enough for the robot."""
+    fenced: bool  # whether the walls leave a way out, so that a robot can meet the fence
+    cut_off: bool  # whether no way to the goal is wide enough for the robot
     ticks_per_second: float
 
     def tick(self, seconds: float) -> float:
@@ -164,8 +160,7 @@ class GenerationReplay(MazeReplay):
     """A replay of a generation. `ranges` and `brain` are the champion's, if it has sensors."""
 
     journeys: Journeys
-    ranges: Array | None = None
-    """(ticks + 1, rangefinders): the distance that each rangefinder measured."""
+    ranges: Array | None = None  # (ticks + 1, rangefinders): the distances measured
     brain: Diagram | None = None
 
 
@@ -175,5 +170,4 @@ class EpisodesReplay(MazeReplay):
 
     episodes: dict[str, Journeys]
     moves: dict[str, int]
-    squares: int
-    """The floor is cut into this many rows and columns; states count along rows from the top."""
+    squares: int  # rows, and columns, of the floor; states count along rows from the top

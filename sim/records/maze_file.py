@@ -17,8 +17,7 @@ from sim.records.maze import RADIUS, USUAL_TICKS, Maze
 MAX_WALLS = 2000
 MAX_TICKS = 2000
 MAX_COORDINATE = 10_000
-_MAX_LINES = MAX_WALLS + 9
-"""One more than the longest header and the most walls."""
+_MAX_LINES = MAX_WALLS + 9  # one more than the longest header and the most walls
 _COMMA_IN_DIGITS = re.compile(r"(?<=\d),(?=\d)")
 
 

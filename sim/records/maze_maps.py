@@ -46,8 +46,7 @@ MAPS = {
         goal=(31, 20),
     ),
 }
-PUBLISHED = ("medium", "hard")
-"""Lehman and Stanley's mazes, which were made for the robot with sensors."""
+PUBLISHED = ("medium", "hard")  # Lehman and Stanley's, made for the robot with sensors
 
 
 @lru_cache(maxsize=8)

@@ -15,14 +15,11 @@ from algorithms.api import Array, Floats, Scores, State
 from algorithms.api.diagram import Diagram
 from sim.records import Question, Replay
 
-FRAME = 0.04
-"""Seconds between the frames of a walk, and between its controller's decisions."""
+FRAME = 0.04  # seconds between the frames of a walk, and between its controller's decisions
 TORSO_RADIUS = 0.15
 LEG_RADIUS = 0.035
-PATCH = 1.0
-"""The ground is made in patches of this length, each with at most one rock."""
-CLEARING = 2
-"""This many patches on each side of the start have no rock."""
+PATCH = 1.0  # the ground is made in patches of this length, each with at most one rock
+CLEARING = 2  # this many patches on each side of the start have no rock
 
 LEG_NAMES = {
     2: ("Left", "Right"),
@@ -84,12 +81,9 @@ def _outline(ground: Ground, left: float, right: float) -> tuple[Floats, Floats]
 class Build:
     """The shape of a body."""
 
-    half_length: float
-    """From the middle of the torso to the centre of each round end."""
-    hips: tuple[float, ...]
-    """How far ahead of the middle each leg is joined on."""
-    damage: tuple[str, ...]
-    """One of `DAMAGES` for each leg."""
+    half_length: float  # from the middle of the torso to the centre of each round end
+    hips: tuple[float, ...]  # how far ahead of the middle each leg is joined on
+    damage: tuple[str, ...]  # one of `DAMAGES` for each leg
 
     @property
     def leg_names(self) -> tuple[str, ...]:
@@ -145,10 +139,8 @@ class Entrant:
     """A walk, and how it was judged."""
 
     walk: Walk
-    terms: dict[str, float]
-    """The named parts that add up to its fitness, or to a learner's return."""
-    network: Diagram | None = None
-    """Its network, if it has one, with the neurons' activity in each frame."""
+    terms: dict[str, float]  # the named parts that add up to its fitness, or to a learner's return
+    network: Diagram | None = None  # its network, with the neurons' activity in each frame
 
     @property
     def fitness(self) -> float:

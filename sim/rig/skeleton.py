@@ -27,8 +27,7 @@ class Skeleton:
         self.bones: list[pymunk.Body] = []
         self.servos: list[pymunk.GearJoint] = []
         self._servo_bones: list[tuple[pymunk.Body, pymunk.Body]] = []
-        self.hits: list[bool] = []
-        """Gains an item whenever a watched bone hits something."""
+        self.hits: list[bool] = []  # gains an item whenever a watched bone hits something
         self.space.on_collision(_WATCHED, 0, begin=_note_hit, data=self.hits)
 
     def add_bone(

@@ -29,8 +29,7 @@ class Controller(ABC):
     """Turns a genome into a walk."""
 
     genes: tuple[Gene, ...]
-    start = (0.0, 1.0)
-    """The range that first genes are drawn from."""
+    start = (0.0, 1.0)  # the range that first genes are drawn from
 
     def __init__(self, conditions: Conditions, legs: int) -> None:
         self.conditions, self.legs = conditions, legs
@@ -109,8 +108,7 @@ class Neural(Controller):
     """The genes are the weights of a network that feels the body and sets every joint."""
 
     start = (0.45, 0.55)
-    CLOCK = 1.2
-    """Hertz. The network has no memory, so it is given a beat."""
+    CLOCK = 1.2  # hertz; the network has no memory, so it is given a beat
 
     def __init__(self, conditions: Conditions, legs: int, leg_length: float) -> None:
         super().__init__(conditions, legs)

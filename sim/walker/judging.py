@@ -11,17 +11,14 @@ from sim.stalls import EPISODES, Progress, all_true
 from sim.walker.physics import TICKS, TILT_LIMIT, Body
 from sim.walker.settings import WalkerSettings
 
-SUCCESS_SPEED = 0.8
-"""Success is to last the whole trial and gain this average speed or more: 8 m in 10 s."""
+SUCCESS_SPEED = 0.8  # metres a second that a success averages over a whole trial, without falling
+FLOOR = -2.0  # the fitness above which an elite adds to the QD score
+LAST_MOMENT = 0.25  # the share lost by a fall at the very end, so that a last dive never pays
+
 STAKES = {2: 2.0, 4: 0.2, 6: 0.2}
 """By number of legs: the metres that a fall can cost before the walker has gone anywhere.
+A biped must first learn to stay up. For the others, a high stake would breed short, safe legs."""
 
-A biped must first learn to stay up. For the others, a high stake would breed short, safe legs.
-"""
-FLOOR = -2.0
-"""The fitness above which an elite adds to the QD score."""
-LAST_MOMENT = 0.25
-"""The share that is lost by a fall at the very end, so that a last dive never pays."""
 ALL_FALLING = (
     "Every walker falls, so there is no steady walk to build on. "
     "Try smoother ground, more legs, or a fitness that pays for staying up."

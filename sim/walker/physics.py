@@ -16,31 +16,23 @@ from sim.records.walker import FRAME, LEG_RADIUS, PATCH, TORSO_RADIUS, Build, Wa
 from sim.rig.skeleton import Point, Skeleton, Terrain
 from sim.walker.settings import Conditions
 
-TICKS = 2
-"""Steps of the physics in a frame."""
+TICKS = 2  # steps of the physics in a frame
 TICK = FRAME / TICKS
 TORSO_MASS, THIGH_MASS, SHIN_MASS = 6.0, 0.6, 0.4
-HIP_LIMIT = radians(55)
-"""How far a hip swings, forward (positive) or back, from straight down."""
-KNEE_LIMIT = radians(100)
-"""How far a knee folds. It folds one way only, from straight at 0."""
-STRONG = 3.0
-"""With this torque for each m/s² of gravity, a motor stays in range. Weaker ones need stops."""
+HIP_LIMIT = radians(55)  # how far a hip swings, forward (positive) or back, from straight down
+KNEE_LIMIT = radians(100)  # how far a knee folds; it folds one way only, from straight at 0
+STRONG = 3.0  # motors with less torque than this for each m/s² of gravity need stops
 TILT_LIMIT = radians(45)
-WEAKENED, SHORTENED = 0.03, 0.4
-"""The share of its torque that a weakened leg keeps, and of its shin that a shortened one does."""
-LOCKED = radians(70)
-"""The fold at which a locked leg is stuck."""
-TOUCHING = LEG_RADIUS + 0.02
-"""A foot is down when its centre is within this height of the surface."""
-AT_REST = round(1 / FRAME)
-"""A body that has not moved a centimetre in this many frames has stopped sliding."""
+WEAKENED = 0.03  # the share of its torque that a weakened leg keeps
+SHORTENED = 0.4  # the share of its shin that a shortened leg keeps
+LOCKED = radians(70)  # the fold at which a locked leg is stuck
+TOUCHING = LEG_RADIUS + 0.02  # a foot is down when its centre is within this height of the surface
+AT_REST = round(1 / FRAME)  # frames without moving a centimetre that end a slide
 
 SHAPES = {2: (0.15, (0.0,)), 4: (0.55, (-0.52, 0.52)), 6: (0.7, (-0.68, 0.0, 0.68))}
 """By number of legs: half the torso's length, and where each pair of legs is joined on."""
 
-Angles = Sequence[float]
-"""The hip's swing and then the knee's fold, for each leg."""
+Angles = Sequence[float]  # the hip's swing and then the knee's fold, for each leg
 Decide = Callable[["Body"], Angles]
 
 

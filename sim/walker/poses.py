@@ -12,19 +12,16 @@ from sim.walker.judging import succeeded
 from sim.walker.physics import TICKS, Angles, Body, knee_way
 from sim.walker.settings import WalkerSettings
 
-FRAMES_PER_ACTION = 5
-"""The legs move smoothly from one pose to the next in this many frames."""
-MOVING = 0.3
-"""Above this speed, in metres a second, the state says that the walker is moving."""
+FRAMES_PER_ACTION = 5  # the legs move smoothly from one pose to the next in this many frames
+MOVING = 0.3  # above this speed, in metres a second, the state says that the walker is moving
 FALL_COST = 1.0
 PLANTED, LIFTED = radians(15), radians(85)
 
 LEG_POSES = {"↘": (1, PLANTED), "↙": (-1, PLANTED), "↖": (-1, LIFTED), "↗": (1, LIFTED)}
 """Where a team's feet point: the way that the hips swing, and how far the knees fold."""
-ACTIONS = tuple(product(LEG_POSES, repeat=2))
-"""A pose for each of the two teams of legs."""
-STANDING = 2 * len(ACTIONS)
-"""The first state. Every other is twice the last action, plus 1 if the walker is moving."""
+
+ACTIONS = tuple(product(LEG_POSES, repeat=2))  # a pose for each of the two teams of legs
+STANDING = 2 * len(ACTIONS)  # the first state; any other is 2 × the last action, + 1 if moving
 
 
 class Poses(Environment[int]):
