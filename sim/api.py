@@ -14,11 +14,10 @@ from sim.stalls import Progress
 from sim.testing import CAREFUL, QUICK, Effort, Returns, exactly
 
 S = TypeVar("S", bound=Settings)
+N = TypeVar("N", int, float)
 
 
-def live_setting(
-    default: float, title: str, help: str, limits: tuple[float, float], **more: Any
-) -> float:
+def live_setting(default: N, title: str, help: str, limits: tuple[float, float], **more: Any) -> N:
     """Declare a quantity that may change during a run, such as a reward or a force."""
     return setting(default, title, help, low=limits[0], high=limits[1], live=True, **more)
 
@@ -130,7 +129,6 @@ class World(ABC, Generic[S]):
         raise NotImplementedError
 
     def test_random_actions(self, rng: random.Random) -> PolicyResult:
-        """Test a policy that acts at random."""
         spaces = self.environment(rng).spaces
         return self.test_policy(lambda _: spaces.random_action(rng), rng, CAREFUL)
 

@@ -43,13 +43,11 @@ class ConditioningSettings(Settings):
     extinction: bool = setting(
         False, "Extinction", "The cue goes on coming, but the juice stops.", live=True
     )
-    extinction_after: int = setting(
+    extinction_after: int = live_setting(
         0,
         "Not until after trial",
         "Juice still comes up to this trial.",
-        low=0,
-        high=500,
-        live=True,
+        (0, 500),
         only_if={"extinction": (True,)},
     )
 

@@ -69,7 +69,7 @@ def ackley(x: Floats) -> Array:
 def two_peaks(x: Floats) -> Array:
     """A broad hill of height 0.7 that draws the search away from a narrow peak of height 1."""
     hill = 0.7 * np.exp(sphere(x - HILL) / (2 * 1.6**2))
-    return np.asarray(np.maximum(hill, np.exp(sphere(x - PEAK) / (2 * 0.25**2))))
+    return np.maximum(hill, np.exp(sphere(x - PEAK) / (2 * 0.25**2)))
 
 
 class Function(NamedTuple):
@@ -149,7 +149,6 @@ class Climb(Problem):
         )
 
     def height(self, genomes: Floats) -> Floats:
-        """The fitness of some positions."""
         x = (genomes - 0.5 - self.offset) * 2 * self.function.reach
         shape = (self.settings.narrowness,) if self.settings.function == "valley" else ()
         return self.function.height(x, *shape) + 0.0  # which turns -0.0 into 0.0

@@ -56,14 +56,12 @@ class MarketSettings(Settings):
     years: int = setting(
         6, "Years of past", "How much history there is to learn from.", low=1, high=20
     )
-    window: int = setting(
+    window: int = live_setting(
         20,
         "Moving average",
         "How many of the latest closing prices the bands are made from.",
-        low=5,
-        high=LONGEST_WINDOW,
+        (5, LONGEST_WINDOW),
         unit="days",
-        live=True,
     )
     width: float = live_setting(
         2.0,

@@ -21,7 +21,7 @@ from sim.records.puzzle_box import (
     Act,
     PuzzleBoxReplay,
 )
-from sim.stalls import Progress
+from sim.stalls import goal_unseen
 
 MAX_ACTIONS = 150  # after five minutes the cat is taken out, unfed
 SHOWN_SECONDS = 0.5  # how long an action takes on the stage
@@ -96,7 +96,7 @@ class Box(Environment[int]):
 class PuzzleBox(World[PuzzleBoxSettings]):
     settings_type = PuzzleBoxSettings
     random_episodes = True
-    why_stalled = staticmethod(Progress.goal_unseen)
+    why_stalled = staticmethod(goal_unseen)
 
     def environment(self, rng: random.Random) -> Box:
         return Box(self.settings, rng)

@@ -38,6 +38,7 @@ class Progress:
             return False
         return bool(best[-1] - best[0] <= PROGRESS * (best[-1] - self.first["median"]))
 
-    def goal_unseen(self) -> str:
-        """Why a learner has stalled in a world whose only reward is at the goal."""
-        return GOAL_UNSEEN if len(self.last("epsilon", EPISODES)) else ""
+
+def goal_unseen(progress: Progress) -> str:
+    """Why a learner has stalled in a world whose only reward is at the goal."""
+    return GOAL_UNSEEN if len(progress.last("epsilon", EPISODES)) else ""

@@ -91,12 +91,7 @@ class LogicWorld(World[LogicSettings]):
         axis = np.linspace(-MARGIN, 1 + MARGIN, SURFACE_POINTS)
         grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
         outputs = problem.brain.population(np.repeat(champion[None], len(grid), axis=0))(grid)
-        return LogicReplay(
-            SECONDS_A_CASE * len(CASES),
-            self.settings.rule.upper(),
-            problem.wanted,
-            answers,
-            problem.right(answers),
-            (outputs.reshape(len(axis), len(axis)) + 1) / 2,
-            problem.brain.diagram(champion, CASES),
-        )
+        surface = (outputs.reshape(len(axis), len(axis)) + 1) / 2
+        right, network = problem.right(answers), problem.brain.diagram(champion, CASES)
+        seconds, rule = SECONDS_A_CASE * len(CASES), self.settings.rule.upper()
+        return LogicReplay(seconds, rule, problem.wanted, answers, right, surface, network)

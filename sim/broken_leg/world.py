@@ -33,13 +33,9 @@ PAUSE = 1.0  # seconds after a replayed trial, in which to see the map change
 
 
 def _leg(number: int) -> str:
-    return setting(
-        "intact",
-        f"{LEG_NAMES[6][number]} leg",
-        "Or click the leg on the stage.",
-        choices={damage: damage.capitalize() for damage in DAMAGES},
-        live=True,
-    )
+    title = f"{LEG_NAMES[6][number]} leg"
+    choices = {damage: damage.capitalize() for damage in DAMAGES}
+    return setting("intact", title, "Or click the leg on the stage.", choices=choices, live=True)
 
 
 @lru_cache(maxsize=4)
@@ -101,7 +97,6 @@ class Gaits(Problem):
         )
 
     def walk(self, genome: Array, intact: bool = False) -> Walk:
-        """One trial."""
         genes = np.append(BODY_GENES, np.rint(genome * LEVELS) / LEVELS)
         return self.controller.walk(genes, () if intact else self.damage)
 
@@ -125,12 +120,8 @@ def baselines(settings: BrokenLegSettings) -> Baselines:
     genomes = gaits.repertoire.genomes
     fittest = gaits.evaluate(genomes[:BASELINE_TRIALS]).fitness
     draws = [rng.permutation(genomes)[:BASELINE_TRIALS] for _ in range(RANDOM_DRAWS)]
-    return Baselines(
-        gaits.intact,
-        float(fittest[0]),
-        float(fittest.max()),
-        float(np.median([gaits.evaluate(draw).fitness.max() for draw in draws])),
-    )
+    by_chance = float(np.median([gaits.evaluate(draw).fitness.max() for draw in draws]))
+    return Baselines(gaits.intact, float(fittest[0]), float(fittest.max()), by_chance)
 
 
 class BrokenLeg(World[BrokenLegSettings]):

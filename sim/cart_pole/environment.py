@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.api import Array, Environment, Spaces, State
-from sim.cart_pole.physics import START, Motion, advance, failed
-from sim.cart_pole.settings import CartPoleSettings
+from sim.cart_pole.physics import START, CartPoleSettings, Motion, advance, failed
 from sim.records.cart_pole import ACTIONS, MAX_STEPS, SENSES, SPANS, sensed
 
 

@@ -1,11 +1,13 @@
 """Barto, Sutton and Anderson's cart-pole (1983), with the numbers of Gymnasium's CartPole-v1.
 
-Each function takes a state of four numbers, or of four arrays for many carts at once.
+The functions take a state of four numbers, or of four arrays for many carts at once.
 """
 
 import math
 from typing import Any
 
+from algorithms.api import Settings, setting
+from sim.api import live_setting
 from sim.records.cart_pole import MAX_ANGLE, TICK, TRACK
 
 GRAVITY = 9.8
@@ -15,6 +17,29 @@ FORCE = 10.0
 START = 0.05  # each number of an episode's first state is at most this far from zero
 
 Motion = tuple[Any, ...]  # the cart's position and speed, and the pole's angle and spin
+
+
+class CartPoleSettings(Settings):
+    bins: int = setting(
+        6,
+        "Bins for each sense",
+        "A table has a state for every combination: bins⁴ in all.",
+        low=2,
+        high=16,
+    )
+    neurons: int = setting(
+        6,
+        "Hidden neurons",
+        "The size of the network that evolves. With 0 it is a weighted sum.",
+        low=0,
+        high=32,
+    )
+    velocities: bool = setting(
+        True, "Sense the velocities", "Off: the controller sees position and angle alone."
+    )
+    pole_length: float = live_setting(
+        1.0, "Pole length", "A short pole falls faster. CartPole-v1 has 1 m.", (0.2, 2.0), unit="m"
+    )
 
 
 def advance(state: Motion, push: Any, pole_length: float, maths: Any = math) -> Motion:

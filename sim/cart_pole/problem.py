@@ -8,8 +8,7 @@ import numpy as np
 
 from algorithms.api import Array, Floats, Problem, Scores
 from algorithms.networks.controllers import Think, brain_type
-from sim.cart_pole.physics import START, advance, failed
-from sim.cart_pole.settings import CartPoleSettings
+from sim.cart_pole.physics import START, CartPoleSettings, advance, failed
 from sim.records.cart_pole import MAX_ANGLE, MAX_STEPS, SENSES, SOLVED, SPANS, TRACK, sensed
 
 STARTS = START * np.array([signs for signs in product((1, -1), repeat=4) if np.prod(signs) > 0])

@@ -12,9 +12,8 @@ from algorithms.api.q_network import QNetwork
 from algorithms.api.tables import QTable
 from sim.api import PolicyResult, World
 from sim.cart_pole.environment import Balance
-from sim.cart_pole.physics import START, advance, failed
+from sim.cart_pole.physics import START, CartPoleSettings, advance, failed
 from sim.cart_pole.problem import STARTS, Balancers
-from sim.cart_pole.settings import CartPoleSettings
 from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.cart_pole import SOLVED, SPANS, TICK, Balancing, sensed
 from sim.testing import Effort, Returns

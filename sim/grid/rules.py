@@ -62,15 +62,13 @@ class Rules:
     @cached_property
     def reachable(self) -> Array:
         """True for each state that an episode can reach."""
-        found: Array = self.acting & np.isfinite(self.grid.steps_from(START))
-        return found
+        return self.acting & np.isfinite(self.grid.steps_from(START))
 
     def valued(self, gamma: float) -> Array:
         """The acting states whose value is finite. With γ = 1, a walled-in state's may not be."""
         if gamma < 1 or not self.settings.step_reward:
             return self.acting
-        found: Array = self.acting & np.isfinite(self.grid.steps_from(GOAL, PIT, CLIFF))
-        return found
+        return self.acting & np.isfinite(self.grid.steps_from(GOAL, PIT, CLIFF))
 
     def model_for(self, gamma: float) -> Model:
         """The model with every value finite, or an `InputError` if that cannot be."""

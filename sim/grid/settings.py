@@ -43,15 +43,13 @@ class GridSettings(Settings):
         "the cell is worth its reward, which comes one step later.",
         choices={"entering": "On entering", "leaving": "On leaving"},
     )
-    max_steps: int = setting(
+    max_steps: int = live_setting(
         10_000,
         "Time limit",
         "An episode is cut off here, which is not learned as an end.",
-        low=1,
-        high=50_000,
+        (1, 50_000),
         unit="steps",
         log=True,
-        live=True,
     )
     guided_episodes: int = setting(
         0,

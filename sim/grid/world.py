@@ -16,7 +16,7 @@ from sim.grid.rules import rules_for
 from sim.grid.settings import GridSettings
 from sim.records import Episodes, ReplayRequest
 from sim.records.grid import CLIFF, GOAL, PIT, WALL, ExactValues, GridReplay, Solution
-from sim.stalls import Progress
+from sim.stalls import goal_unseen
 from sim.testing import Effort
 
 STEP_SECONDS = 0.16
@@ -33,7 +33,7 @@ class GridWorld(World[GridSettings]):
     """Success is an episode that ends at a goal."""
 
     settings_type = GridSettings
-    why_stalled = staticmethod(Progress.goal_unseen)
+    why_stalled = staticmethod(goal_unseen)
     upgrade_format_1 = staticmethod(format_1.upgrade)
 
     def __init__(self, settings: GridSettings) -> None:
@@ -48,7 +48,6 @@ class GridWorld(World[GridSettings]):
         return self.rules.model_for(gamma)
 
     def solution(self, gamma: float) -> Solution:
-        """The optimal values."""
         return exact.solve(self.rules, gamma)
 
     def answer(self, question: ExactValues) -> Solution:

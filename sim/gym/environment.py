@@ -100,7 +100,6 @@ class GymEnvironment(Environment[Any]):
         return self.start(max(FITNESS_SEEDS, self.rng.getrandbits(31)))
 
     def start(self, seed: int) -> Any:
-        """Start the episode that a seed gives."""
         self.seed = seed
         self.taken = []
         observation, _ = self.env.reset(seed=seed)

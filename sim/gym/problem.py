@@ -48,7 +48,6 @@ class Policies(LongProblem):
         return (lambda seen: int(think(seen).argmax())) if actions else think
 
     def play(self, policy: Any, seed: int) -> Episode:
-        """Play the episode that has this seed."""
         environment, total, over = self.environment, 0.0, False
         seen = environment.start(seed)
         while not over:

@@ -54,15 +54,8 @@ def settings_for(name: str, class_name: str, module: str) -> type[GymSettings]:
     """Make the settings class of one environment. Pickle will look for it in `module`."""
     entry = registry.registration(name)
     limit = int(entry.max_episode_steps or USUAL_STEPS)
-    longest = setting(
-        limit,
-        "Longest episode",
-        "An episode is cut short after this many steps.",
-        low=1,
-        high=max(limit, MAX_STEPS),
-        unit="steps",
-        log=True,
-    )
+    help, most = "An episode is cut short after this many steps.", max(limit, MAX_STEPS)
+    longest = setting(limit, "Longest episode", help, low=1, high=most, unit="steps", log=True)
     fields: dict[str, Any] = {"max_steps": (int, longest)}
     converters = {}
     for parameter in registry.parameters(name):

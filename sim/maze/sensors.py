@@ -10,7 +10,7 @@ from sim.maze.survey import survey
 from sim.records.maze import Maze
 
 RANGE = 100.0
-NEAR = 25.0  # the distance that reaches the network as 0; touching is -1; near walls matter most
+NEAR = 25.0  # near walls matter most, so the network reads this distance as 0, and none as -1
 ACCELERATION = 0.5  # the most that a tick adds to the speed or to the rate of turn
 LIMIT = 3.0  # the highest speed (cm a tick), and the highest rate of turn (degrees a tick)
 RAYS = ("left", "front left", "front", "front right", "right", "back")  # as `RANGEFINDERS` point
@@ -67,11 +67,6 @@ class Senses:
         _, left_line, _, right_line = on_right[0, :, -1].view(np.uint8)
         np.equal(left_line + 2 * right_line, _QUARTERS, out=readings[len(RAYS) :])
         return readings.T
-
-
-def ranges_in(inputs: Array) -> Array:
-    """The rangefinders' distances, in centimetres, in each row of a network's inputs."""
-    return NEAR * (inputs[:, : len(RAYS)] + 1)
 
 
 class Sensors:

@@ -95,13 +95,11 @@ class MazeSettings(Settings):
         low=4,
         high=30,
     )
-    max_moves: int = setting(
+    max_moves: int = live_setting(
         200,
         "Moves an episode",
         "A learner that has not arrived by then starts again.",
-        low=10,
-        high=2000,
-        live=True,
+        (10, 2000),
         log=True,
     )
     step_reward: float = live_setting(

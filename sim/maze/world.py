@@ -9,14 +9,14 @@ from algorithms.api import Array, Policy, Problem, Scores
 from sim.api import PolicyResult, World
 from sim.maze.compass import Compass
 from sim.maze.physics import stop_at_goal
-from sim.maze.sensors import Sensors, ranges_in
+from sim.maze.sensors import NEAR, RAYS, Sensors
 from sim.maze.settings import MazeSettings
 from sim.maze.steering import Steering
 from sim.maze.survey import cut_off, survey
 from sim.records import Episodes, Generation, ReplayRequest
 from sim.records.maze import RADIUS, EpisodesReplay, GenerationReplay, Journeys, Maze, MazeReplay
 from sim.records.maze_maps import find_maze
-from sim.stalls import Progress, all_true
+from sim.stalls import Progress, all_true, goal_unseen
 
 LONGEST_REPLAY = 6.0  # seconds; a longer journey is played faster
 COMPASS_TICKS_PER_SECOND = 40.0
@@ -43,14 +43,13 @@ class MazeProblem(Problem):
             self.controller = Steering(self.maze, settings)
         else:
             self.controller = Sensors(self.maze, settings, graphs)
-        self.srate = replace(
-            self.controller.srate,
+        self.space = replace(
+            self.controller.space,
             start=(0.5 - settings.first_spread / 2, 0.5 + settings.first_spread / 2),
             behaviour_names=("Ends to the right", "Ends high up"),
         )
 
     def journeys(self, genomes: Array) -> Journeys:
-        """Drive every robot through the maze."""
         if not len(genomes):
             return stop_at_goal(self.maze, 0, np.empty((1, 0, 2)), np.empty((1, 0)))
         return stop_at_goal(self.maze, self.goal_radius, *self.controller.drive(genomes))
@@ -96,7 +95,7 @@ class MazeWorld(World[MazeSettings]):
     @classmethod
     def why_stalled(cls, progress: Progress) -> str:
         if progress.scores is None:
-            return progress.goal_unseen()
+            return goal_unseen(progress)
         if progress.selects_for == "fitness" and progress.is_stuck(SEARCHING):
             return GOAL_UNFOUND
         no_new_places = all_true(np.diff(progress.last("coverage", SEARCHING)) == 0)
@@ -116,7 +115,8 @@ class MazeWorld(World[MazeSettings]):
         champion = request.champion
         seen = controller.seen(journeys.track[:, champion], journeys.headings[:, champion])
         brain = controller.brain.diagram(request.genomes[champion], seen)
-        return GenerationReplay(*common, journeys, ranges_in(seen), brain)
+        ranges = NEAR * (seen[:, : len(RAYS)] + 1)
+        return GenerationReplay(*common, journeys, ranges, brain)
 
     def _episodes(self, request: Episodes) -> EpisodesReplay:
         compass = Compass(self.maze, self.settings)

@@ -1,4 +1,4 @@
-"""Plain records of what happened in a world: all that the window knows of it. A module a world."""
+"""Plain records of what happened in each world. They are all that the window knows of it."""
 
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -10,9 +10,9 @@ Answer = TypeVar("Answer")
 
 @dataclass(frozen=True)
 class ReplayRequest:
-    """Who is to be shown. A world simulates it again, and that equals what was scored."""
+    """Says what to show. The world simulates it again, exactly as it was scored."""
 
-    settings: State  # the world's settings under which they were scored
+    settings: State  # the world's settings at the time of the scoring
 
 
 @dataclass(frozen=True)

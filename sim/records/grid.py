@@ -141,7 +141,7 @@ class GridReplay(Replay):
     model: Model
     valued: Array  # true for each state in which the agent can act, and whose value is finite
     reachable: Array  # true for each state that an episode can reach
-    exit_rewards: dict[str, float]  # what a goal, a pit and a cliff pay, unless the map has a prize
+    exit_rewards: dict[str, float]  # what a goal, a pit and a cliff pay if the map does not say
     table: QTable
     exact: Solution
     walk: GridEpisode  # a learner's newest episode, or an episode under a finished plan

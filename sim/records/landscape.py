@@ -18,8 +18,6 @@ class Patch:
 
 @dataclass(frozen=True)
 class Terrain(Replay):
-    """A landscape."""
-
     title: str
     reach: float  # a gene stands for a coordinate from -reach to +reach
     summit: Floats | None  # the highest point, if it is known

@@ -121,8 +121,7 @@ class Maze:
         """
         distances = np.hypot(points[..., 0] - self.goal[0], points[..., 1] - self.goal[1])
         clear = clear_share(self.walls_near(self.goal, goal_radius), self.goal, points)
-        shortfalls: Floats = distances - np.minimum(goal_radius, clear * distances)
-        return shortfalls
+        return distances - np.minimum(goal_radius, clear * distances)
 
     def nearness(self, points: Floats, goal_radius: float) -> Floats:
         """The objective: 1 in the goal, falling to 0 at the length of the floor's diagonal."""

@@ -53,13 +53,9 @@ def read_maze(text: str) -> Maze:
     if len(walls) != count:
         reason = f"the number of walls is given as {count:,}, but the file has {len(walls):,}"
         raise lines[singles - 1].error(reason)
-    maze = Maze(
-        tuple((x1, y1, x2, y2) for _, (x1, y1, x2, y2) in walls),
-        (start.values[0], start.values[1]),
-        (goal.values[0], goal.values[1]),
-        heading.values[0],
-        ticks or USUAL_TICKS,
-    )
+    ends = tuple((x1, y1, x2, y2) for _, (x1, y1, x2, y2) in walls)
+    (x, y), (goal_x, goal_y) = start.values, goal.values
+    maze = Maze(ends, (x, y), (goal_x, goal_y), heading.values[0], ticks or USUAL_TICKS)
     if (wall := blocking_wall(maze)) is not None:
         raise start.error(
             f"the start is inside the wall on line {walls[wall].number}: "

@@ -66,8 +66,7 @@ class Ground:
     def height(self, x: Array) -> Floats:
         """The height of the surface at each place."""
         left, right = 8 * floor(x.min() / 8), 8 * floor(x.max() / 8) + 8  # rounded, for the cache
-        heights: Floats = np.interp(x, *_outline(self, left, right))
-        return heights
+        return np.interp(x, *_outline(self, left, right))
 
 
 @lru_cache(maxsize=64)

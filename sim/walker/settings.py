@@ -43,13 +43,11 @@ class Conditions(Settings):
         "How well feet grip: about 0.1 on ice and 1 for rubber on stone.",
         (0.05, 2.0),
     )
-    terrain_seed: int = setting(
+    terrain_seed: int = live_setting(
         0,
         "Ground seed",
         "Each number gives other rocks. The run's own seed leaves them alone.",
-        low=0,
-        high=9999,
-        live=True,
+        (0, 9999),
     )
     torque: float = live_setting(
         40.0,

@@ -7,9 +7,8 @@ import pytest
 from app.run import Budget, Run
 from app.run.frames import frame_of, replay
 from app.spec import make_spec, rival_spec
-from sim.cart_pole.physics import advance
+from sim.cart_pole.physics import CartPoleSettings, advance
 from sim.cart_pole.problem import STARTS
-from sim.cart_pole.settings import CartPoleSettings
 from sim.cart_pole.world import CartPole
 from sim.records.cart_pole import SPANS
 
