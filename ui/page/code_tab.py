@@ -3,9 +3,17 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFontDatabase, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import (
+    QFontDatabase,
+    QFontMetricsF,
+    QResizeEvent,
+    QTextBlock,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QTextEdit, QWidget
 
 from app.run.sources import Source, sources
 from ui.kit.layouts import Column
@@ -40,48 +48,59 @@ def colours(source: str) -> Iterator[tuple[int, int, str]]:
             yield start, end, role
 
 
-class CodeTab(QWidget):
-    """Opens at the algorithm's update. The other files are those that it uses, and its loop."""
+class SourceText(QTextEdit):
+    """Coloured Python. A line that is too long wraps, and goes on indented under its start."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self.workspace = workspace
-        self._sources: dict[str, Source] = {}
-        self.files = Choice("Source file")
-        self.files.chosen.connect(self._show_file)
-        self.text = QPlainTextEdit(readOnly=True, undoRedoEnabled=False)
-        self.text.setAccessibleName("Source code")
-        self.text.setCenterOnScroll(True)  # so that any line, even the last, can be at the top
-        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    def __init__(self) -> None:
+        super().__init__(readOnly=True, undoRedoEnabled=False)
+        self.setAccessibleName("Source code")
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._colours: Iterator[tuple[int, int, str]] = iter(())
         self.colouring = QTimer(self, interval=5)
         self.colouring.timeout.connect(self._colour_more)
-        self.setLayout(Column(self.files, self.text, margin=8))
-        DeferredBuild(self, workspace, self._build)
 
-    def _build(self) -> None:
-        self._sources = {}
-        for spec in self.workspace.specs:
-            for name, source in sources(spec).items():
-                if source.line or name not in self._sources:  # one racer may import the other
-                    self._sources[name] = source
-        self.files.offer({name: name for name in self._sources})
+    def show_source(self, source: Source) -> None:
         family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
-        self.text.setStyleSheet(f'font-family: "{family}"; font-size: {look.font_size("small")}px;')
-        self._show_file(next(iter(self._sources)))
-
-    def _show_file(self, name: str) -> None:
-        self.text.setCurrentCharFormat(QTextCharFormat())
-        self.text.setPlainText(self._sources[name].text)
-        self.text.verticalScrollBar().setValue(self._sources[name].line)
-        self._colours = colours(self.text.toPlainText())
+        self.setStyleSheet(f'font-family: "{family}"; font-size: {look.font_size("small")}px;')
+        self.ensurePolished()
+        space = QFontMetricsF(self.font()).horizontalAdvance(" ")
+        self.clear()
+        cursor, layout = QTextCursor(self.document()), QTextBlockFormat()
+        cursor.beginEditBlock()
+        for line in source.text.split("\n"):
+            hanging = space * (len(line) - len(line.lstrip()) + 2)
+            layout.setLeftMargin(hanging)
+            layout.setTextIndent(-hanging)
+            cursor.setBlockFormat(layout)
+            cursor.insertText(line + "\n", QTextCharFormat())
+        cursor.deletePreviousChar()
+        cursor.endEditBlock()
+        self._colours = colours(self.toPlainText())
         self.colouring.start()
         self._colour_more()
+        self._put_at_top(self.document().findBlockByNumber(source.line))
+
+    def top_line(self) -> QTextBlock:
+        return self.cursorForPosition(QPoint(0, 2)).block()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        top = self.top_line()
+        super().resizeEvent(event)
+        self._put_at_top(top)
+
+    def _put_at_top(self, line: QTextBlock) -> None:
+        """Scroll to a line. Room is left after the file's end, so any line can be at the top."""
+        root = self.document().rootFrame()
+        margins = root.frameFormat()
+        margins.setBottomMargin(self.viewport().height())
+        root.setFrameFormat(margins)
+        layout = self.document().documentLayout()
+        layout.documentSize()  # finishes the layout, which sets the scroll bar's range
+        self.verticalScrollBar().setValue(round(layout.blockBoundingRect(line).top()))
 
     def _colour_more(self) -> None:
-        cursor, ink = QTextCursor(self.text.document()), QTextCharFormat()
+        cursor, ink = QTextCursor(self.document()), QTextCharFormat()
         words = list(islice(self._colours, AT_A_TIME))
         cursor.beginEditBlock()
         for start, end, role in words:
@@ -92,3 +111,29 @@ class CodeTab(QWidget):
         cursor.endEditBlock()
         if not words:
             self.colouring.stop()
+
+
+class CodeTab(QWidget):
+    """Opens at the algorithm's update. The other files are those that it uses, and its loop."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._sources: dict[str, Source] = {}
+        self.text = SourceText()
+        self.files = Choice("Source file")
+        self.files.chosen.connect(self._show_file)
+        self.setLayout(Column(self.files, self.text, margin=8))
+        DeferredBuild(self, workspace, self._build)
+
+    def _build(self) -> None:
+        self._sources = {}
+        for spec in self.workspace.specs:
+            for name, source in sources(spec).items():
+                if source.line or name not in self._sources:  # one racer may import the other
+                    self._sources[name] = source
+        self.files.offer({name: name for name in self._sources})
+        self._show_file(next(iter(self._sources)))
+
+    def _show_file(self, name: str) -> None:
+        self.text.show_source(self._sources[name])

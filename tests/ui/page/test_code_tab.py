@@ -50,5 +50,10 @@ def test_it_opens_at_the_update(lab, world, algorithm, update):
     lab.open(world, algorithm)
     tab = lab.window.findChild(CodeTab)
     lab.page.panel.tabs.setCurrentWidget(tab)
-    lab.until(lambda: tab.text.toPlainText() and not tab.colouring.isActive())
-    assert update in tab.text.firstVisibleBlock().text()
+    lab.until(lambda: tab.text.toPlainText() and not tab.text.colouring.isActive())
+    assert tab.text.toPlainText() == next(iter(files_of(algorithm).values())).text
+    for size in ((1024, 768), (1920, 1080)):
+        lab.window.resize(*size)
+        lab.settle()
+        assert update in tab.text.top_line().text()
+        assert tab.text.horizontalScrollBar().maximum() == 0

@@ -116,7 +116,7 @@ def test_explain_and_code_follow_the_algorithm(lab):
     lab.press("Ctrl+4")
     assert "class CmaEs" in lab.page.panel.code.text.toPlainText()
     code = lab.page.panel.code
-    lab.until(lambda: not code.colouring.isActive())
+    lab.until(lambda: not code.text.colouring.isActive())
     word = code.text.document().find("class CmaEs")
     assert word.charFormat().foreground().color() == look.colour("champion")
     lab.press("[")
