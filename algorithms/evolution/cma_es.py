@@ -16,6 +16,7 @@ import numpy as np
 
 from algorithms.api import Floats, InputError, Optimiser, Scores, SearchSpace, Settings, setting
 from algorithms.api.populations import Distribution
+from algorithms.api.settings import live_setting
 from algorithms.evolution import common
 from algorithms.evolution.bounds import fold, unfold
 from algorithms.evolution.cma_rates import Rates
@@ -39,11 +40,8 @@ class CmaSettings(Settings):
         high=1,
         log=True,
     )
-    active: bool = setting(
-        True,
-        "Learn from the worst",
-        "The active update: shrink away from the worst samples.",
-        live=True,
+    active: bool = live_setting(
+        True, "Learn from the worst", "The active update: shrink away from the worst samples."
     )
     start: str = common.start_setting()
 

@@ -12,17 +12,9 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from algorithms.api import (
-    Array,
-    Evaluate,
-    Floats,
-    Optimiser,
-    Scores,
-    SearchSpace,
-    Settings,
-    setting,
-)
+from algorithms.api import Array, Evaluate, Floats, Optimiser, Scores, SearchSpace, Settings
 from algorithms.api.populations import Breeding, Lineage, Origin
+from algorithms.api.settings import fraction_setting, live_setting, log_setting
 from algorithms.evolution import operators
 from algorithms.evolution.common import Designs, population_setting
 
@@ -31,65 +23,49 @@ SELECTIONS = {"roulette": "Roulette", "tournament": "Tournament", "truncation": 
 
 class GaSettings(Settings):
     population: int = population_setting(48, "How many individuals make a generation.")
-    selection: str = setting(
-        "tournament", "Selection", "How parents are picked.", choices=SELECTIONS, live=True
+    selection: str = live_setting(
+        "tournament", "Selection", "How parents are picked.", choices=SELECTIONS
     )
-    tournament: int = setting(
+    tournament: int = log_setting(
         3,
         "Tournament size",
         "How many compete for each pick, up to the whole population.",
         low=1,
         high=64,
-        log=True,
-        live=True,
         only_if={"selection": ("tournament",)},
     )
-    truncation: float = setting(
+    truncation: float = live_setting(
         0.25,
         "Share that breeds",
         "The best share of a generation that may become parents.",
         low=0.01,
         high=1,
-        live=True,
         only_if={"selection": ("truncation",)},
     )
-    crossover: str = setting(
+    crossover: str = live_setting(
         "uniform",
         "Crossover",
         "How two parents' genes are mixed.",
-        live=True,
         choices={"blend": "Blend", "uniform": "Uniform", "one-point": "One-point", "none": "None"},
     )
-    mutation: str = setting(
+    mutation: str = live_setting(
         "gene",
         "Mutation",
         "Whether chance strikes single genes, or all of a child's at once.",
         choices={"gene": "Per gene", "child": "Per child"},
-        live=True,
     )
-    mutation_chance: float = setting(
-        0.2,
-        "Mutation chance",
-        "The chance that a gene, or a child, mutates.",
-        low=0,
-        high=1,
-        live=True,
+    mutation_chance: float = fraction_setting(
+        0.2, "Mutation chance", "The chance that a gene, or a child, mutates."
     )
-    sigma: float = setting(
-        0.1,
-        "Mutation size σ",
-        "A mutation's standard deviation, as a share of the gene's range.",
-        low=0,
-        high=1,
-        live=True,
+    sigma: float = fraction_setting(
+        0.1, "Mutation size σ", "A mutation's standard deviation, as a share of the gene's range."
     )
-    elites: int = setting(
+    elites: int = live_setting(
         1,
         "Elites kept",
         "How many of the best pass on unchanged. One place is left for a child.",
         low=0,
         high=20,
-        live=True,
     )
 
 

@@ -25,7 +25,7 @@ from algorithms.api import (
     setting,
 )
 from algorithms.api.q_network import QNetwork
-from algorithms.learning.q_learning import best_action
+from algorithms.api.settings import live_setting, log_setting
 from algorithms.learning.replay_memory import ReplayMemory
 from algorithms.networks.adam import Adam
 from algorithms.networks.backpropagation import backpropagate
@@ -36,27 +36,19 @@ LOWEST_RATE = 0.1  # the learning rate decays to this share of α
 
 
 class DqnSettings(Settings):
-    replay: bool = setting(
-        True,
-        "Replay",
-        "Learn from random remembered steps. Off: from the latest four, once.",
-        live=True,
+    replay: bool = live_setting(
+        True, "Replay", "Learn from random remembered steps. Off: from the latest four, once."
     )
-    target_network: bool = setting(
-        True,
-        "Target network",
-        "Take targets from an older copy. Off: from the network itself.",
-        live=True,
+    target_network: bool = live_setting(
+        True, "Target network", "Take targets from an older copy. Off: from the network itself."
     )
-    target_every: int = setting(
+    target_every: int = log_setting(
         250,
         "Copy it every",
         "How long the target network stays still.",
         low=1,
         high=20_000,
         unit="steps",
-        log=True,
-        live=True,
         only_if={"target_network": (True,)},
     )
     memory: int = setting(
@@ -69,42 +61,35 @@ class DqnSettings(Settings):
         log=True,
         only_if={"replay": (True,)},
     )
-    batch: int = setting(
+    batch: int = log_setting(
         128,
         "Batch",
         "How many remembered steps each update learns from.",
         low=1,
         high=512,
         unit="steps",
-        log=True,
-        live=True,
         only_if={"replay": (True,)},
     )
-    alpha: float = setting(
+    alpha: float = log_setting(
         0.001,
         "Learning rate α",
         "Adam's step size. Any change to DQN restarts its decay.",
         low=1e-5,
         high=0.01,
-        log=True,
-        live=True,
     )
-    alpha_steps: int = setting(
+    alpha_steps: int = log_setting(
         15_000,
         "α halves every",
         "The rate decays until it is a tenth of α.",
         low=1000,
         high=10_000_000,
         unit="steps",
-        log=True,
-        live=True,
     )
-    rest: bool = setting(
+    rest: bool = live_setting(
         False,
         "Rest when at its best",
         "Once α has finished decaying, pause learning while the latest greedy test is the best "
         "so far.",
-        live=True,
     )
     gamma: float = fraction_setting(
         0.99, "Discount γ", "What a reward is worth if it comes one step later."
@@ -112,15 +97,13 @@ class DqnSettings(Settings):
     epsilon: float = fraction_setting(
         0.05, "Final exploration ε", "The chance of a random action decays from 1 to this."
     )
-    epsilon_steps: int = setting(
+    epsilon_steps: int = log_setting(
         10_000,
         "ε decays over",
         "How long ε takes to fall, in a straight line.",
         low=1,
         high=1_000_000,
         unit="steps",
-        log=True,
-        live=True,
     )
     neurons: int = setting(
         64, "Neurons a layer", "The width of the two hidden layers.", low=2, high=128, log=True
@@ -136,6 +119,13 @@ class DqnSettings(Settings):
         high=1000,
         log=True,
     )
+
+
+def best_action(values: list[float], rng: random.Random) -> int:
+    """The action with the highest value. Ties are broken at random."""
+    highest = max(values)
+    best = [action for action, value in enumerate(values) if value == highest]
+    return best[0] if len(best) == 1 else rng.choice(best)
 
 
 class Dqn(Learner[DqnSettings, Array]):

@@ -209,11 +209,3 @@ def best_actions(values: list[float]) -> list[int]:
     """Every action with the highest value."""
     best = max(values)
     return [action for action, value in enumerate(values) if value == best]
-
-
-def best_action(values: list[float], rng: random.Random) -> int:
-    """The action with the highest value. Ties are broken at random."""
-    best = max(values)
-    if values.count(best) == 1:
-        return values.index(best)
-    return rng.choice(best_actions(values))
