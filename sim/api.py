@@ -8,18 +8,13 @@ from statistics import fmean
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from algorithms.api import Array, Environment, Floats, Insight, Policy, Problem, State
-from algorithms.api.settings import InputError, Settings, setting
+from algorithms.api.settings import InputError, Settings
 from sim.records import Generation, Replay, ReplayRequest
 from sim.stalls import Progress
 from sim.testing import CAREFUL, QUICK, Effort, Returns, exactly
 
 S = TypeVar("S", bound=Settings)
 N = TypeVar("N", int, float)
-
-
-def live_setting(default: N, title: str, help: str, limits: tuple[float, float], **more: Any) -> N:
-    """Declare a quantity that may change during a run, such as a reward or a force."""
-    return setting(default, title, help, low=limits[0], high=limits[1], live=True, **more)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import numpy as np
 
 from algorithms.api import Array, Floats, Settings, State, Stateful, setting
 from algorithms.api.bandit import ArmEstimates, Played
-from sim.api import World, live_setting
+from algorithms.api.settings import live_number
+from sim.api import World
 from sim.records import Replay, ReplayRequest
 from sim.records.bandit import SPIN_SECONDS, BanditMoment, Pull
 
@@ -28,14 +29,14 @@ class BanditSettings(Settings):
         "A fixed mean with noise, a fixed chance of winning 1, or a mean that wanders.",
         choices={"gaussian": "Gaussian", "win-or-lose": "Win or lose", "drifting": "Drifting"},
     )
-    noise: float = live_setting(
+    noise: float = live_number(
         1.0,
         "Noise",
         "The standard deviation of a payoff about its arm's mean.",
         (0, 3),
         only_if={"kind": ("gaussian", "drifting")},
     )
-    drift: float = live_setting(
+    drift: float = live_number(
         0.05,
         "Drift",
         "The standard deviation of each mean's random step after a pull.",

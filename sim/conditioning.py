@@ -11,8 +11,8 @@ import numpy as np
 
 from algorithms.api import Environment, Floats, Insight, Spaces, State
 from algorithms.api.prediction import Prediction
-from algorithms.api.settings import InputError, Settings, fraction_setting, setting
-from sim.api import World, live_setting
+from algorithms.api.settings import InputError, Settings, live_fraction, live_number, setting
+from sim.api import World
 from sim.records import Episodes, ReplayRequest
 from sim.records.conditioning import (
     CUE_STEP,
@@ -29,21 +29,19 @@ SOLVED_ACCURACY = 0.95
 
 
 class ConditioningSettings(Settings):
-    delay: float = live_setting(
+    delay: float = live_number(
         2.0,
         "Delay before the juice",
         f"From the cue, to the nearest {TICK} s.",
         (0.4, 3.4),
         unit="s",
     )
-    juice: float = live_setting(1.0, "Size of the drop", "The reward, when it comes.", (0.1, 2))
-    chance: float = fraction_setting(
-        1.0, "Chance of juice", "How often the cue is followed by juice."
-    )
+    juice: float = live_number(1.0, "Size of the drop", "The reward, when it comes.", (0.1, 2))
+    chance: float = live_fraction(1.0, "Chance of juice", "How often the cue is followed by juice.")
     extinction: bool = setting(
         False, "Extinction", "The cue goes on coming, but the juice stops.", live=True
     )
-    extinction_after: int = live_setting(
+    extinction_after: int = live_number(
         0,
         "Not until after trial",
         "Juice still comes up to this trial.",

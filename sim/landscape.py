@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.api import Array, Floats, Problem, Scores, SearchSpace, Settings, setting
-from sim.api import StudentFitness, World, live_setting
+from algorithms.api.settings import live_number
+from sim.api import StudentFitness, World
 from sim.records import Generation, ReplayRequest
 from sim.records.landscape import Patch, Terrain
 
@@ -108,7 +109,7 @@ class LandscapeSettings(Settings):
         high=100,
         log=True,
     )
-    narrowness: float = live_setting(
+    narrowness: float = live_number(
         10.0,
         "Narrowness",
         "How many times as long the valley is as it is wide.",
@@ -117,7 +118,7 @@ class LandscapeSettings(Settings):
         log=True,
         only_if={"function": ("valley",)},
     )
-    shift: float = live_setting(
+    shift: float = live_number(
         0.0, "Shift", "Slide the whole landscape sideways, even under a running search.", (-1, 1)
     )
     start: str = setting(

@@ -16,7 +16,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from algorithms.api import Environment, Floats, Learner, Policy, Settings, Spaces, State, setting
-from sim.api import PolicyResult, World, live_setting
+from algorithms.api.settings import live_number
+from sim.api import PolicyResult, World
 from sim.records import Episodes, ReplayRequest
 from sim.records.market import ACTIONS, DAY_SECONDS, FUTURES, YEAR, ZONES, Account, Bands, Trades
 from sim.testing import QUICK, THOROUGH, Effort
@@ -42,7 +43,7 @@ class MarketSettings(Settings):
         choices={"same": "Like the past", "trend": "Starts to trend"},
         live=True,
     )
-    trend: float = live_setting(
+    trend: float = live_number(
         0.25,
         "Trend",
         "The mean change in the price once it trends.",
@@ -50,20 +51,20 @@ class MarketSettings(Settings):
         unit="% a day",
         only_if={"future": ("trend",)},
     )
-    cost: float = live_setting(
+    cost: float = live_number(
         0.1, "Trading cost", "Lost at each purchase and each sale.", (0, 3), unit="% a trade"
     )
     years: int = setting(
         6, "Years of past", "How much history there is to learn from.", low=1, high=20
     )
-    window: int = live_setting(
+    window: int = live_number(
         20,
         "Moving average",
         "How many of the latest closing prices the bands are made from.",
         (5, LONGEST_WINDOW),
         unit="days",
     )
-    width: float = live_setting(
+    width: float = live_number(
         2.0,
         "Band width",
         "How many standard deviations each band lies from the average.",

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 
 from algorithms.api import Environment, Settings, Spaces, State, setting
+from algorithms.api.settings import live_number
 from algorithms.api.state import require_indices
 from algorithms.api.tables import QTable
-from sim.api import World, live_setting
+from sim.api import World
 from sim.records import Episodes, ReplayRequest
 from sim.records.puzzle_box import (
     ACT_NAMES,
@@ -42,16 +43,16 @@ class PuzzleBoxSettings(Settings):
         choices={"loop": "Pulling the loop", "treadle": "Pressing the treadle", "lick": "A lick"},
         live=True,
     )
-    reliability: float = live_setting(
+    reliability: float = live_number(
         0.8,
         "Chance that it works",
         "Paws are clumsy: the right action does not always do it.",
         (0.1, 1),
     )
-    goal_reward: float = live_setting(
+    goal_reward: float = live_number(
         10.0, "Reward for escaping", "What the fish is worth. It stamps actions in.", (0, 20)
     )
-    step_reward: float = live_setting(
+    step_reward: float = live_number(
         -0.2, "Reward for other actions", "Below 0, wasted effort stamps actions out.", (-1, 0)
     )
 

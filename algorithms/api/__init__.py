@@ -4,14 +4,7 @@ from algorithms.api.base import Algorithm, Insight
 from algorithms.api.evolution import Encoding, Evaluate, Optimiser, Scores, SearchSpace
 from algorithms.api.learning import Action, Environment, Learner, Policy, Spaces, Update
 from algorithms.api.problem import LongProblem, Problem
-from algorithms.api.settings import (
-    Declaration,
-    InputError,
-    Settings,
-    declarations,
-    fraction_setting,
-    setting,
-)
+from algorithms.api.settings import Declaration, InputError, Settings, declarations, setting
 from algorithms.api.state import Array, Floats, State, Stateful
 
 __all__ = [
@@ -38,6 +31,5 @@ __all__ = [
     "Stateful",
     "Update",
     "declarations",
-    "fraction_setting",
     "setting",
 ]

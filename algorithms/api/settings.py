@@ -82,14 +82,14 @@ def live_setting(default: T, title: str, help: str, **more: Any) -> T:
     return setting(default, title, help, live=True, **more)
 
 
-def fraction_setting(default: float, title: str, help: str, **more: Any) -> float:
-    """Declare a live setting from 0 to 1, such as α, γ or ε."""
-    return live_setting(default, title, help, low=0, high=1, **more)
+def live_number(default: T, title: str, help: str, limits: tuple[float, float], **more: Any) -> T:
+    """Declare a number that may change during a run, between a lowest and a highest value."""
+    return live_setting(default, title, help, low=limits[0], high=limits[1], **more)
 
 
-def log_setting(default: T, title: str, help: str, **more: Any) -> T:
-    """Declare a live setting that spans several powers of ten, so its slider is logarithmic."""
-    return live_setting(default, title, help, log=True, **more)
+def live_fraction(default: float, title: str, help: str, **more: Any) -> float:
+    """Declare a number from 0 to 1 that may change during a run, such as α, γ or ε."""
+    return live_number(default, title, help, (0, 1), **more)
 
 
 def _unsigned_zero(value: float) -> float:

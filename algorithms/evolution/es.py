@@ -11,7 +11,7 @@ import numpy as np
 
 from algorithms.api import Floats, Optimiser, Scores, SearchSpace
 from algorithms.api.populations import Distribution
-from algorithms.api.settings import Settings, log_setting
+from algorithms.api.settings import Settings, live_number
 from algorithms.evolution import common
 from algorithms.evolution.operators import by_rank
 
@@ -22,19 +22,19 @@ class EsSettings(Settings):
     population: int = common.population_setting(
         48, "How many samples make a generation. They come in pairs; an odd one is the mean itself."
     )
-    sigma: float = log_setting(
+    sigma: float = live_number(
         0.1,
         "Noise size σ",
         "The samples' standard deviation, as a share of each gene's range.",
-        low=0.001,
-        high=1,
+        (0.001, 1),
+        log=True,
     )
-    alpha: float = log_setting(
+    alpha: float = live_number(
         0.03,
         "Learning rate α",
         "About the most that a gene moves in a step. It does not decay.",
-        low=0.0001,
-        high=1,
+        (0.0001, 1),
+        log=True,
     )
     start: str = common.start_setting()
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from algorithms.api import Array, Evaluate, Floats, Optimiser, Scores, SearchSpace, Settings
 from algorithms.api.populations import Breeding, Lineage, Origin
-from algorithms.api.settings import fraction_setting, live_setting, log_setting
+from algorithms.api.settings import live_fraction, live_number, live_setting
 from algorithms.evolution import operators
 from algorithms.evolution.common import Designs, population_setting
 
@@ -26,20 +26,19 @@ class GaSettings(Settings):
     selection: str = live_setting(
         "tournament", "Selection", "How parents are picked.", choices=SELECTIONS
     )
-    tournament: int = log_setting(
+    tournament: int = live_number(
         3,
         "Tournament size",
         "How many compete for each pick, up to the whole population.",
-        low=1,
-        high=64,
+        (1, 64),
         only_if={"selection": ("tournament",)},
+        log=True,
     )
-    truncation: float = live_setting(
+    truncation: float = live_number(
         0.25,
         "Share that breeds",
         "The best share of a generation that may become parents.",
-        low=0.01,
-        high=1,
+        (0.01, 1),
         only_if={"selection": ("truncation",)},
     )
     crossover: str = live_setting(
@@ -54,18 +53,17 @@ class GaSettings(Settings):
         "Whether chance strikes single genes, or all of a child's at once.",
         choices={"gene": "Per gene", "child": "Per child"},
     )
-    mutation_chance: float = fraction_setting(
+    mutation_chance: float = live_fraction(
         0.2, "Mutation chance", "The chance that a gene, or a child, mutates."
     )
-    sigma: float = fraction_setting(
+    sigma: float = live_fraction(
         0.1, "Mutation size σ", "A mutation's standard deviation, as a share of the gene's range."
     )
-    elites: int = live_setting(
+    elites: int = live_number(
         1,
         "Elites kept",
         "How many of the best pass on unchanged. One place is left for a child.",
-        low=0,
-        high=20,
+        (0, 20),
     )
 
 

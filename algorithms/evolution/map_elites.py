@@ -13,7 +13,7 @@ import numpy as np
 
 from algorithms.api import Array, Evaluate, Floats, Optimiser, Scores, SearchSpace
 from algorithms.api.populations import EliteMap, Lineage, Origin
-from algorithms.api.settings import Settings, fraction_setting, live_setting, log_setting, setting
+from algorithms.api.settings import Settings, live_fraction, live_number, live_setting, setting
 from algorithms.evolution.common import Designs, population_setting
 from algorithms.evolution.elite_grid import EliteGrid
 from algorithms.evolution.operators import encoding_of
@@ -30,13 +30,13 @@ class MapElitesSettings(Settings):
         "Whether every elite has the same chance, or the fitter have more.",
         choices={"uniform": "Any elite", "tournament": "Tournament"},
     )
-    tournament: int = log_setting(
+    tournament: int = live_number(
         8,
         "Tournament size",
         "How many elites are drawn for each pick. The fittest wins.",
-        low=1,
-        high=64,
+        (1, 64),
         only_if={"selection": ("tournament",)},
+        log=True,
     )
     mutation: str = live_setting(
         "line",
@@ -44,10 +44,10 @@ class MapElitesSettings(Settings):
         "Noise alone, or also a step along the line to a second elite.",
         choices={"gaussian": "Gaussian", "line": "Gaussian and line"},
     )
-    sigma: float = fraction_setting(
+    sigma: float = live_fraction(
         0.05, "Mutation size σ", "The noise on every gene, as a share of its range."
     )
-    line_sigma: float = fraction_setting(
+    line_sigma: float = live_fraction(
         0.2,
         "Line step",
         "The step's standard deviation, as a share of the way to that elite.",

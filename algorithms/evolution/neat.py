@@ -15,7 +15,7 @@ from collections.abc import Collection
 import numpy as np
 
 from algorithms.api import Array, Evaluate, InputError, Optimiser, Scores, SearchSpace
-from algorithms.api.settings import Settings, fraction_setting, live_setting, log_setting, setting
+from algorithms.api.settings import Settings, live_fraction, live_number, setting
 from algorithms.api.species import Speciation, Species
 from algorithms.evolution.behaviour_archive import BehaviourArchive
 from algorithms.evolution.neat_genes import LineUp, Markings, add_link, add_node
@@ -37,38 +37,36 @@ class NeatSettings(Settings):
         "Whether parents are the fittest or the most unusual.",
         choices={"objective": "Fitness", "novelty": "Novelty"},
     )
-    species: int = live_setting(
+    species: int = live_number(
         10,
         "Species",
         "How many to aim for, up to a fifth of the population. One gives new shapes no shelter.",
-        low=1,
-        high=30,
+        (1, 30),
     )
-    add_node: float = fraction_setting(
+    add_node: float = live_fraction(
         0.03, "Chance of a new node", "For each child: a link is split in two."
     )
-    add_link: float = fraction_setting(
+    add_link: float = live_fraction(
         0.1, "Chance of a new link", "For each child: two nodes are joined."
     )
-    weight_rate: float = fraction_setting(
+    weight_rate: float = live_fraction(
         0.15, "Chance per weight", "How likely each weight of a child is to change."
     )
-    sigma: float = log_setting(
+    sigma: float = live_number(
         0.06,
         "Mutation size σ",
         "The usual change in a weight, as a share of its range, −8 to 8.",
-        low=0.001,
-        high=0.5,
+        (0.001, 0.5),
+        log=True,
     )
-    crossover: float = fraction_setting(
+    crossover: float = live_fraction(
         0.75, "Crossover chance", "How likely a child is to have two parents."
     )
-    patience: int = live_setting(
+    patience: int = live_number(
         15,
         "Patience",
         "A species that goes this long without improving dies, unless it leads.",
-        low=1,
-        high=200,
+        (1, 200),
         unit="generations",
         only_if={"reward": ("objective",)},
     )

@@ -9,19 +9,15 @@ import numpy as np
 
 from algorithms.api import Evaluate, Floats, Scores, SearchSpace
 from algorithms.api.populations import NoveltyArchive
-from algorithms.api.settings import fraction_setting, live_setting, log_setting
+from algorithms.api.settings import live_fraction, live_number, live_setting
 from algorithms.api.state import State, require_indices
 from algorithms.evolution.behaviour_archive import BehaviourArchive
 from algorithms.evolution.ga import GaSettings, GeneticAlgorithm
 
 
 class NoveltySettings(GaSettings):
-    neighbours: int = live_setting(
-        15,
-        "Neighbours k",
-        "Novelty is the mean distance to this many nearest behaviours.",
-        low=1,
-        high=50,
+    neighbours: int = live_number(
+        15, "Neighbours k", "Novelty is the mean distance to this many nearest behaviours.", (1, 50)
     )
     against: str = live_setting(
         "both",
@@ -35,26 +31,25 @@ class NoveltySettings(GaSettings):
         "Which behaviours are remembered.",
         choices={"most-novel": "The most novel", "threshold": "All above a threshold"},
     )
-    admit: int = live_setting(
+    admit: int = live_number(
         4,
         "Admitted a generation",
         "How many of each generation enter the archive.",
-        low=0,
-        high=100,
+        (0, 100),
         only_if={"admission": ("most-novel",)},
     )
-    threshold: float = fraction_setting(
+    threshold: float = live_fraction(
         0.05,
         "Admission threshold",
         "The novelty to beat, as a share of a behaviour's range.",
         only_if={"admission": ("threshold",)},
     )
-    archive_limit: int = log_setting(
+    archive_limit: int = live_number(
         5000,
         "Archive limit",
         "Past this size, the oldest behaviours are forgotten.",
-        low=10,
-        high=100_000,
+        (10, 100_000),
+        log=True,
     )
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from algorithms.api import Array, Evaluate, Floats, InputError, Optimiser, Scores, SearchSpace
 from algorithms.api.repertoire import Predictions, RepertoireSpace
-from algorithms.api.settings import Settings, live_setting, setting
+from algorithms.api.settings import Settings, live_number, live_setting, setting
 
 NOISE = 0.001  # the variance allowed for in a result, on a scale where the map's best is 1
 
@@ -29,7 +29,7 @@ class TrialSettings(Settings):
         "The last two learn nothing from a trial: they are baselines.",
         choices={"bayesian": "By prediction", "best": "The best in order", "random": "At random"},
     )
-    trials: int = live_setting(12, "Trials at most", "The first one counts too.", low=1, high=100)
+    trials: int = live_number(12, "Trials at most", "The first one counts too.", (1, 100))
     reach: float = prediction_setting(
         0.4,
         "Reach of a lesson ρ",

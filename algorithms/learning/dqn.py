@@ -14,18 +14,9 @@ import random
 
 import numpy as np
 
-from algorithms.api import (
-    Array,
-    Learner,
-    Policy,
-    Settings,
-    Spaces,
-    Update,
-    fraction_setting,
-    setting,
-)
+from algorithms.api import Array, Learner, Policy, Settings, Spaces, Update, setting
 from algorithms.api.q_network import QNetwork
-from algorithms.api.settings import live_setting, log_setting
+from algorithms.api.settings import live_fraction, live_number, live_setting
 from algorithms.learning.replay_memory import ReplayMemory
 from algorithms.networks.adam import Adam
 from algorithms.networks.backpropagation import backpropagate
@@ -42,14 +33,14 @@ class DqnSettings(Settings):
     target_network: bool = live_setting(
         True, "Target network", "Take targets from an older copy. Off: from the network itself."
     )
-    target_every: int = log_setting(
+    target_every: int = live_number(
         250,
         "Copy it every",
         "How long the target network stays still.",
-        low=1,
-        high=20_000,
+        (1, 20_000),
         unit="steps",
         only_if={"target_network": (True,)},
+        log=True,
     )
     memory: int = setting(
         20_000,
@@ -61,29 +52,29 @@ class DqnSettings(Settings):
         log=True,
         only_if={"replay": (True,)},
     )
-    batch: int = log_setting(
+    batch: int = live_number(
         128,
         "Batch",
         "How many remembered steps each update learns from.",
-        low=1,
-        high=512,
+        (1, 512),
         unit="steps",
         only_if={"replay": (True,)},
+        log=True,
     )
-    alpha: float = log_setting(
+    alpha: float = live_number(
         0.001,
         "Learning rate α",
         "Adam's step size. Any change to DQN restarts its decay.",
-        low=1e-5,
-        high=0.01,
+        (1e-5, 0.01),
+        log=True,
     )
-    alpha_steps: int = log_setting(
+    alpha_steps: int = live_number(
         15_000,
         "α halves every",
         "The rate decays until it is a tenth of α.",
-        low=1000,
-        high=10_000_000,
+        (1000, 10_000_000),
         unit="steps",
+        log=True,
     )
     rest: bool = live_setting(
         False,
@@ -91,19 +82,19 @@ class DqnSettings(Settings):
         "Once α has finished decaying, pause learning while the latest greedy test is the best "
         "so far.",
     )
-    gamma: float = fraction_setting(
+    gamma: float = live_fraction(
         0.99, "Discount γ", "What a reward is worth if it comes one step later."
     )
-    epsilon: float = fraction_setting(
+    epsilon: float = live_fraction(
         0.05, "Final exploration ε", "The chance of a random action decays from 1 to this."
     )
-    epsilon_steps: int = log_setting(
+    epsilon_steps: int = live_number(
         10_000,
         "ε decays over",
         "How long ε takes to fall, in a straight line.",
-        low=1,
-        high=1_000_000,
+        (1, 1_000_000),
         unit="steps",
+        log=True,
     )
     neurons: int = setting(
         64, "Neurons a layer", "The width of the two hidden layers.", low=2, high=128, log=True

@@ -15,17 +15,16 @@ import random
 import numpy as np
 
 from algorithms.api import Spaces, State, Update
-from algorithms.api.settings import live_setting
+from algorithms.api.settings import live_number
 from algorithms.learning.q_learning import QLearning, QSettings
 
 
 class DynaSettings(QSettings):
-    planning_steps: int = live_setting(
+    planning_steps: int = live_number(
         10,
         "Imagined steps",
         "Updates from the model after each real step. 0 is Q-learning.",
-        low=0,
-        high=100,
+        (0, 100),
     )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from algorithms.api import Array, Floats
 from algorithms.api.bandit import ArmEstimates, Correction
-from algorithms.api.settings import Settings, fraction_setting
+from algorithms.api.settings import Settings, live_fraction
 from algorithms.learning.estimates import (
     ActionValueMethod,
     EstimateSettings,
@@ -22,7 +22,7 @@ from algorithms.learning.estimates import (
 
 
 class Exploration(Settings):
-    epsilon: float = fraction_setting(
+    epsilon: float = live_fraction(
         0.1, "Exploration ε", "The chance of pulling an arm at random. It does not decay."
     )
 

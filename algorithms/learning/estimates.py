@@ -15,7 +15,7 @@ import numpy as np
 
 from algorithms.api import Array, Floats, State, Stateful
 from algorithms.api.bandit import ArmEstimates, BanditAlgorithm
-from algorithms.api.settings import Settings, fraction_setting, live_setting, setting
+from algorithms.api.settings import Settings, live_fraction, live_setting, setting
 
 
 class EstimateSettings(Settings):
@@ -25,7 +25,7 @@ class EstimateSettings(Settings):
         "An average weighs all rewards alike. A constant rate forgets.",
         choices={"average": "Sample average, 1/n", "constant": "Constant, α"},
     )
-    alpha: float = fraction_setting(
+    alpha: float = live_fraction(
         0.1,
         "Constant rate α",
         "The share of each error that an update corrects.",

@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 import numpy as np
 
 from algorithms.api import Algorithm, Array, Floats
-from algorithms.api.settings import Settings, fraction_setting, log_setting
+from algorithms.api.settings import Settings, live_fraction, live_number
 from algorithms.api.tables import Plan
 from algorithms.mdp.model import Model
 from algorithms.mdp.optimum import optimum
@@ -15,15 +15,15 @@ PATIENCE = 1000  # the most sweeps allowed are this many, plus one for each stat
 
 
 class PlannerSettings(Settings):
-    gamma: float = fraction_setting(
+    gamma: float = live_fraction(
         0.9, "Discount γ", "What a reward is worth if it comes one step later."
     )
-    tolerance: float = log_setting(
+    tolerance: float = live_number(
         1e-8,
         "Settled below",
         "Sweeps end when none changes a value by this much.",
-        low=1e-10,
-        high=1,
+        (1e-10, 1),
+        log=True,
     )
 
 

@@ -11,19 +11,19 @@ with γ = 1 the values of a policy that goes round in circles may never settle.
 
 import numpy as np
 
-from algorithms.api.settings import log_setting
+from algorithms.api.settings import live_number
 from algorithms.api.tables import tied_best
 from algorithms.learning.planner import Planner, PlannerSettings
 from algorithms.mdp.model import Model
 
 
 class PolicySettings(PlannerSettings):
-    evaluation_sweeps: int = log_setting(
+    evaluation_sweeps: int = live_number(
         10,
         "Evaluation sweeps",
         "The most sweeps spent on one policy before it is improved.",
-        low=1,
-        high=1000,
+        (1, 1000),
+        log=True,
     )
 
 

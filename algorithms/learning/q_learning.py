@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from algorithms.api import InputError, Learner, Policy, Spaces, Update
-from algorithms.api.settings import Settings, fraction_setting, live_setting, log_setting, setting
+from algorithms.api.settings import Settings, live_fraction, live_number, live_setting, setting
 from algorithms.api.tables import Greedy, QTable
 from algorithms.learning.trail import Trail
 
@@ -21,7 +21,7 @@ MAX_VALUE = 1e6  # the largest Q-value that the user may type in
 
 
 class QSettings(Settings):
-    alpha: float = fraction_setting(
+    alpha: float = live_fraction(
         0.2, "Learning rate α", "The share of each error that an update corrects."
     )
     alpha_schedule: Literal["constant", "visits"] = live_setting(
@@ -30,19 +30,19 @@ class QSettings(Settings):
         "Where outcomes are random, values settle only if α decays.",
         choices={"constant": "Constant", "visits": "Decays with visits"},
     )
-    alpha_visits: int = log_setting(
+    alpha_visits: int = live_number(
         20,
         "α halves after",
         "After n tries of an action in a state, its rate is α·h / (h + n).",
-        low=1,
-        high=10_000,
+        (1, 10_000),
         unit="visits",
         only_if={"alpha_schedule": ("visits",)},
+        log=True,
     )
-    gamma: float = fraction_setting(
+    gamma: float = live_fraction(
         0.9, "Discount γ", "What a reward is worth if it comes one step later."
     )
-    epsilon: float = fraction_setting(
+    epsilon: float = live_fraction(
         0.1, "Exploration ε", "The chance of a random action. Changing it starts its decay again."
     )
     epsilon_schedule: Literal["constant", "episodes"] = live_setting(
@@ -51,20 +51,20 @@ class QSettings(Settings):
         "Whether ε stays put, or falls in a straight line.",
         choices={"constant": "Constant", "episodes": "Decays with episodes"},
     )
-    epsilon_final: float = fraction_setting(
+    epsilon_final: float = live_fraction(
         0.05,
         "Final ε",
         "Where the decay ends. An ε that starts below this stays as it is.",
         only_if={"epsilon_schedule": ("episodes",)},
     )
-    epsilon_episodes: int = log_setting(
+    epsilon_episodes: int = live_number(
         500,
         "ε decays over",
         "How long ε takes to reach its final value.",
-        low=1,
-        high=1_000_000,
+        (1, 1_000_000),
         unit="episodes",
         only_if={"epsilon_schedule": ("episodes",)},
+        log=True,
     )
     initial_value: float = setting(
         0.0,

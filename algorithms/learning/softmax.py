@@ -13,17 +13,17 @@ import numpy as np
 
 from algorithms.api import Array, Floats
 from algorithms.api.bandit import ArmEstimates, Correction
-from algorithms.api.settings import Settings, log_setting
+from algorithms.api.settings import Settings, live_number
 from algorithms.learning.estimates import ActionValueMethod, EstimateSettings
 
 
 class Temperature(Settings):
-    temperature: float = log_setting(
+    temperature: float = live_number(
         0.3,
         "Temperature τ",
         "An arm that looks better by τ is pulled 2.7 times as often.",
-        low=0.01,
-        high=10,
+        (0.01, 10),
+        log=True,
     )
 
 

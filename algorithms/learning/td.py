@@ -14,20 +14,21 @@ import random
 
 import numpy as np
 
-from algorithms.api import Floats, Learner, Policy, Settings, Spaces, Update, fraction_setting
+from algorithms.api import Floats, Learner, Policy, Settings, Spaces, Update
 from algorithms.api.prediction import Prediction
+from algorithms.api.settings import live_fraction
 
 REMEMBERED = 200  # episodes whose errors are kept for the window
 
 
 class TdSettings(Settings):
-    alpha: float = fraction_setting(
+    alpha: float = live_fraction(
         0.3, "Learning rate α", "The share of each error that an update corrects."
     )
-    gamma: float = fraction_setting(
+    gamma: float = live_fraction(
         1.0, "Discount γ", "What a reward is worth if it comes one step later."
     )
-    trace: float = fraction_setting(
+    trace: float = live_fraction(
         0.0,
         "Eligibility trace λ",
         "At 0 an error corrects only the last moment. At 1 it corrects all that went before.",

@@ -18,7 +18,7 @@ from numpy.random import Generator
 
 from algorithms.api import Array, Floats
 from algorithms.api.bandit import ArmEstimates, Correction
-from algorithms.api.settings import Settings, live_setting
+from algorithms.api.settings import Settings, live_number
 from algorithms.learning.estimates import (
     ActionValueMethod,
     EstimateSettings,
@@ -28,18 +28,17 @@ from algorithms.learning.estimates import (
 
 
 class Confidence(Settings):
-    confidence: float = live_setting(
-        2.0, "Weight of doubt c", "How large a bonus a little-tried arm gets.", low=0, high=5
+    confidence: float = live_number(
+        2.0, "Weight of doubt c", "How large a bonus a little-tried arm gets.", (0, 5)
     )
 
 
 class UcbSettings(EstimateSettings, Confidence):
-    forgetting: float = live_setting(
+    forgetting: float = live_number(
         0.0,
         "Fading of counts",
         "The share of every arm's count that each pull forgets. Drifting arms need some.",
-        low=0,
-        high=0.05,
+        (0, 0.05),
         only_if={"rate": ("constant",)},
     )
 

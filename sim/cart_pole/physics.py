@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 from algorithms.api import Settings, setting
-from sim.api import live_setting
+from algorithms.api.settings import live_number
 from sim.records.cart_pole import MAX_ANGLE, TICK, TRACK
 
 GRAVITY = 9.8
@@ -37,7 +37,7 @@ class CartPoleSettings(Settings):
     velocities: bool = setting(
         True, "Sense the velocities", "Off: the controller sees position and angle alone."
     )
-    pole_length: float = live_setting(
+    pole_length: float = live_number(
         1.0, "Pole length", "A short pole falls faster. CartPole-v1 has 1 m.", (0.2, 2.0), unit="m"
     )
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import field_validator
 
-from algorithms.api import Settings, fraction_setting, setting
-from sim.api import live_setting
+from algorithms.api import Settings, setting
+from algorithms.api.settings import live_fraction, live_number
 from sim.grid.maps import BUILT_IN, map_of
 
 
@@ -18,19 +18,19 @@ class GridSettings(Settings):
         from_file=True,
         live=True,
     )
-    slip: float = fraction_setting(
+    slip: float = live_fraction(
         0.0, "Chance of slipping", "The chance of moving sideways, half to each side."
     )
-    step_reward: float = live_setting(
+    step_reward: float = live_number(
         0.0, "Step reward", "Paid for each ordinary move, and for bumping into a wall.", (-100, 100)
     )
-    goal_reward: float = live_setting(
+    goal_reward: float = live_number(
         1.0, "Goal reward", "Paid at a goal that has no reward of its own.", (-1000, 1000)
     )
-    pit_reward: float = live_setting(
+    pit_reward: float = live_number(
         -1.0, "Pit reward", "Paid at a pit that has no reward of its own.", (-1000, 1000)
     )
-    cliff_reward: float = live_setting(
+    cliff_reward: float = live_number(
         -100.0,
         "Cliff reward",
         "Paid for stepping off a cliff, which leads back to the start.",
@@ -43,7 +43,7 @@ class GridSettings(Settings):
         "the cell is worth its reward, which comes one step later.",
         choices={"entering": "On entering", "leaving": "On leaving"},
     )
-    max_steps: int = live_setting(
+    max_steps: int = live_number(
         10_000,
         "Time limit",
         "An episode is cut off here, which is not learned as an end.",

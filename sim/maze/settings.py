@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import field_validator
 
 from algorithms.api import Settings, setting
-from sim.api import live_setting
+from algorithms.api.settings import live_number
 from sim.records.maze_maps import MAPS, find_maze, meant_for_sensors, name_of
 
 _STEERING = {"controller": ("steering",)}
@@ -41,7 +41,7 @@ class MazeSettings(Settings):
         "A robot that meets a wall slides along it. Otherwise it sticks until it steers away.",
         live=True,
     )
-    goal_radius: float = live_setting(
+    goal_radius: float = live_number(
         5.0,
         "Goal radius",
         "A robot stops once it is this near to the goal, and can see it.",
@@ -56,7 +56,7 @@ class MazeSettings(Settings):
         high=200,
         only_if=_STEERING,
     )
-    max_turn: float = live_setting(
+    max_turn: float = live_number(
         45.0,
         "Sharpest turn",
         "The turn to the left or right that a gene of 0 or 1 stands for.",
@@ -79,7 +79,7 @@ class MazeSettings(Settings):
         high=16,
         only_if=_SENSORS,
     )
-    time_allowed: float = live_setting(
+    time_allowed: float = live_number(
         1.0,
         "Time allowed",
         "A multiple of the maze's own limit, which is 400 ticks unless its file gives another.",
@@ -95,20 +95,20 @@ class MazeSettings(Settings):
         low=4,
         high=30,
     )
-    max_moves: int = live_setting(
+    max_moves: int = live_number(
         200,
         "Moves an episode",
         "A learner that has not arrived by then starts again.",
         (10, 2000),
         log=True,
     )
-    step_reward: float = live_setting(
+    step_reward: float = live_number(
         -1.0,
         "Reward for a move",
         "The same for every move, so it gives no hint of the route.",
         (-10, 0),
     )
-    goal_reward: float = live_setting(
+    goal_reward: float = live_number(
         100.0, "Reward at the goal", "Paid in place of the reward for that move.", (0, 1000)
     )
 
