@@ -1,6 +1,7 @@
 """twoclocks compare"""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -13,14 +14,18 @@ from app.cli.progress import INTERRUPTED, progress_bar
 from app.cli.terminal import say
 from app.experiments import tables
 from app.experiments.design import Question
-from app.experiments.entering import Entered, enter_plugins
+from app.experiments.figures import import_matplotlib
 from app.experiments.findings import Findings, analyse
 from app.experiments.folder import ReportFolder
+from app.experiments.given_plugins import GivenPlugins
 from app.experiments.lists import items, sweep_values
 from app.experiments.plan import BASELINE, Design
 from app.experiments.report import write_report
 from app.experiments.running import Experiment
 from app.pool import MAX_WORKERS, Pool, cores, make_pool
+
+SWEEP_HELP = "algorithm.KEY=A,B,C or world.KEY=A,B,C; at most twice."
+OUT_HELP = "Write tables, figures and a report here."
 
 
 def command(
@@ -29,27 +34,22 @@ def command(
     seeds: Annotated[int, typer.Option(help="How many runs of each.")] = 10,
     seed: Annotated[int, typer.Option(help="The first seed.")] = 0,
     assignments: o.Assignments = None,
-    sweep: Annotated[
-        list[str] | None,
-        typer.Option(help="algorithm.KEY=A,B,C or world.KEY=A,B,C; at most twice."),
-    ] = None,
+    sweep: Annotated[list[str] | None, typer.Option(help=SWEEP_HELP)] = None,
     evaluations: o.Evaluations = None,
     steps: o.Steps = None,
     baseline: Annotated[bool, typer.Option(help="Add random search, where it runs.")] = True,
     workers: o.Workers = None,
     cluster: o.Cluster = None,
     plugin: o.PluginFiles = None,
-    out: Annotated[
-        Path | None, typer.Option(help="Write tables, figures and a report here.", metavar="FOLDER")
-    ] = None,
+    out: Annotated[Path | None, typer.Option(help=OUT_HELP, metavar="FOLDER")] = None,
     as_json: o.Json = False,
 ) -> None:
     """Compare algorithms over many seeds. If it is stopped, the same command carries on."""
     o.choose_budget(evaluations, steps)
-    entered = enter_plugins(plugin or [])
-    if world in entered.unloaded:
-        raise InputError(entered.unloaded[world].reason)
-    names = entered.meant_by(items(algorithms))
+    plugins = GivenPlugins(plugin or [])
+    if world in plugins.unloaded:
+        raise InputError(plugins.unloaded[world].reason)
+    names = plugins.expand_names(items(algorithms))
     sweeps, file_names = _sweeps(world, sweep or [])
     axis: Final = "steps" if steps else "evaluations"
     design = Question(
@@ -63,14 +63,17 @@ def command(
         axis=axis if steps or evaluations else None,
         budget=steps or evaluations,
         baseline=baseline,
-        unloaded={name: each for name, each in entered.unloaded.items() if name in names},
+        unloaded={name: each for name, each in plugins.unloaded.items() if name in names},
     ).design()
-    reading = o.files_read(assignments, *entered.paths.values(), *map(Path, file_names.values()))
+    reading = o.files_read(assignments, *plugins.paths.values(), *map(Path, file_names.values()))
     if out:
         ReportFolder(out, design, reading).check()
-    _announce(design, entered)
+    _announce(design, plugins)
     experiment = Experiment(design, out)
-    with make_pool(min(cores(), MAX_WORKERS) if workers is None else workers, cluster) as pool:
+    workers = min(cores(), MAX_WORKERS) if workers is None else workers
+    with ThreadPoolExecutor() as meanwhile, make_pool(workers, cluster) as pool:
+        if out and (workers > 1 or cluster):  # this process would otherwise only wait
+            meanwhile.submit(import_matplotlib)
         _run_experiment(experiment, pool)
     outcomes = experiment.outcomes
     findings = analyse(design, outcomes)
@@ -103,15 +106,15 @@ def _sweeps(world: str, typed: list[str]) -> tuple[dict[str, tuple[str, ...]], d
     return sweeps, file_names
 
 
-def _announce(design: Design, entered: Entered) -> None:
+def _announce(design: Design, plugins: GivenPlugins) -> None:
     """Say how the command was read, while there is still time to stop it."""
     for sweep in design.sweeps:
         pairs = zip(sweep.typed, sweep.values, sweep.labels, strict=True)
         values = "; ".join(str(value) if typed == value else label for typed, value, label in pairs)
         say(f"The sweep of {sweep.name} tries: {values}")
-    for name, path in entered.paths.items():
-        if name in entered.unloaded and name not in design.entrants:
-            say(entered.unloaded[name].reason)
+    for name, path in plugins.paths.items():
+        if name in plugins.unloaded and name not in design.entrants:
+            say(plugins.unloaded[name].reason)
         elif name not in (design.world, *design.entrants):
             say(f"{path} is left out, since --algorithms does not name {name}.")
         elif name != path.stem:
@@ -146,7 +149,7 @@ def _in_words(findings: Findings) -> str:
     table = tables.summary_table(findings)
     widths = [max(map(len, column)) + 3 for column in zip(*table, strict=True)]
     paragraphs = [
-        [f"{findings.measure.title}: {findings.terms}"],
+        [f"{findings.design.measure.title}: {findings.terms}"],
         ["".join(map(str.ljust, row, widths)).rstrip() for row in table],
         [comparison.words for comparison in findings.comparisons],
         findings.cautions,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from algorithms.api import InputError
 from app import catalog
 from app.experiments.outcomes import Outcomes
-from app.experiments.plan import BASELINE, Axis, Design
+from app.experiments.plan import Axis, Design
 from app.run import Budget, Run
 from app.spec import Spec
 
@@ -16,21 +16,10 @@ def evolves(algorithm: str) -> bool:
     return catalog.algorithm_type(algorithm).loop == "evolution"
 
 
-def mixed(algorithms: Sequence[str]) -> bool:
-    """Whether the algorithms include both learners and optimisers."""
-    return len({evolves(algorithm) for algorithm in algorithms}) > 1
-
-
-def learners_and_baseline(algorithms: Sequence[str]) -> bool:
-    """Whether the algorithms are learners and random search, with no other optimiser."""
-    return mixed(algorithms) and list(filter(evolves, algorithms)) == [BASELINE]
-
-
 def usual_evaluations(specs: Sequence[Spec]) -> int:
     """The largest of the lab's budgets for these runs. Planners count only if they are alone."""
-    family = {spec.algorithm: catalog.algorithm_entry(spec.algorithm).family for spec in specs}
-    counted = [spec for spec in specs if family[spec.algorithm] != "planners"] or specs
-    return max(spec.tuning().evaluations for spec in counted)
+    others = [s for s in specs if catalog.algorithm_entry(s.algorithm).family != "planners"]
+    return max(spec.tuning().evaluations for spec in others or specs)
 
 
 def steps_for(evaluations: int, pilots: Iterable[Spec]) -> int:
@@ -52,12 +41,9 @@ def budget_of(design: Design, outcomes: Outcomes, run: int) -> tuple[Axis, int]:
     """A run's budget. If random search follows learners, it gets the fewest steps of any."""
     if not design.follows(run):
         return design.axis, design.budget
-    count = len(design.conditions)
-    learners = [
-        number
-        for number, condition in enumerate(design.conditions)
-        if not design.follows(number) and condition.shares_point_with(design.condition(run))
-    ]
+    count, ours = len(design.conditions), design.condition(run)
+    learners = [n for n in range(count) if not design.follows(n)]
+    learners = [n for n in learners if design.condition(n).shares_point_with(ours)]
 
     def steps_taken(seed_number: int) -> list[int]:
         made = (outcomes.get(seed_number * count + number) for number in learners)

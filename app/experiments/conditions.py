@@ -4,41 +4,34 @@ import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
 from algorithms.api import InputError
 from app import catalog
 from app.experiments.budgets import evolves
-from app.experiments.command import is_file_text
 from app.experiments.lists import COMMA_ADVICE
-from app.experiments.plan import BASELINE, Condition, Entrant, Sweep
-from app.experiments.settings import matters, own_settings, settings_of, value_of
+from app.experiments.plan import Condition, Entrant, Place, Sweep
+from app.experiments.settings import is_file_text, matters, own_settings, settings_of, value_of
 from app.spec import Spec, make_spec
 from app.text.labels import show_value
 
 
+@dataclass
 class ConditionMaker:
     """Makes the conditions of some algorithms, which share a world, a seed and settings."""
 
-    def __init__(
-        self,
-        world: str,
-        algorithms: Sequence[str],
-        seed: int,
-        settings: Mapping[str, Any],
-        swept: Mapping[str, Sequence[Any]],
-        file_names: Mapping[str, str],
-    ) -> None:
-        self.world = world
-        self.algorithms = algorithms
-        self.seed = seed
-        self.settings = settings
-        self.swept = swept
-        self.file_names = file_names
-        self.sweeps = tuple(self._sweep(name) for name in swept)
-        self.shared: set[str] = set()
-        """The world settings, as text, that the lab tunes for one algorithm and others also got."""
+    world: str
+    algorithms: Sequence[str]
+    seed: int
+    settings: Mapping[str, Any]
+    swept: Mapping[str, Sequence[Any]]
+    file_names: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        self.sweeps = tuple(self._sweep(name) for name in self.swept)
+        self.shared: set[str] = set()  # as text, world settings tuned for one and given to others
         self._tuned: dict[str, dict[str, Any]] = {}
 
     def conditions_of(self, algorithm: str, label: str) -> list[Condition]:
@@ -60,9 +53,7 @@ class ConditionMaker:
             raise InputError(found[0].refusal)
         return found
 
-    def refused(
-        self, algorithm: str, label: str, reason: str, place: tuple[int | None, ...] | None = None
-    ) -> Condition:
+    def refused(self, algorithm: str, label: str, reason: str, place: Place = ()) -> Condition:
         """A condition that cannot be run."""
         spec = Spec(world=self.world, algorithm=algorithm, seed=self.seed, settings={})
         place = place or (None,) * len(self.sweeps)
@@ -71,15 +62,12 @@ class ConditionMaker:
     def entrant(self, algorithm: str, label: str, conditions: Iterable[Condition]) -> Entrant:
         """An algorithm, with every value that its settings take in its conditions."""
         specs = [each.spec for each in conditions if not each.refusal]
-        settings = []
+        rows = []
         for name, declared in settings_of(self.world, [algorithm]).items():
             values = dict.fromkeys(show_value(declared, value_of(spec, name)) for spec in specs)
-            settings.append((declared.title, name, ", ".join(values)))
-        entry = catalog.algorithm_entry(algorithm)
-        title = label if algorithm in catalog.PLUGINS else entry.title
-        return Entrant(
-            title=title, label=label, evolves=evolves(algorithm), settings=tuple(settings)
-        )
+            rows.append((declared.title, name, ", ".join(values)))
+        title = label if algorithm in catalog.PLUGINS else catalog.algorithm_entry(algorithm).title
+        return Entrant(title=title, label=label, evolves=evolves(algorithm), settings=tuple(rows))
 
     def _spec(self, algorithm: str, more: Mapping[str, Any]) -> Spec:
         own = own_settings(self.world, algorithm, {**self.settings, **more})
@@ -125,14 +113,12 @@ class ConditionMaker:
                 read_as = f"It was read as {len(given)} values: {'; '.join(map(str, given))}."
                 raise InputError(f"{error} {read_as} {COMMA_ADVICE}") from None
             raise
-        typed = [
+        typed = tuple(
             self._copy_name(name, number, value) if is_file_text(declared, value) else value
             for number, value in enumerate(values, 1)
-        ]
-        labels = distinct([self.file_names.get(v) or show_value(declared, v) for v in values])
-        return Sweep(
-            name=name, title=declared.title, values=values, labels=labels, typed=tuple(typed)
         )
+        labels = distinct([self.file_names.get(v) or show_value(declared, v) for v in values])
+        return Sweep(name=name, title=declared.title, values=values, labels=labels, typed=typed)
 
     def _copy_name(self, setting: str, number: int, text: str) -> str:
         """What the report calls its copy of a swept file: the file's own name, if that is free."""
@@ -152,12 +138,6 @@ class ConditionMaker:
             except InputError as error:
                 refusals.append(error)
         raise refusals[0]
-
-
-def label_of(algorithm: str) -> str:
-    """An algorithm's short name. `Random` alone could be taken for random actions."""
-    entry = catalog.algorithm_entry(algorithm)
-    return entry.title if algorithm == BASELINE else entry.short
 
 
 def distinct(labels: Sequence[str]) -> tuple[str, ...]:

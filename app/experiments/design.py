@@ -1,6 +1,7 @@
 """What an experiment compares, on which seeds, and for how long."""
 
 import math
+import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,10 +11,10 @@ from algorithms.api import InputError
 from app import catalog
 from app.catalog.labs import Data, lab
 from app.experiments import budgets
-from app.experiments.command import Command
-from app.experiments.conditions import ConditionMaker, distinct, label_of
+from app.experiments.conditions import ConditionMaker, distinct
+from app.experiments.lists import joined
 from app.experiments.plan import BASELINE, Axis, Condition, Design, Entrant, Sweep
-from app.experiments.settings import matters, own_settings, settings_of
+from app.experiments.settings import is_file_text, matters, own_settings, settings_of
 from app.run import MAX_ROUNDS
 from app.spec import MAX_SEED, Spec, make_spec
 from app.text.validation import unknown
@@ -38,18 +39,13 @@ class Question(Data):
     algorithms: tuple[str, ...]
     seeds: int = 10
     first_seed: int = 0
-    settings: dict[str, Any] = Field(default_factory=dict)
-    """Each setting goes to every algorithm that has it."""
+    settings: dict[str, Any] = Field(default_factory=dict)  # for every algorithm that has them
     sweeps: dict[str, tuple[Any, ...]] = Field(default_factory=dict)
-    file_names: dict[str, str] = Field(default_factory=dict)
-    """For the text of each swept file, the name that the user gave."""
-    axis: Axis | None = None
-    """What `budget` counts; evaluations, if None. See `equal_in` for what is then held equal."""
+    file_names: dict[str, str] = Field(default_factory=dict)  # of the swept files, by their text
+    axis: Axis | None = None  # what `budget` counts; evaluations, if None. See also `equal_in`
     budget: int | None = None
-    baseline: bool = True
-    """Whether to add random search, where the world has it."""
-    unloaded: dict[str, Unloaded] = Field(default_factory=dict)
-    """The algorithms that could not be loaded. Their runs are marked as failed."""
+    baseline: bool = True  # whether to add random search, where the world has it
+    unloaded: dict[str, Unloaded] = Field(default_factory=dict)  # these algorithms' runs all fail
 
     def names(self) -> tuple[str, ...]:
         """The names of the algorithms, including the baseline."""
@@ -68,13 +64,13 @@ class Question(Data):
         An episode and a genome's evaluation differ in cost, so learners and optimisers get equal
         steps, unless the user asks for a number of evaluations and for no baseline.
         """
-        names = self._loaded()
         if self.axis == "steps" and self.budget:
             return "steps"
-        as_asked = self.axis == "evaluations" and self.budget and not self.baseline
-        if not budgets.mixed(names) or (as_asked and not budgets.learners_and_baseline(names)):
+        optimisers = self._optimisers()
+        if not optimisers or optimisers == self._loaded():
             return "evaluations"
-        return "steps"
+        as_asked = self.axis == "evaluations" and self.budget and not self.baseline
+        return "evaluations" if as_asked and optimisers != [BASELINE] else "steps"
 
     def check(self) -> None:
         """Refuse what cannot be run, without running anything."""
@@ -106,9 +102,8 @@ class Question(Data):
             raise InputError(f"Seeds go up to {MAX_SEED:,}. Start from a lower one.")
         for name, values in self.sweeps.items():
             if not 1 <= len(values) <= MAX_SWEEP_VALUES:
-                raise InputError(
-                    f"A sweep of {name} takes 1 to {MAX_SWEEP_VALUES} values, not {len(values)}."
-                )
+                allowed = f"1 to {MAX_SWEEP_VALUES} values"
+                raise InputError(f"A sweep of {name} takes {allowed}, not {len(values)}.")
 
     def design(self) -> Design:
         """Work out every condition and the budget. This may simulate one generation."""
@@ -122,7 +117,8 @@ class Question(Data):
         axis, budget = self._budget(specs)
         plugins = {name: catalog.PLUGINS[name] for spec in specs for name in spec.plugins}
         unrepeatable = [each.unrepeatable for each in plugins.values() if each.unrepeatable]
-        command = self._command(maker.sweeps, list(plugins), axis, budget)
+        sources = {name: each.source for name, each in (plugins | self.unloaded).items()}
+        words, files = self._command(sources, maker.sweeps)
         return Design(
             world=self.world,
             world_title=lab(self.world).title,
@@ -136,8 +132,8 @@ class Question(Data):
             budget=budget,
             baseline_follows=axis != self.equal_in(),
             cautions=(*self._cautions(maker, specs), *unrepeatable),
-            command=str(command),
-            files=command.files,
+            command=shlex.join([*words, f"--{axis}", str(budget)]),
+            files=files,
             repeatable=not unrepeatable,
             versions=versions_for(self.world),
         )
@@ -145,15 +141,23 @@ class Question(Data):
     def _loaded(self) -> list[str]:
         return [name for name in self.names() if name not in self.unloaded]
 
+    def _optimisers(self) -> list[str]:
+        return [name for name in self._loaded() if budgets.evolves(name)]
+
     def _unknown_settings(self) -> list[str]:
         known = settings_of(self.world, self._loaded())
         return [name for name in (*self.settings, *self.sweeps) if name not in known]
 
+    def _label(self, algorithm: str) -> str:
+        if algorithm in self.unloaded:
+            return f"{algorithm}.py"
+        entry = catalog.algorithm_entry(algorithm)
+        return entry.title if algorithm == BASELINE else entry.short  # "Random" alone is unclear
+
     def _entrants(self, maker: ConditionMaker) -> tuple[dict[str, Entrant], list[Condition]]:
-        names = self.names()
-        labels = distinct([f"{n}.py" if n in self.unloaded else label_of(n) for n in names])
+        labels = distinct([self._label(name) for name in self.names()])
         entrants, conditions = {}, []
-        for name, label in zip(names, labels, strict=True):
+        for name, label in zip(self.names(), labels, strict=True):
             if name in self.unloaded:
                 entrants[name] = Entrant(title=label, label=label, evolves=False, settings=())
                 conditions.append(maker.refused(name, label, self.unloaded[name].reason))
@@ -170,7 +174,7 @@ class Question(Data):
             return "evaluations", self.budget or budgets.usual_evaluations(specs)
         if self.axis == "steps" and self.budget:
             return "steps", self.budget
-        if self.budget and budgets.learners_and_baseline(self._loaded()):
+        if self.budget and self._optimisers() == [BASELINE]:
             return "evaluations", self.budget  # the learners' episodes; the baseline follows them
         evolving = [spec for spec in specs if budgets.evolves(spec.algorithm)]
         evaluations = self.budget or budgets.usual_evaluations(evolving)
@@ -180,19 +184,27 @@ class Question(Data):
         return "steps", budgets.steps_for(evaluations, pilots)
 
     def _command(
-        self, sweeps: Sequence[Sweep], plugins: Sequence[str], axis: Axis, budget: int
-    ) -> Command:
-        command = Command()
-        command.add_plugins({name: catalog.PLUGINS[name].source for name in plugins})
-        command.add_plugins({name: each.source for name, each in self.unloaded.items()})
-        command.add("--world", self.world, "--algorithms", ",".join(self.names()))
-        command.add("--seeds", self.seeds, "--seed", self.first_seed)
-        command.add_settings(self.settings, settings_of(self.world, []))
-        command.add_sweeps(sweeps)
+        self, plugins: dict[str, str], sweeps: Sequence[Sweep]
+    ) -> tuple[list[str], dict[str, str]]:
+        """The command that repeats the experiment, up to its budget, and the files it reads."""
+        words = ["twoclocks", "compare"]
+        files = {f"{name}.py": source for name, source in plugins.items()}
+        for name in files:
+            words += ["--plugin", name]
+        words += ["--world", self.world, "--algorithms", ",".join(self.names())]
+        words += ["--seeds", str(self.seeds), "--seed", str(self.first_seed)]
+        for name, value in self.settings.items():
+            if is_file_text(settings_of(self.world, []).get(name), value):
+                files[f"{name}.txt"] = value
+                value = f"{name}.txt"
+            words += ["--set", f"{name}={value}"]
+        for sweep in sweeps:
+            pairs = zip(sweep.typed, sweep.values, strict=True)
+            files |= {typed: value for typed, value in pairs if typed != value}
+            words += ["--sweep", f"{sweep.name}={joined(sweep.typed)}"]
         if not self.baseline and BASELINE in lab(self.world).offered():
-            command.add("--no-baseline")
-        command.add(f"--{axis}", budget)
-        return command
+            words.append("--no-baseline")
+        return words, files
 
     def _cautions(self, maker: ConditionMaker, specs: Sequence[Spec]) -> list[str]:
         found = [

@@ -33,17 +33,16 @@ def folder_for(design: Design) -> Path:
     return home("experiments", f"{datetime.now():%Y-%m-%d %H.%M.%S} {legal} {suffix}")
 
 
-def save(experiment: SavedExperiment, folder: Path) -> None:
-    """Write what is needed to show the experiment again."""
+def save(question: Question, design: Design, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write in {folder}: {error.strerror}.") from None
-    write_whole(folder / FILE_NAME, experiment.model_dump_json())
+    saved = SavedExperiment(question=question, design=design)
+    write_whole(folder / FILE_NAME, saved.model_dump_json())
 
 
 def read(folder: Path) -> SavedExperiment:
-    """Read what `save` wrote."""
     try:
         return SavedExperiment.model_validate_json((folder / FILE_NAME).read_bytes())
     except (OSError, ValidationError):

@@ -3,61 +3,60 @@
 import itertools
 import math
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.api import Floats
-from app.catalog.labs import Measure
 from app.experiments import statistics
-from app.experiments.cautions import ABOUT_FAILURES, cautions_about
-from app.experiments.outcomes import Outcome, Outcomes
+from app.experiments.budgets import budget_of
+from app.experiments.outcomes import LEEWAY, Outcome, Outcomes
 from app.experiments.plan import AXIS_TITLES, Condition, Design
 from app.text.numbers import number
 
-ALL_PAIRS_UP_TO = 6
-"""With more conditions than this, only the best is compared with each of the others."""
+ALL_PAIRS_UP_TO = 6  # with more conditions, only the best is compared with each of the others
 MAX_COMPARISONS = 24
-HEAD_START = 1.5
-"""A verdict says so if the winner had more than this many times the loser's steps."""
+HEAD_START = 1.5  # a verdict says so if the winner had over this many times the loser's steps
 MAX_SEEDS_NAMED = 8
+QUARTILES = 0.25, 0.5, 0.75
+ABOUT_FAILURES = (
+    "Whatever has failed runs is listed last and is not tested: the runs that finished "
+    "may be its lucky ones. Failed runs are tried again when the experiment is repeated."
+)
 
 
-@dataclass(frozen=True)
 class Group:
-    """A condition's finished runs."""
+    """A condition's finished runs. `failed` says how many more of its runs failed."""
 
-    condition: Condition
-    runs: tuple[int, ...]
-    finals: Floats
-    """Each run's measure. A run that has none is at minus infinity, to rank last."""
-    summary: tuple[float, float, float]
-    """Lower quartile, median and upper quartile; for yes or no, the rate within its interval."""
-    curves: Floats
-    """The summary's three numbers along the budget, a row each. For yes or no, only the rate."""
-    successes: int
-    interval: tuple[float, float]
-    steps: float
-    """The median of the runs' simulator steps."""
-    failed: int
-    """How many more of its runs failed."""
-
-    @property
-    def label(self) -> str:
-        """The condition's label, with the number of failed runs if there are any."""
-        return self.condition.label + (f" ({self.failed:,} failed)" if self.failed else "")
+    def __init__(self, condition: Condition, runs: Outcomes, yes_or_no: bool, failed: int) -> None:
+        self.condition = condition
+        self.runs = tuple(runs)
+        self.failed = failed
+        self.label = condition.label + (f" ({failed:,} failed)" if failed else "")
+        self.steps = float(np.median([outcome.steps for outcome in runs.values()]))
+        self.successes = sum(outcome.solved_at is not None for outcome in runs.values())
+        self.interval = statistics.wilson(self.successes, len(runs))
+        table = np.array([outcome.curve for outcome in runs.values()], dtype=float)
+        self.finals = np.where(np.isnan(table[:, -1]), -math.inf, table[:, -1])  # no result is last
+        self.curves = _curves(table, yes_or_no)
+        lower, middle, upper = self.curves[:, -1].tolist()
+        if yes_or_no:
+            lower, upper = statistics.wilson(int(np.count_nonzero(self.finals == 1)), len(runs))
+        elif not np.isfinite(self.finals).all():  # leaving those runs out would flatter the rest
+            lower, middle, upper = np.quantile(self.finals, QUARTILES, method="lower").tolist()
+        self.summary = lower, middle, upper  # the median in quartiles, or a rate in its interval
 
     @property
     def typical(self) -> int:
         """The run with the median result."""
         return self.runs[int(np.argsort(self.finals, kind="stable")[len(self.runs) // 2])]
 
-    @property
-    def success(self) -> str:
-        """The success rate and its interval, as text."""
-        low, high = self.interval
-        return f"{self.successes} of {len(self.runs)} ({100 * low:.0f}–{100 * high:.0f}%)"
+    def sort_key(self) -> tuple[bool, float]:
+        """Sorts the best first, and groups with failed runs after all the others."""
+        median = self.summary[1]
+        return self.failed > 0, -median if math.isfinite(median) else math.inf
 
 
 @dataclass(frozen=True)
@@ -69,8 +68,7 @@ class Comparison:
     win_share: float
     p: float
     p_corrected: float
-    head_start: float = 1.0
-    """Between a learner and an optimiser: the better one's steps over the other's."""
+    head_start: float = 1.0  # between a learner and an optimiser, the ratio of their steps
 
     @property
     def clear(self) -> bool:
@@ -82,14 +80,13 @@ class Comparison:
         """The verdict, for someone who has had no statistics."""
         p = "p < 0.001" if self.p_corrected < 0.001 else f"p = {self.p_corrected:.2g}"
         p = p.replace(" ", "\N{NO-BREAK SPACE}")
-        if self.clear and self.head_start > HEAD_START:
-            return (
-                f"{self.better} ends ahead of {self.worse} ({p}), but had "
-                f"{number(self.head_start, digits=2)} times the simulator steps."
-            )
-        if self.clear:
-            return f"{self.better} beats {self.worse}: unlikely to be chance ({p})."
-        return f"{self.better} against {self.worse}: any difference could be chance ({p})."
+        better, worse = self.better, self.worse
+        if not self.clear:
+            return f"{better} against {worse}: any difference could be chance ({p})."
+        if self.head_start > HEAD_START:
+            times = f"{number(self.head_start, digits=2)} times"
+            return f"{better} ends ahead of {worse} ({p}), but had {times} the simulator steps."
+        return f"{better} beats {worse}: unlikely to be chance ({p})."
 
 
 @dataclass(frozen=True)
@@ -98,12 +95,10 @@ class Failure:
 
     condition: Condition
     seeds: tuple[int, ...]
-    reason: str
-    """Why the first of these runs failed."""
+    reason: str  # why the first of these runs failed
 
     @property
     def words(self) -> str:
-        """Which runs failed, and why."""
         named = ", ".join(map(str, self.seeds[:MAX_SEEDS_NAMED]))
         if more := self.seeds[MAX_SEEDS_NAMED:]:
             named += f" and {len(more):,} more"
@@ -116,42 +111,36 @@ class Findings:
     """An experiment's results so far."""
 
     design: Design
-    measure: Measure
-    yes_or_no: bool
-    """Whether every measure was 0 or 1, so that a rate says more than a median."""
+    yes_or_no: bool  # whether every measure was 0 or 1, so that a rate says more than a median
     solvable: bool
-    groups: tuple[Group, ...]
-    """In the design's order."""
+    groups: tuple[Group, ...]  # in the design's order
     failures: tuple[Failure, ...]
     comparisons: tuple[Comparison, ...]
-    cautions: tuple[str, ...]
-    """The first of these are the `words` of the failures, in order."""
-    complete: bool
-    """Whether every run has finished or failed."""
+    cautions: tuple[str, ...]  # these begin with the `words` of the failures, in order
+    complete: bool  # whether every run has finished or failed
 
     def ranked(self) -> list[Group]:
-        """The groups, best first. Those with failed runs come after all the others."""
-        return _ranked(self.groups)
+        return sorted(self.groups, key=Group.sort_key)
 
-    def without_results(self) -> list[tuple[Condition, int]]:
-        """The conditions whose runs have all failed, each with how many those are."""
+    def without_results(self) -> list[Failure]:
+        """The failures of the conditions that have no finished run."""
         shown = {group.condition.label for group in self.groups}
-        lost = [each for each in self.failures if each.condition.label not in shown]
-        return [(each.condition, len(each.seeds)) for each in lost]
+        return [each for each in self.failures if each.condition.label not in shown]
+
+    @property
+    def unit(self) -> str:
+        return "%" if self.yes_or_no else self.design.measure.unit
 
     def show(self, value: float) -> str:
-        """A value of the measure as text, with its unit."""
-        return number(value, "%" if self.yes_or_no else self.measure.unit)
+        return number(value, self.unit)
 
     @property
     def terms(self) -> str:
         """The number of seeds and the budget, as text."""
         design = self.design
         seeds = f"{design.seeds:,} seed{'s' if design.seeds > 1 else ''}"
-        terms = f"{seeds}, {design.budget:,} {AXIS_TITLES[design.axis]} a run"
-        if design.baseline_follows:
-            terms += " (random search gets as many simulator steps)"
-        return terms
+        note = " (random search gets as many simulator steps)" if design.baseline_follows else ""
+        return f"{seeds}, {design.budget:,} {AXIS_TITLES[design.axis]} a run{note}"
 
 
 def analyse(design: Design, outcomes: Outcomes) -> Findings:
@@ -166,7 +155,7 @@ def analyse(design: Design, outcomes: Outcomes) -> Findings:
         for n, runs in failed_runs.items()
     ]
     groups = tuple(
-        _group(design.conditions[n], runs, yes_or_no, len(failed_runs.get(n, ())))
+        Group(design.conditions[n], runs, yes_or_no, len(failed_runs.get(n, ())))
         for n, runs in _by_condition(design, finished).items()
     )
     complete = len(outcomes) == design.runs
@@ -174,13 +163,12 @@ def analyse(design: Design, outcomes: Outcomes) -> Findings:
     cautions = [*(failure.words for failure in failures), ABOUT_FAILURES] if failures else []
     return Findings(
         design=design,
-        measure=design.measure,
         yes_or_no=yes_or_no,
         solvable=any(outcome.solvable for outcome in finished.values()),
         groups=groups,
         failures=tuple(failures),
         comparisons=_compare(design, testable) if complete and testable else (),
-        cautions=(*cautions, *cautions_about(design, finished)),
+        cautions=(*cautions, *_cautions(design, finished)),
         complete=complete,
     )
 
@@ -192,49 +180,24 @@ def _by_condition(design: Design, outcomes: Outcomes) -> dict[int, dict[int, Out
     return dict(sorted(found.items()))
 
 
-def _group(condition: Condition, outcomes: Outcomes, yes_or_no: bool, failed: int) -> Group:
-    table = np.array([outcome.curve for outcome in outcomes.values()], dtype=float)
+def _curves(table: Floats, yes_or_no: bool) -> Floats:
+    """Each column's quartiles, in three rows. For yes or no, the middle row is the rate."""
     begun = np.isfinite(table).any(axis=0)
+    curves = np.full((3, table.shape[1]), math.nan)
     if yes_or_no:
-        curves = np.full((3, table.shape[1]), math.nan)
         curves[1, begun] = (table == 1).mean(axis=0)[begun]
-    else:
-        curves = np.quantile(table, [0.25, 0.5, 0.75], axis=0)
-        ragged = begun & np.isnan(curves[1])  # where only some of the runs have a value
-        if ragged.any():
-            with warnings.catch_warnings(action="ignore"):
-                curves[:, ragged] = np.nanquantile(table[:, ragged], [0.25, 0.5, 0.75], axis=0)
-    finals = np.where(np.isnan(table[:, -1]), -math.inf, table[:, -1])
-    lower, middle, upper = curves[:, -1].tolist()
-    if yes_or_no:
-        lower, upper = statistics.wilson(int(np.count_nonzero(table[:, -1] == 1)), len(table))
-    elif not np.isfinite(finals).all():  # leaving those runs out would flatter the rest
-        lower, middle, upper = np.quantile(finals, [0.25, 0.5, 0.75], method="lower").tolist()
-    successes = sum(outcome.solved_at is not None for outcome in outcomes.values())
-    return Group(
-        condition=condition,
-        runs=tuple(outcomes),
-        finals=finals,
-        summary=(lower, middle, upper),
-        curves=curves,
-        successes=successes,
-        interval=statistics.wilson(successes, len(table)),
-        steps=float(np.median([outcome.steps for outcome in outcomes.values()])),
-        failed=failed,
-    )
-
-
-def _ranked(groups: Sequence[Group]) -> list[Group]:
-    def place(group: Group) -> tuple[bool, float]:
-        median = group.summary[1]
-        return group.failed > 0, -median if math.isfinite(median) else math.inf
-
-    return sorted(groups, key=place)
+        return curves
+    curves[:] = np.quantile(table, QUARTILES, axis=0)
+    ragged = begun & np.isnan(curves[1])  # where only some of the runs have a value
+    if ragged.any():
+        with warnings.catch_warnings(action="ignore"):
+            curves[:, ragged] = np.nanquantile(table[:, ragged], QUARTILES, axis=0)
+    return curves
 
 
 def _compare(design: Design, groups: Sequence[Group]) -> tuple[Comparison, ...]:
     """Test pairs of groups. Picking the best compares every pair, so the correction counts all."""
-    best, *others = ranked = _ranked(groups)
+    best, *others = ranked = sorted(groups, key=Group.sort_key)
     if len(groups) <= ALL_PAIRS_UP_TO:
         pairs = list(itertools.combinations(ranked, 2))
     else:
@@ -255,3 +218,35 @@ def _compare(design: Design, groups: Sequence[Group]) -> tuple[Comparison, ...]:
         share = max(share, 1 - share)
         found.append(Comparison(better.label, worse.label, share, p, p_corrected, head_start))
     return tuple(found)
+
+
+def _cautions(design: Design, finished: Outcomes) -> list[str]:
+    """A sentence or two on each weakness of the design, or of the runs that finished."""
+    found = []
+    pairs = math.comb(sum(not each.refusal for each in design.conditions), 2)
+    if pairs and design.seeds < (needed := statistics.seeds_needed(pairs)):
+        found.append(f"Too few seeds for any difference to show. Use at least {needed}.")
+    found += design.cautions
+    if design.axis == "evaluations" and design.mixed and not design.baseline_follows:
+        found.append(
+            "Learners met optimisers on equal evaluations, as asked, and so on unequal experience. "
+            "Equal simulator steps are fairer."
+        )
+    warned: dict[str, Counter[str]] = {}
+    for run, outcome in finished.items():
+        if outcome.warning:
+            warned.setdefault(outcome.warning, Counter())[design.condition(run).label] += 1
+    for words, counts in warned.items():
+        names = "; ".join([*counts][:3]) + (" and others" if len(counts) > 3 else "")
+        found.append(f"In {counts.total():,} of the runs ({names}): {words}")
+    worst, overrun = LEEWAY, ""
+    for run, outcome in finished.items():
+        axis, budget = budget_of(design, finished, run)
+        if (taken := getattr(outcome, axis)) > worst * budget:
+            worst, overrun = taken / budget, f"{taken:,} {AXIS_TITLES[axis]} for {budget:,}"
+    if overrun:
+        advice = "A larger budget makes that matter less."
+        found.append(f"Runs finish their last round, so one took {overrun}. {advice}")
+    if lacking := sum(outcome.curve[-1] is None for outcome in finished.values()):
+        found.append(f"{lacking} of the runs had no finite result. They count as the worst.")
+    return found

@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from html import unescape
 from pathlib import Path
 from typing import Any
@@ -18,22 +18,15 @@ from app.storage.spreadsheet import write_table
 
 PAGE = "report.html"
 _FIGURE = r'<svg xmlns="http://www.w3.org/2000/svg" [^>]* role="img" aria-label='
-SIGNATURES = {
-    "runs.csv": r"\A(\Z|world,algorithm,)",
-    "curves.csv": r"\A(\Z|world,algorithm,)",
-    "summary.csv": r"\A(\Z|world,algorithm,)",
+SIGNATURES = {  # every file of a report, and a pattern that a user's file of that name lacks
+    **dict.fromkeys(["runs.csv", "curves.csv", "summary.csv"], r"\A(\Z|world,algorithm,)"),
     "comparisons.csv": r"\A(\Z|better,worse,)",
-    "curves.svg": _FIGURE,
-    "results.svg": _FIGURE,
-    "success.svg": _FIGURE,
-    "sweep.svg": _FIGURE,
+    **dict.fromkeys(["curves.svg", "results.svg", "success.svg", "sweep.svg"], _FIGURE),
     PAGE: r"</h2><pre>twoclocks compare ",
 }
-"""Every file that a report may have, and a pattern that a user's file of that name lacks."""
-LISTED_COPY = re.compile(
+LISTED_COPY = re.compile(  # how a report's page lists an input that it copied into `inputs`
     r"<details><summary>([^<>/\\]*), which the command reads</summary><pre>(.*?)</pre>", re.DOTALL
 )
-"""How a report's page lists an input that it copied into `inputs`."""
 
 
 class ReportFolder:
@@ -43,21 +36,23 @@ class ReportFolder:
         self.path = path
         self.design = design
         self.reading = [*reading, *(Path(plugin.path) for plugin in catalog.PLUGINS.values())]
-        self.earlier = [
-            name for name, pattern in SIGNATURES.items() if _matches(path / name, pattern)
-        ]
-        """The files of any report that is already in the folder."""
+        self.earlier = []  # the files of any report that is already in the folder
+        for name, pattern in SIGNATURES.items():
+            text = _text(path / name)
+            if text is not None and re.search(pattern, text):
+                self.earlier.append(name)
         page = _text(path / PAGE) if PAGE in self.earlier else None
         for name, text in LISTED_COPY.findall(page or ""):
             copy = f"inputs/{unescape(name)}"
             if _text(path / copy) == unescape(text):  # once edited, it is the user's own work
                 self.earlier.append(copy)
-        self.in_place = [
-            name
-            for name, text in design.files.items()
-            if _text(path / "inputs" / name) == "\n".join(re.split(r"\r\n|\r|\n", text))
-        ]
-        """The design's inputs that are there already, and so are left alone."""
+        self.in_place = []  # the design's inputs that are there already, and so are left alone
+        self._to_copy = {}
+        for name, text in design.files.items():
+            if _text(path / "inputs" / name) == re.sub(r"\r\n?", "\n", text):
+                self.in_place.append(name)
+            else:
+                self._to_copy[f"inputs/{name}"] = text
 
     def is_users_own(self, name: str) -> bool:
         """Whether a file in `inputs` is the user's original, and not a report's copy."""
@@ -66,7 +61,7 @@ class ReportFolder:
     def check(self) -> None:
         """Refuse if the report could not be written without harm to a file of the user's."""
         names = [name for name in SIGNATURES if name != "sweep.svg" or self.design.sweeps]
-        names += self._inputs_to_copy()
+        names += self._to_copy
         there = [name for name in (*names, JOURNAL) if os.path.lexists(self.path / name)]
         replaced.refuse_overwriting(self.reading, [self.path / name for name in there])
         for name in there:
@@ -84,7 +79,7 @@ class ReportFolder:
         The earlier report stays whole until all of the new one is on the disk.
         """
         self.check()
-        texts = {**self._inputs_to_copy(), **texts}
+        texts = {**self._to_copy, **texts}
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(".part", ".", self.path) as scratch:
@@ -97,41 +92,30 @@ class ReportFolder:
         except OSError as error:
             raise WriteError(f"Cannot write in {self.path}: {error.strerror}.") from None
 
-    def _inputs_to_copy(self) -> dict[str, str]:
-        files = self.design.files
-        return {f"inputs/{name}": files[name] for name in files if name not in self.in_place}
-
     def _move_in(self, staged: Mapping[str, Path]) -> Path | None:
-        kept = self._back_up_earlier(staged)
-        for name in self._stale(staged):
+        """Replace the earlier report, after making a backup if anything of it would be lost."""
+        stale = [name for name in self.earlier if name not in staged and not self._is_read(name)]
+        changed = (
+            (self.path / name).read_bytes() != staged[name].read_bytes()
+            for name in self.earlier
+            if name in staged
+        )
+        kept = None
+        if stale or any(changed):
+            kept = replaced.new_folder()
+            for name in self.earlier:
+                replaced.keep_copy(self.path / name, (kept / name).parent)
+        for name in stale:
             (self.path / name).unlink()
         for name, file in staged.items():
             (self.path / name).parent.mkdir(exist_ok=True)
             file.replace(self.path / name)
         return kept
 
-    def _stale(self, files: Collection[str]) -> list[str]:
-        """The earlier report's files that the new one lacks, except any that are being read."""
-        return [
-            name
-            for name in self.earlier
-            if name not in files
-            and name.removeprefix("inputs/") not in self.in_place
-            and not any(replaced.same_file(self.path / name, path) for path in self.reading)
-        ]
-
-    def _back_up_earlier(self, staged: Mapping[str, Path]) -> Path | None:
-        changed = (
-            (self.path / name).read_bytes() != staged[name].read_bytes()
-            for name in self.earlier
-            if name in staged
-        )
-        if not (self._stale(staged) or any(changed)):
-            return None
-        kept = replaced.new_folder()
-        for name in self.earlier:
-            replaced.keep_copy(self.path / name, (kept / name).parent)
-        return kept
+    def _is_read(self, name: str) -> bool:
+        """Whether this experiment reads one of the earlier report's files."""
+        is_given = any(replaced.same_file(self.path / name, path) for path in self.reading)
+        return is_given or name.removeprefix("inputs/") in self.in_place
 
 
 def _text(path: Path) -> str | None:
@@ -139,8 +123,3 @@ def _text(path: Path) -> str | None:
         return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else None
     except OSError:
         return None
-
-
-def _matches(path: Path, pattern: str) -> bool:
-    text = _text(path)
-    return text is not None and re.search(pattern, text) is not None

@@ -10,15 +10,13 @@ from algorithms.api import InputError
 from app.catalog.labs import Data
 from app.experiments.outcomes import POINTS, Outcome
 
-OPENING = b'{"key"'
-"""How every line begins."""
+OPENING = b'{"key"'  # how every line begins
+# These errors mean that the user named the wrong folder. Before the first run, they are raised.
 WRONG_PLACE = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOENT, errno.ENOTDIR, errno.EEXIST)
-"""Errors that mean the user named the wrong folder. Before the first run, they are raised."""
 
 
 class JournalLine(Data):
-    key: str
-    """The condition's digest, then the seed and the budget, with spaces between."""
+    key: str  # the condition's digest, then the seed and the budget, with spaces between
     outcome: Outcome
 
 
@@ -26,19 +24,18 @@ class Journal:
     """A journal that is read from several paths, and written to the first that works."""
 
     def __init__(self, places: list[Path], conditions: Collection[str]) -> None:
-        self.places = places
-        self.path: Path | None = places[0]
-        """Where the journal is being written, or None if every path has failed."""
-        self.troubles: list[str] = []
-        """A message for the user about each path that failed."""
+        self._places = list(places)  # a path is dropped when writing to it fails
+        self.troubles: list[str] = []  # a message for the user about each path that failed
         first, *spare = (_read(place, conditions) for place in places)
         self._elsewhere = {key: each for found in spare for key, each in found.items()}
         self.outcomes = self._elsewhere | first
 
     def begin(self) -> None:
         """Check that writing works, end any half-written line, and copy in the spare's lines."""
-        if self.path:
-            _refuse_other_file(self.path)
+        for path in self._places[:1]:
+            starts = [line[: len(OPENING)] for line in _contents(path) if line.strip()]
+            if starts and not any(map(OPENING.startswith, starts)):
+                raise InputError(f"{path} is not an experiment's journal. Choose another folder.")
         self._write("\n" + _lines(self._elsewhere), refusing=WRONG_PLACE)
 
     def add(self, key: str, outcome: Outcome) -> None:
@@ -47,19 +44,19 @@ class Journal:
         self._write(_lines({key: outcome}))
 
     def _write(self, text: str, refusing: Collection[int] = ()) -> None:
-        while self.path:
+        while self._places:
+            path, *later = self._places
             try:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                with self.path.open("a", encoding="utf-8") as file:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("a", encoding="utf-8") as file:
                     file.write(text)
                 return
             except OSError as error:
-                trouble = f"Cannot write in {self.path.parent}: {error.strerror}."
-                later = self.places[self.places.index(self.path) + 1 :]
+                trouble = f"Cannot write in {path.parent}: {error.strerror}."
                 if later and error.errno in refusing:
                     raise InputError(trouble) from None
-                self.path = later[0] if later else None
-                instead = f"go to {self.path}" if self.path else "are not being saved as they come"
+                self._places = later
+                instead = f"go to {later[0]}" if later else "are not being saved as they come"
                 self.troubles.append(f"{trouble} Finished runs {instead}.")
                 text = "\n" + _lines(self.outcomes)
 
@@ -87,9 +84,3 @@ def _contents(path: Path) -> list[bytes]:
         return path.read_bytes().splitlines() if path.is_file() else []
     except OSError:
         return []
-
-
-def _refuse_other_file(path: Path) -> None:
-    starts = [line[: len(OPENING)] for line in _contents(path) if line.strip()]
-    if starts and not any(map(OPENING.startswith, starts)):
-        raise InputError(f"{path} is not an experiment's journal. Choose another folder.")

@@ -1,6 +1,7 @@
 """Lists as people type them, where a comma may separate values or stand within a number."""
 
 import re
+from collections.abc import Iterable
 
 from algorithms.api import InputError
 
@@ -8,8 +9,7 @@ COMMA_ADVICE = (
     "A comma separates values. Write decimals with a point and thousands with no mark, "
     'as in 0.5,1000, or put semicolons between the values, as in "0,5;1000".'
 )
-PART_OF_A_NUMBER = re.compile(r"-0|[-+]?0\d+(\.\d*)?")
-"""Matches what a comma would cut from -0,5 or 0,05 or 1,000. Nobody writes these alone."""
+PART_OF_A_NUMBER = re.compile(r"-0|[-+]?0\d+(\.\d*)?")  # what a comma cuts from -0,5 or 1,000
 
 
 def items(typed: str) -> tuple[str, ...]:
@@ -29,6 +29,12 @@ def sweep_values(typed: str) -> tuple[str, ...]:
     if odd_piece or (two_kinds_of_comma and "." not in plain):
         raise InputError(f"{typed[:80]!r} seems to have a comma within a number. {COMMA_ADVICE}")
     return values
+
+
+def joined(values: Iterable[object]) -> str:
+    """A list that `items` splits into these values."""
+    words = [str(value) for value in values]
+    return ";".join(words) + ";" if any("," in each for each in words) else ",".join(words)
 
 
 def _with_a_point(value: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.api import Array, InputError, Optimiser, Scores
+from algorithms.api import InputError
 from app import catalog
 from app.catalog.labs import Data, lab
 from app.experiments.plan import Axis
@@ -17,48 +17,34 @@ from app.run.loops.evolution import EvolutionLoop
 from app.run.record import Moment
 from app.spec import Spec
 
-POINTS = 100
-"""A run's curve is sampled at this many evenly spaced points of the budget."""
-LEEWAY = 1.1
-"""To finish its last round, a run may take this many times its budget."""
+POINTS = 100  # a run's curve is sampled at this many evenly spaced points of the budget
+LEEWAY = 1.1  # to finish its last round, a run may take this many times its budget
 
 
 class Outcome(Data):
     """The summary of one run. A number that the run never produced is None."""
 
-    measure: float | None
-    """The lab's shared measure, of the champion or of the greedy policy."""
+    measure: float | None  # the lab's shared measure, of the champion or of the greedy policy
     best_fitness: float | None
     solved_at: int | None
-    solvable: bool
-    """Whether the world says what success is."""
+    solvable: bool  # whether the world says what success is
     evaluations: int
     steps: int
     seconds: float
     curve: tuple[float | None, ...]
-    warning: str = ""
-    """The run's own warning, if it learned nothing."""
-    error: str = ""
-    """Why the run failed, if it did. It then has no result."""
+    warning: str = ""  # the run's own warning, if it learned nothing
+    error: str = ""  # why the run failed, if it did. It then has no result
 
 
-Outcomes = Mapping[int, Outcome]
-"""Outcomes by the numbers of their runs."""
+Outcomes = Mapping[int, Outcome]  # by the numbers of their runs
 
 
 def failed(reason: str) -> Outcome:
     """The outcome of a run that could not be finished."""
-    return Outcome(
-        measure=None,
-        best_fitness=None,
-        solved_at=None,
-        solvable=False,
-        evaluations=0,
-        steps=0,
-        seconds=0,
-        curve=(None,) * POINTS,
-        error=reason.encode(errors="replace").decode() or "No reason was given.",
-    )
+    results: Any = dict.fromkeys(["measure", "best_fitness", "solved_at"], None)
+    costs: Any = dict.fromkeys(["evaluations", "steps", "seconds"], 0)
+    error = reason.encode(errors="replace").decode() or "No reason was given."
+    return Outcome(**results, **costs, solvable=False, curve=(None,) * POINTS, error=error)
 
 
 def attempt_run(spec: Spec, axis: Axis, budget: int, patience: float) -> Outcome:
@@ -115,29 +101,12 @@ def _cut_last_generation(run: Run, steps: int) -> dict[str, float]:
     if count == len(population):
         return {}
     run.seek(Moment(run.round - 1))
-    stand_in: Any = _LastGeneration(run.loop.algorithm, population[:count])
-    run.loop.algorithm = stand_in
+    # The run ends here, so the optimiser only has to hand these over. It learns nothing from them.
+    optimiser: Any = run.loop.algorithm
+    optimiser.ask = lambda: population[:count]
+    optimiser.tell = lambda scores: None
+    optimiser.readings = dict
     return run.loop.advance()
-
-
-class _LastGeneration:
-    """Stands in for an optimiser, to have some individuals scored. It learns nothing from them."""
-
-    def __init__(self, optimiser: Optimiser[Any], population: Array) -> None:
-        self.optimiser = optimiser
-        self.population = population
-
-    def ask(self) -> Array:
-        return self.population
-
-    def tell(self, scores: Scores) -> None:
-        """The run ends here."""
-
-    def readings(self) -> dict[str, float]:
-        return {}
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.optimiser, name)
 
 
 def curve_positions(budget: int) -> list[float]:

@@ -10,6 +10,7 @@ BASELINE = "random"
 
 Axis = Literal["evaluations", "steps"]
 AXIS_TITLES: dict[Axis, str] = {"evaluations": "evaluations", "steps": "simulator steps"}
+Place = tuple[int | None, ...]
 
 
 class Sweep(Data):
@@ -19,8 +20,7 @@ class Sweep(Data):
     title: str
     values: tuple[Any, ...]
     labels: tuple[str, ...]
-    typed: tuple[Any, ...]
-    """The values as a command gives them: a map is named by its file."""
+    typed: tuple[Any, ...]  # the values as a command gives them: a map is named by its file
 
     @property
     def short(self) -> str:
@@ -32,11 +32,9 @@ class Entrant(Data):
     """One of the algorithms compared."""
 
     title: str
-    label: str
-    """A short name that no other entrant has."""
+    label: str  # a short name that no other entrant has
     evolves: bool
-    settings: tuple[tuple[str, str, str], ...]
-    """Every setting in force: its title, its name, and the values that it takes."""
+    settings: tuple[tuple[str, str, str], ...]  # each setting's title, name and values
 
 
 class Condition(Data):
@@ -44,10 +42,8 @@ class Condition(Data):
 
     spec: Spec
     label: str
-    place: tuple[int | None, ...]
-    """The index of its value in each sweep, or None if the algorithm lacks that setting."""
-    refusal: str = ""
-    """Why the condition cannot be run, if it cannot. The spec then has no settings."""
+    place: Place  # the index of its value in each sweep, or None if it lacks that setting
+    refusal: str = ""  # why it cannot be run, if it cannot. The spec then has no settings
 
     def shares_point_with(self, other: "Condition") -> bool:
         """Whether the two agree in every sweep that applies to both."""
@@ -68,26 +64,12 @@ class Design(Data):
     conditions: tuple[Condition, ...]
     axis: Axis
     budget: int
-    baseline_follows: bool
-    """Whether the budget is the learners' alone, and random search gets the steps they took."""
-    cautions: tuple[str, ...]
-    """The cautions that are known before any run is made."""
-    command: str
-    """The command that repeats the experiment, when run in a folder with the `files`."""
-    files: dict[str, str]
-    """The maps and plug-ins that `command` reads, by the names that it uses."""
-    repeatable: bool
-    """Whether `command` is sure to give the same results."""
+    baseline_follows: bool  # the budget is the learners', and random search gets their steps
+    cautions: tuple[str, ...]  # those that are known before any run is made
+    command: str  # repeats the experiment, when run in a folder with the `files`
+    files: dict[str, str]  # the maps and plug-ins that `command` reads, by the names that it uses
+    repeatable: bool  # whether `command` is sure to give the same results
     versions: dict[str, str]
-
-    @property
-    def algorithms(self) -> tuple[str, ...]:
-        """The entrants' names."""
-        return tuple(self.entrants)
-
-    @property
-    def title(self) -> str:
-        return f"{self.world_title}: {', '.join(each.title for each in self.entrants.values())}"
 
     @property
     def mixed(self) -> bool:

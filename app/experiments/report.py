@@ -3,6 +3,7 @@
 import platform
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from html import escape
 from pathlib import Path
 from string import Template
@@ -15,7 +16,6 @@ from app.experiments.figures.drawing import Style
 from app.experiments.findings import Findings
 from app.experiments.folder import PAGE, ReportFolder
 from app.experiments.outcomes import Outcomes
-from app.experiments.plan import Entrant
 from app.storage.atomic import write_elsewhere
 from app.storage.replaced import new_folder
 from resources import FOLDER
@@ -28,15 +28,12 @@ def write_report(
 
     If that fails, the error says where the report was put instead.
     """
-
-    def set_field(place: Path) -> Path | None:
-        return _write(findings, outcomes, ReportFolder(place, findings.design, reading))
-
+    write = partial(_write, findings, outcomes, reading)
     try:
-        kept = set_field(folder)
+        kept = write(folder)
     except InputError as error:
         try:
-            spare = write_elsewhere(new_folder("rescued"), set_field)
+            spare = write_elsewhere(new_folder("rescued"), write)
         except InputError:
             raise error from None
         raise InputError(f"{error} The report is in {spare} instead.") from None
@@ -45,8 +42,9 @@ def write_report(
     return folder / PAGE
 
 
-def _write(findings: Findings, outcomes: Outcomes, folder: ReportFolder) -> Path | None:
+def _write(findings: Findings, outcomes: Outcomes, read: Iterable[Path], path: Path) -> Path | None:
     design = findings.design
+    folder = ReportFolder(path, design, read)
     rows = {
         "runs.csv": tables.run_rows(design, outcomes),
         "curves.csv": tables.curve_rows(design, outcomes),
@@ -75,12 +73,18 @@ def _page(findings: Findings, made: int, drawings: Iterable[str], folder: Report
         [label, *map(tables.with_power_of_ten, numbers)]
         for label, *numbers in tables.summary_table(findings)
     ]
+    titles = ", ".join(each.title for each in design.entrants.values())
+    settings = ""
+    for entrant in design.entrants.values():
+        if entrant.settings:
+            table = _table([("Setting", "Name", "Value"), *entrant.settings])
+            settings += f"<details><summary>{escape(entrant.title)}</summary>{table}</details>"
     system = {**design.versions, "System": f"{platform.system()} {platform.machine()}"}
     template = Template((FOLDER / "templates" / "report.html").read_text(encoding="utf-8"))
     return template.substitute(
-        title=escape(design.title),
+        title=escape(f"{design.world_title}: {titles}"),
         terms=escape(findings.terms),
-        measure=escape(findings.measure.title),
+        measure=escape(design.measure.title),
         seeds=f"{design.first_seed} to {design.first_seed + design.seeds - 1}",
         cautions="".join(f'<p class="caution">{escape(words)}</p>' for words in cautions),
         summary=_table(summary),
@@ -92,7 +96,7 @@ def _page(findings: Findings, made: int, drawings: Iterable[str], folder: Report
         repeat="To repeat it" if design.repeatable else "The command, whose results may vary",
         command=escape(design.command),
         files="".join(_input(name, text, folder) for name, text in design.files.items()),
-        settings="".join(_settings(each) for each in design.entrants.values() if each.settings),
+        settings=settings,
         versions=_table([list(system), list(system.values())]),
     )
 
@@ -102,11 +106,6 @@ def _input(name: str, text: str, folder: ReportFolder) -> str:
     opening = '<details class="original">' if folder.is_users_own(name) else "<details>"
     summary = f"<summary>{escape(name)}, which the command reads</summary>"
     return f"{opening}{summary}<pre>{escape(text)}</pre></details>"
-
-
-def _settings(entrant: Entrant) -> str:
-    table = _table([("Setting", "Name", "Value"), *entrant.settings])
-    return f"<details><summary>{escape(entrant.title)}</summary>{table}</details>"
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

@@ -1,7 +1,6 @@
 """Carries out an experiment's runs, and records each outcome so that none is computed twice."""
 
 import hashlib
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -23,26 +22,17 @@ class Experiment:
 
     def __init__(self, design: Design, folder: Path | None = None) -> None:
         self.design = design
-        self.outcomes: dict[int, Outcome] = {}
-        """By the run's number. A run that failed has an outcome too, whose `error` says why."""
+        self.outcomes: dict[int, Outcome] = {}  # by the run's number, failed runs included
         self._conditions = _condition_digests(design)
         self._spare = home("experiments", f"{digest(design)}.jsonl")
         places = [folder / JOURNAL, self._spare] if folder else [self._spare]
         self.journal = places[0]
         self._journal = Journal(places, set(self._conditions))
-        self.troubles = self._journal.troubles
-        """Messages for the user, which are added whenever the journal cannot be written."""
+        self.troubles = self._journal.troubles  # messages about failures to write the journal
         for runs in self._stages():
             if len(list(self._recall(runs))) < len(runs):
                 break  # the next stage's budgets are not yet known
         self.resumed = len(self.outcomes)
-        self._started = time.monotonic()
-
-    @property
-    def seconds_left(self) -> float | None:
-        """An estimate, once a run has finished."""
-        made, left = len(self.outcomes) - self.resumed, self.design.runs - len(self.outcomes)
-        return (time.monotonic() - self._started) / made * left if made else None
 
     def run(self, pool: Pool) -> Iterator[int]:
         """Make the runs that are lacking, and yield each one's number as it finishes or fails."""
@@ -73,12 +63,10 @@ class Experiment:
 
     def _make(self, runs: list[int], pool: Pool) -> Iterator[tuple[int, Outcome]]:
         design = self.design
-        runnable = []
+        runnable = [run for run in runs if not design.condition(run).refusal]
         for run in runs:
             if refusal := design.condition(run).refusal:
                 yield run, failed(refusal)
-            else:
-                runnable.append(run)
         tasks = [
             (design.spec(run), *budget_of(design, self.outcomes, run), watchdog.PATIENCE)
             for run in runnable

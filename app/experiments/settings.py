@@ -6,6 +6,7 @@ from typing import Any
 from algorithms.api import Declaration, declarations
 from app import catalog
 from app.spec import Spec
+from app.text.validation import match_choice
 
 
 def settings_of(world: str, algorithms: Sequence[str]) -> dict[str, Declaration]:
@@ -37,3 +38,10 @@ def matters(spec: Spec, name: str) -> bool:
     if declared is None or (section == "world" and key in spec.tuning().unused):
         return False
     return all(value_of(spec, f"{section}.{k}") in valid for k, valid in declared.only_if.items())
+
+
+def is_file_text(declared: Declaration | None, value: Any) -> bool:
+    """Whether a setting's value is the text of a file, such as a map."""
+    if not (declared and declared.from_file):
+        return False
+    return match_choice(declared, value) not in declared.choices

@@ -26,10 +26,9 @@ def rank_test(first: Floats, second: Floats) -> float:
         return float(stats.fisher_exact(np.array(table)).pvalue)
     few = math.comb(len(ranks), len(ours)) <= MAX_ORDERINGS
     if few and len(distinct) < len(ranks) and min(len(ours), len(theirs)) > 1:
-        shuffled = stats.permutation_test(
-            (ours, theirs), _rank_sum, vectorized=True, n_resamples=MAX_ORDERINGS
-        )
-        return float(shuffled.pvalue)
+        sample = ours, theirs
+        test = stats.permutation_test(sample, _rank_sum, vectorized=True, n_resamples=MAX_ORDERINGS)
+        return float(test.pvalue)
     exact = len(distinct) == len(ranks) and len(ranks) <= 60
     return float(stats.mannwhitneyu(ours, theirs, method="exact" if exact else "asymptotic").pvalue)
 

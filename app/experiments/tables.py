@@ -48,13 +48,12 @@ def summary_rows(findings: Findings) -> Iterator[Row]:
         numbers = [*map(finite, group.summary), group.successes, *group.interval]
         row = _identity(findings.design, group.condition) | {"runs": len(group.runs)}
         yield row | dict(zip(columns, numbers, strict=False)) | {"failed": group.failed}
-    for condition, failed in findings.without_results():
-        row = _identity(findings.design, condition) | {"runs": 0}
-        yield row | dict.fromkeys(columns) | {"failed": failed}
+    for failure in findings.without_results():
+        row = _identity(findings.design, failure.condition) | {"runs": 0}
+        yield row | dict.fromkeys(columns) | {"failed": len(failure.seeds)}
 
 
 def comparison_rows(findings: Findings) -> list[Row]:
-    """A row for each pair that was tested."""
     return [
         {name: value for name, value in asdict(each).items() if name != "head_start"}
         | {"verdict": each.words}
@@ -72,11 +71,14 @@ def summary_table(findings: Findings) -> list[list[str]]:
     for group in findings.ranked():
         low, centre, high = map(findings.show, group.summary)
         row = [group.label, f"{len(group.runs):,}", centre, f"{low} to {high}"]
-        row += [group.success] if findings.solvable else []
+        least, most = group.interval
+        success = f"{group.successes} of {len(group.runs)} ({100 * least:.0f}–{100 * most:.0f}%)"
+        row += [success] if findings.solvable else []
         row += [f"{group.steps:,.0f}"] if findings.design.mixed else []
         table.append(row)
-    for condition, failed in findings.without_results():
-        table.append([f"{condition.label} ({failed:,} failed)", "0", *["–"] * (len(header) - 2)])
+    for failure in findings.without_results():
+        label = f"{failure.condition.label} ({len(failure.seeds):,} failed)"
+        table.append([label, "0", *["–"] * (len(header) - 2)])
     return table
 
 
@@ -85,10 +87,10 @@ def as_json(findings: Findings, outcomes: Outcomes) -> dict[str, Any]:
     design = findings.design
     return {
         "world": design.world,
-        "algorithms": design.algorithms,
+        "algorithms": tuple(design.entrants),
         "seeds": list(range(design.first_seed, design.first_seed + design.seeds)),
         "budget": {design.axis: design.budget},
-        "measure": findings.measure.model_dump(),
+        "measure": design.measure.model_dump(),
         "summary": list(summary_rows(findings)),
         "comparisons": comparison_rows(findings),
         "cautions": findings.cautions,

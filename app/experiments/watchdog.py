@@ -17,10 +17,8 @@ from app.student_code import PluginError
 
 T = TypeVar("T")
 
-PATIENCE = 30.0
-"""Seconds that one call of a student's function may take."""
-CHECKS = 30
-"""Checks are counted instead of seconds, so that time spent suspended does not count."""
+PATIENCE = 30.0  # seconds that one call of a student's function may take
+CHECKS = 30  # checks are counted instead of seconds, so that time spent suspended does not count
 
 
 def watched(work: Callable[[], T], files: Collection[str], patience: float) -> T:

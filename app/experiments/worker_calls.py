@@ -15,8 +15,7 @@ from app.experiments.running import Experiment
 from app.pool import make_pool
 from app.student_code import Plugin
 
-ANALYSIS_SHARE = 0.03
-"""Progress is sent so seldom that analysing it takes about this share of a core."""
+ANALYSIS_SHARE = 0.03  # progress is sent so seldom that analysis takes this share of a core
 
 
 @dataclass(frozen=True)
@@ -27,16 +26,14 @@ class Progress:
     findings: Findings
     seconds_left: float | None
     finished: bool
-    trouble: str = ""
-    """Why the results are not safe on the disk, if they are not."""
+    trouble: str = ""  # why the results are not safe on the disk, if they are not
 
 
 class _Current:
     """The experiment that this process is running."""
 
     progress: Iterator[Progress]
-    plugins: list[Plugin]
-    """The plug-ins as they were at the start. The user may reload one during the runs."""
+    plugins: list[Plugin]  # as they were at the start, since the user may reload one meanwhile
 
 
 def start(question: Question, workers: int) -> Progress:
@@ -65,7 +62,7 @@ def _progress(question: Question, workers: int) -> Iterator[Progress]:
     design = question.design()
     folder, refusal = earlier.folder_for(design), ""
     try:
-        earlier.save(earlier.SavedExperiment(question=question, design=design), folder)
+        earlier.save(question, design, folder)
     except InputError as error:
         refusal = str(error)
     experiment = Experiment(design, None if refusal else folder)
@@ -75,7 +72,7 @@ def _progress(question: Question, workers: int) -> Iterator[Progress]:
         return refusal or " ".join(experiment.troubles[-1:])
 
     yield Progress(dict(outcomes), analyse(design, outcomes), None, False, trouble())
-    new = {}
+    new, began = {}, time.monotonic()
     with make_pool(workers) as pool:
         for run in experiment.run(pool):
             new[run] = outcomes[run]
@@ -83,6 +80,8 @@ def _progress(question: Question, workers: int) -> Iterator[Progress]:
                 started = time.process_time()
                 findings = analyse(design, outcomes)
                 due = time.monotonic() + min(0.05, time.process_time() - started) / ANALYSIS_SHARE
-                yield Progress(new, findings, experiment.seconds_left, False, trouble())
+                seconds_each = (time.monotonic() - began) / (len(outcomes) - experiment.resumed)
+                seconds_left = seconds_each * (design.runs - len(outcomes))
+                yield Progress(new, findings, seconds_left, False, trouble())
                 new = {}
     yield Progress(new, analyse(design, outcomes), 0.0, True, trouble())

@@ -20,19 +20,16 @@ from ui.kit.widgets import card, label, show_hand
 from ui.run.channel import REPLAY_NICENESS, Channel, Job
 
 GAP = 10
-TWO_COLUMNS = 860
-"""The least width for figures side by side, at scale 1."""
+TWO_COLUMNS = 860  # the least width for figures side by side, at scale 1
 MOST_VERDICTS = 15
 MOST_FAILURES = 3
-SECONDS_BETWEEN_UPDATES = 3
-"""How often the figures follow an experiment that is running. Drawing takes time from its runs."""
+SECONDS_BETWEEN_UPDATES = 3  # while runs are being made, since drawing takes time from them
 
 
 class FigureView(QWidget):
     """Shows one figure. A click on a run's mark, or on a cell, picks that run."""
 
     picked = Signal(int)
-    resized = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -79,10 +76,6 @@ class FigureView(QWidget):
         height = self._renderer.viewBox().height() if self.drawing else look.px(260)
         return QSize(look.px(240), height)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
-            self.resized.emit()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.drawing:
@@ -121,7 +114,6 @@ class Evidence(QWidget):
         cards: dict[str, QWidget] = {}
         for name, view in self.views.items():
             view.picked.connect(self.picked)
-            view.resized.connect(self._timer.start)
             cards[name] = holding(Column(view, None, margin=14), card())
         self._cards = cards
         self.verdicts = Column(gap=5)
@@ -158,7 +150,11 @@ class Evidence(QWidget):
         for name, figure_card in self._cards.items():
             figure_card.setVisible(name in names)
         self._rows[1].setStretch(1, int(len(names) > 2))
-        self._show_failures(findings)
+        lines = [failure.words for failure in findings.failures[:MOST_FAILURES]]
+        if more := findings.failures[MOST_FAILURES:]:
+            lines.append(f"{len(more):,} more failed too. The report gives every reason.")
+        self.failures.setText("\n".join(lines))
+        self._failures_card.setVisible(bool(lines))
         clear(self.verdicts)
         for words, kind in _verdict_lines(findings):
             self.verdicts.addWidget(label(words, kind, wrap=True))
@@ -199,13 +195,6 @@ class Evidence(QWidget):
         self.shut_down()
         self.failed.emit(error)
 
-    def _show_failures(self, findings: Findings) -> None:
-        lines = [failure.words for failure in findings.failures[:MOST_FAILURES]]
-        if more := findings.failures[MOST_FAILURES:]:
-            lines.append(f"{len(more):,} more failed too. The report gives every reason.")
-        self.failures.setText("\n".join(lines))
-        self._failures_card.setVisible(bool(lines))
-
     def fit_to(self, height: int) -> None:
         """Size the figures so that two, one above the other, fill a height."""
         self._figure_height = max(look.px(260), height // 2 - look.px(40))
@@ -218,6 +207,7 @@ class Evidence(QWidget):
         wide = self.width() >= look.px(TWO_COLUMNS)
         for row in self._rows:
             row.setDirection(Row.Direction.LeftToRight if wide else Row.Direction.TopToBottom)
+        self._timer.start()
 
 
 def _verdict_lines(findings: Findings) -> list[tuple[str, str]]:

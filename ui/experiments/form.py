@@ -45,28 +45,14 @@ class QuestionForm(QWidget):
         self.use_lab_settings.setChecked(True)
         self._from_lab: tuple[str, dict[str, Any]] = "", {}
         self._world = ""
-        for signal in (self.seeds.edited, self.budget.edited, self.use_lab_settings.clicked):
-            signal.connect(self._changed)
-        for sweep in self.sweeps:
-            sweep.edited.connect(self._changed)
-        self.setLayout(
-            Column(
-                heading("World"),
-                self.world,
-                self.use_lab_settings,
-                self.lab_settings,
-                heading("Algorithms"),
-                self._algorithms,
-                heading("Runs"),
-                self.seeds,
-                self.budget,
-                heading("Sweep a setting"),
-                *self.sweeps,
-                None,
-                margin=12,
-                gap=7,
-            )
-        )
+        self.use_lab_settings.clicked.connect(self._changed)
+        for field in (self.seeds, self.budget, *self.sweeps):
+            field.edited.connect(self._changed)
+        world = heading("World"), self.world, self.use_lab_settings, self.lab_settings
+        algorithms = heading("Algorithms"), self._algorithms
+        runs = heading("Runs"), self.seeds, self.budget
+        sweeps = heading("Sweep a setting"), *self.sweeps
+        self.setLayout(Column(*world, *algorithms, *runs, *sweeps, None, margin=12, gap=7))
         self.show_world(next(iter(labs())))
 
     def question(self) -> Question:
@@ -82,7 +68,6 @@ class QuestionForm(QWidget):
         )
 
     def put(self, question: Question) -> None:
-        """Fill the form with a question."""
         self._from_lab = question.world, question.settings
         self.use_lab_settings.setChecked(True)
         self._fill(question.world, question.algorithms)

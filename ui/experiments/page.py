@@ -10,7 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QEventLoop, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QProgressBar, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from algorithms.api import InputError
 from app.experiments import earlier, worker_calls
@@ -21,51 +21,27 @@ from app.experiments.plan import AXIS_TITLES
 from app.experiments.report import write_report
 from app.pool import MAX_WORKERS, cores
 from app.spec import Spec
-from ui.experiments.figures import GAP, Evidence
+from ui.experiments.figures import GAP
 from ui.experiments.form import QuestionForm
-from ui.experiments.runs import RunTable
+from ui.experiments.results import Results
 from ui.kit.dialogs import ask_folder, ask_what
 from ui.kit.layouts import Column, Row, holding
 from ui.kit.preferences import preferences
 from ui.kit.theme import look
 from ui.kit.unsaved import Unsaved
-from ui.kit.widgets import Choice, Scroller, Segments, button, card, label
+from ui.kit.widgets import Choice, Scroller, button, card, label
 from ui.run.channel import SEARCH_NICENESS, Channel, Job
 
 SAVE, DISCARD = "Save report…", "Discard them"
-UNFINISHED = "experiment"
-"""The preference in which a question is stored until its last run is made."""
-WELCOME = (
-    ("One run proves nothing", "title"),
-    (
-        "A run depends on its luck. To learn which algorithm is better, give each the same budget "
-        "on many seeds, and look at the whole spread.",
-        "",
-    ),
-    (
-        "Choose a world and tick some algorithms, then press Run. Keep random search among them "
-        "where you can: an algorithm that cannot beat it has learned nothing.",
-        "",
-    ),
-    ("Results appear here as they finish. Click any run to watch it in its lab.", ""),
-)
-
-
-def duration(seconds: float) -> str:
-    """A rough length of time."""
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+UNFINISHED = "experiment"  # the preference that stores a question until its last run is made
 
 
 class ExperimentsPage(QWidget):
     """One worker lives while runs are being made, and another draws while the page is shown."""
 
-    watch = Signal(object)
-    """The `Spec` of a run to watch."""
+    watch = Signal(object)  # with the `Spec` of a run to watch
     left = Signal()
-    changed = Signal()
-    """Emitted when `unsaved()` may have changed."""
+    changed = Signal()  # emitted when `unsaved()` may have changed
     said = Signal(str)
     failed = Signal(object)
 
@@ -77,10 +53,7 @@ class ExperimentsPage(QWidget):
         self.channel: Channel | None = None
         self.running = False
         self._unfinished: Question | None = None
-        self._expected_end: float | None = None
-        self._new_findings = False
-        self.trouble = ""
-        """Why the results on show are not safe on the disk, if they are not."""
+        self.trouble = ""  # why the results on show are not safe on the disk, if they are not
 
         self.earlier = Choice("Earlier experiments")
         self.earlier.chosen.connect(self.show_earlier)
@@ -90,43 +63,27 @@ class ExperimentsPage(QWidget):
         self.refusal = label(kind="error", wrap=True)
         self.run = button("Run", self.start_or_cancel, "primary")
         title = Row(label("Experiments", "title"), None, button("‹ Lab", self.left.emit, "plain"))
+        above = Column(title, self.earlier, margin=12)
+        below = Column(self.cost, self.refusal, self.run, margin=12)
         self.panel = holding(
-            Column(
-                Column(title, self.earlier, margin=12),
-                (Scroller(self.form), 1),
-                Column(self.cost, self.refusal, self.run, margin=12),
-                margin=1,
-                gap=0,
-            ),
-            card(),
+            Column(above, (Scroller(self.form), 1), below, margin=1, gap=0), card()
         )
 
-        self.evidence, self.table = Evidence(), RunTable()
-        for part in (self.evidence, self.table):
-            part.picked.connect(self._pick)
-        self.evidence.failed.connect(self.failed)
-        self.tabs = Segments("Results", {1: "Figures", 2: "Every run"})
-        self.tabs.chosen.connect(self._show_tab)
-        self.tabs.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self._tab = 1
-        self.status, self.bar = label(wrap=True), QProgressBar(textVisible=False)
-        self.bar.setAccessibleName("Runs finished")
         self.save = button(SAVE, self.choose_folder, "plain", "Tables, figures and a page")
-        progress = Column(self.status, self.bar, gap=4)
-        self.top = holding(Row(self.tabs, (progress, 1), self.save, margin=8, gap=14), card())
-        self._welcome = holding(Column(*(label(*line, wrap=True) for line in WELCOME), gap=12))
-        self.stack = QStackedWidget()
-        self.stack.addWidget(holding(Column(None, Row(None, self._welcome, None), None), card()))
-        self.stack.addWidget(Scroller(self.evidence))
-        self.stack.addWidget(holding(Column(self.table, margin=8), card()))
-        results = Column(self.top, (self.stack, 1), gap=GAP)
-        self.setLayout(Row(self.panel, (results, 1), margin=GAP, gap=GAP))
+        self.results = Results(self.save)
+        self.evidence, self.stack = self.results.evidence, self.results.stack
+        self.results.table.picked.connect(self._pick)
+        self.evidence.picked.connect(self._pick)
+        self.evidence.failed.connect(self.failed)
+        self.setLayout(Row(self.panel, (self.results, 1), margin=GAP, gap=GAP))
 
         self._timer = QTimer(self, interval=400)
         self._timer.timeout.connect(self._show_results)
         look.changed.connect(self._rescale)
         self._rescale()
-        self._restore_unfinished()
+        with suppress(ValueError):  # an interrupted question is put back, if there is one
+            stored = str(preferences().value(UNFINISHED, ""))
+            self._put_in_form(Question.model_validate_json(stored), unfinished=True)
         self._list_earlier()
         self._show_results()
 
@@ -147,19 +104,18 @@ class ExperimentsPage(QWidget):
         self._unfinished = question = self.form.question()
         preferences().setValue(UNFINISHED, question.model_dump_json())
         self._end_worker()
-        self.findings = self._expected_end = None
+        self.findings = self.results.expected_end = None
         self.outcomes, self.trouble = {}, ""
         self.running = True
         self.evidence.start_afresh()
-        self._ask(worker_calls.start, (question, self.workers), self._arrived)
+        self._ask(worker_calls.start, self._arrived, question, self.workers)
         self._timer.start()
         self._show_results()
 
     def show_earlier(self, folder: Path | None) -> None:
-        """Show the results of an earlier experiment."""
         self.earlier.select(None)
         if folder and self._may_replace_results():
-            self._ask(worker_calls.open_earlier, (folder,), self._recalled)
+            self._ask(worker_calls.open_earlier, self._recalled, folder)
             self._show_state()
 
     def unsaved(self) -> list[Unsaved]:
@@ -209,36 +165,31 @@ class ExperimentsPage(QWidget):
             self.save_to(Path(chosen, f"{world} experiment {time.strftime('%Y-%m-%d %H.%M.%S')}"))
 
     def save_to(self, folder: Path) -> None:
-        """Write the tables, figures and report."""
-        self._ask(write_report, (self.findings, self.outcomes, folder), self._saved)
+        self._ask(write_report, self._saved, self.findings, self.outcomes, folder)
         self._show_state()
 
-    def _ask(
-        self, function: Callable[..., Any], args: tuple[Any, ...], done: Callable[[Any], None]
-    ) -> None:
+    def _ask(self, task: Callable[..., Any], done: Callable[[Any], None], *args: Any) -> None:
         self.channel = self.channel or Channel(SEARCH_NICENESS)
-        self.channel.submit(Job(function, args, done, self._fail))
+        self.channel.submit(Job(task, args, done, self._fail))
 
     def _arrived(self, progress: worker_calls.Progress) -> None:
         self.outcomes |= progress.outcomes
-        self.findings, self._new_findings = progress.findings, True
-        self.trouble = progress.trouble
+        self.findings, self.trouble = progress.findings, progress.trouble
         if progress.seconds_left is not None:
-            self._expected_end = time.monotonic() + progress.seconds_left
+            self.results.expected_end = time.monotonic() + progress.seconds_left
         if progress.finished:
             self._unfinished = None
             preferences().remove(UNFINISHED)
             self._end_worker()
         else:
-            self._ask(worker_calls.next_progress, (), self._arrived)
+            self._ask(worker_calls.next_progress, self._arrived)
 
     def _recalled(self, answer: tuple[Question, worker_calls.Progress]) -> None:
         question, progress = answer
         self.evidence.start_afresh()
         self.outcomes, self.findings = progress.outcomes, progress.findings
-        self._new_findings, self.trouble = True, ""
-        if self._put_in_form(question) and not progress.findings.complete:
-            self._unfinished = self.form.question()
+        self.trouble = ""
+        self._put_in_form(question, unfinished=not progress.findings.complete)
         self._end_worker()
 
     def _list_earlier(self) -> None:
@@ -268,49 +219,21 @@ class ExperimentsPage(QWidget):
         else:
             self.watch.emit(design.spec(run))
 
-    def _restore_unfinished(self) -> None:
-        """Put back a question that closing the window, or a crash, interrupted."""
-        with suppress(ValueError):
-            if self._put_in_form(
-                Question.model_validate_json(str(preferences().value(UNFINISHED, "")))
-            ):
-                self._unfinished = self.form.question()
-
-    def _put_in_form(self, question: Question) -> bool:
+    def _put_in_form(self, question: Question, unfinished: bool) -> None:
         """Put a question in the form, unless it needs a plug-in that is not loaded."""
         try:
             question.check()
         except InputError:
-            return False
+            return
         self.form.put(question)
-        return True
-
-    def _show_tab(self, tab: int) -> None:
-        self._tab = tab
-        self._show_results()
+        if unfinished:
+            self._unfinished = self.form.question()
 
     def _show_results(self) -> None:
-        findings, done = self.findings, len(self.outcomes)
-        if findings and self._new_findings:
-            self._new_findings = False
-            self.evidence.show_findings(findings)
-            self.table.runs.follow(findings, self.outcomes)
-        self.stack.setCurrentIndex(self._tab if done else 0)
-        total = findings.design.runs if findings else 0
-        self.bar.setRange(0, total)
-        self.bar.setValue(done)
-        self.bar.setVisible(self.running)
-        self.tabs.setVisible(done > 0)
-        self.top.setVisible(self.running or done > 0)
-        words = f"{done:,} of {total:,} runs" if findings else "Starting…"
-        if self.running and self._expected_end:
-            words += f", about {duration(self._expected_end - time.monotonic())} left"
-        elif findings and not self.running:
-            words = findings.terms if done == total else f"Stopped after {words}"
-            if failed := sum(len(each.seeds) for each in findings.failures):
-                words += f". {failed:,} failed"
-            words += ". Click a run to watch it."
-        self.status.setText(words)
+        if self.findings and self.findings is not self.evidence.findings:
+            self.evidence.show_findings(self.findings)
+            self.results.table.runs.follow(self.findings, self.outcomes)
+        self.results.show_progress(self.findings, len(self.outcomes), self.running)
         self.changed.emit()
         self._show_state()
 
@@ -327,8 +250,7 @@ class ExperimentsPage(QWidget):
         self.refusal.setText(refusal)
         self.refusal.setVisible(bool(refusal))
         self.cost.setVisible(not refusal)
-        resumes = question is not None and question == self._unfinished
-        words = "Resume" if resumes else "Run"
+        words = "Resume" if question and question == self._unfinished else "Run"
         if self.running:
             words = "Cancel"
         self.run.setText(words)
@@ -339,10 +261,7 @@ class ExperimentsPage(QWidget):
 
     def _rescale(self) -> None:
         self.panel.setFixedWidth(look.px(280))
-        self.tabs.setFixedWidth(look.px(180))
-        self.bar.setFixedHeight(look.px(8))
-        self._welcome.setFixedWidth(look.px(300 if self.width() < look.px(800) else 460))
-        self.evidence.fit_to(self.height() - look.px(90))
+        self.results.fit_to(self)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.evidence.shut_down()

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.experiments.findings import Findings
 from app.experiments.outcomes import Outcome, Outcomes
-from app.text.numbers import number
 from ui.kit.theme import look
 
 Index = QModelIndex | QPersistentModelIndex
@@ -44,7 +43,7 @@ class RunsModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role != Qt.ItemDataRole.DisplayRole or orientation != Qt.Orientation.Horizontal:
             return None
-        measure = self.findings.measure.title if self.findings else ""
+        measure = self.findings.design.measure.title if self.findings else ""
         return ("Algorithm", "Seed", measure, "Succeeded after", "Evaluations")[section]
 
     def data(self, index: Index, role: int = 0) -> Any:
@@ -64,7 +63,7 @@ class RunsModel(QAbstractTableModel):
         elif self.findings.yes_or_no:
             measure = "yes" if outcome.measure else "no"
         else:
-            measure = number(outcome.measure, self.findings.measure.unit)
+            measure = self.findings.show(outcome.measure)
         solved_at = "–" if outcome.solved_at is None else f"{outcome.solved_at:,}"
         return (*identity, measure, solved_at, f"{outcome.evaluations:,}")[index.column()]
 

@@ -69,7 +69,6 @@ class SweepField(QWidget):
         self.put(name if name in known else "", self.values.text())
 
     def put(self, name: str, values: str) -> None:
-        """Fill the controls with a setting and its values."""
         self.setting.select(name)
         self.values.setText(values)
         self.values.setCursorPosition(0)

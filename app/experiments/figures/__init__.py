@@ -23,13 +23,9 @@ def figure_names(findings: Findings) -> list[str]:
 def draw_figures(findings: Findings, styles: Mapping[str, Style]) -> dict[str, Drawing]:
     """Draw the named figures, each in its own style."""
     import_matplotlib()
-    from app.experiments.figures import plots, svg_chart
+    from app.experiments.figures.plots import draw
 
-    drawings = {}
-    for name, style in styles.items():
-        with svg_chart.settings_for(style, name):
-            drawings[name] = plots.PLOTS[name](findings, style)
-    return drawings
+    return {name: draw(name, findings, style) for name, style in styles.items()}
 
 
 @cache

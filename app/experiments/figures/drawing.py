@@ -13,12 +13,10 @@ class Style:
     grid: str = "#e4e8ed"
     paper: str = "#ffffff"
     series: tuple[str, ...] = ("#bd4f00", "#006aa8", "#00785a", "#9c4579", "#8a6100", "#525e6e")
-    """The conditions' colours. The last is for random search."""
     font: str = "sans-serif"
     font_size: float = 13
     width: float = 560
-    height: float = 380
-    """A figure with many rows is taller than this, and one with few is shorter."""
+    height: float = 380  # a figure with many rows is taller, and one with few is shorter
 
 
 @dataclass(frozen=True)

@@ -164,7 +164,7 @@ def test_all_meet_the_same_maze(algorithms):
 def test_a_lab_that_tunes_nothing_of_the_world_is_left_alone():
     design = small(world="xor", algorithms=("neat", "ga"))
     assert [each.spec for each in design.conditions] == [
-        make_spec("xor", a) for a in design.algorithms
+        make_spec("xor", a) for a in tuple(design.entrants)
     ]
 
 

@@ -52,7 +52,7 @@ def carry_out(lab, page, *algorithms):
 def test_an_experiment_from_question_to_watching_a_run_and_saving(lab, tmp_path):
     page = open_page(lab.open("landscape", "es", {"world.dimensions": 3}))
     assert page.channel is None and "Dimensions: 3" in page.form.lab_settings.text()
-    assert page.form.use_lab_settings.isVisible() and not page.top.isVisible()
+    assert page.form.use_lab_settings.isVisible() and not page.results.top.isVisible()
     type_into(lab, "Seeds", "5000")
     assert "15,000 runs" in page.refusal.text() and not page.run.isEnabled()
     type_into(lab, "Seeds", "3")
@@ -65,7 +65,7 @@ def test_an_experiment_from_question_to_watching_a_run_and_saving(lab, tmp_path)
     assert page.form.question().count() == 15
     lab.click(lab.named("Run"))
     lab.until(lambda: not page.running)
-    assert page.table.runs.rowCount() == 15 and page.channel is None
+    assert page.results.table.runs.rowCount() == 15 and page.channel is None
 
     dots = drawn(lab, page, "results")
     x, y = dots.drawing.targets[-1].x, dots.drawing.targets[-1].y
@@ -80,8 +80,8 @@ def test_an_experiment_from_question_to_watching_a_run_and_saving(lab, tmp_path)
     lab.until(lambda: page.channel is None)
     assert (tmp_path / "report/report.html").exists()
     lab.click(lab.named("Every run"))
-    page.table.setCurrentIndex(page.table.runs.index(4, 0))
-    lab.qtbot.keyClick(page.table, Qt.Key.Key_Return)
+    page.results.table.setCurrentIndex(page.results.table.runs.index(4, 0))
+    lab.qtbot.keyClick(page.results.table, Qt.Key.Key_Return)
     assert lab.workspace.specs == [page.findings.design.spec(4)]
 
 
@@ -92,7 +92,7 @@ def test_a_cancelled_experiment_is_offered_again_and_resumes(lab):
     lab.until(lambda: page.outcomes)
     worker = page.channel.worker.process
     lab.click(lab.named("Cancel"))
-    assert not worker.is_alive() and "Stopped after" in page.status.text()
+    assert not worker.is_alive() and "Stopped after" in page.results.status.text()
     made, lab.window.experiments = page.outcomes, None  # as at the next start
     page = open_page(lab)
     lab.click(lab.named("Resume"))
@@ -164,8 +164,11 @@ def test_failed_runs_are_shown_and_results_outlast_another_experiment_and_the_wi
     plug("optimiser", ("count = self.settings.population", "count = 1 / 0"))
     page = open_page(lab.open("xor", "ga"))
     carry_out(lab, page, "mine", "ga")
-    assert "ZeroDivisionError" in page.evidence.failures.text() and "1 failed" in page.status.text()
-    rows = page.table.runs
+    assert (
+        "ZeroDivisionError" in page.evidence.failures.text()
+        and "1 failed" in page.results.status.text()
+    )
+    rows = page.results.table.runs
     assert sorted(rows.data(rows.index(row, 2)) == "failed" for row in (0, 1)) == [False, True]
     first = page.outcomes
     carry_out(lab, page, "es")
