@@ -55,6 +55,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self._box.disableAutoRange()
         self.addItem(self._box)
         self._curves: list[Any] = []
+        self._widths: list[tuple[Any, float]] = []
         self._area = QRectF()
         self._x_range = self._y_range = (0.0, 1.0)
         self._ticks: list[tuple[float, str]] = []
@@ -90,7 +91,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         )
         self._box.setGeometry(self._area)
         self._box.setRange(xRange=self._x_range, yRange=self._y_range, padding=0)
-        self._ends = []
+        self._ends, self._widths = [], []
         while len(self._curves) < len(plot.lines):
             self._curves.append(pg.PlotCurveItem())
             self._box.addItem(self._curves[-1])
@@ -103,6 +104,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             curve.setSegmentedLineMode("off" if line.dashed or not line.label else "on")
             curve.setData(line.x, np.clip(y, low, high), pen=pen, antialias=True, connect="finite")
             curve.show()
+            self._widths.append((curve, pen.widthF()))
             if line.label and np.isfinite(y).any():
                 self._ends.append((self._pixel_y(y[np.isfinite(y)][-1]), line))
         self.viewport().update()
@@ -151,8 +153,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def drawBackground(self, painter: QPainter, _: QRectF) -> None:
         area = self._area
-        for curve, line in zip(self._curves, self.plot.lines, strict=False):
-            curve.opts["pen"].setWidthF(_pen(line).widthF() * density_of(painter))  # device pixels
+        for curve, width in self._widths:  # cosmetic pens are measured in device pixels
+            curve.opts["pen"].setWidthF(width * density_of(painter))
         painter.fillRect(self.rect(), look.colour("card"))
         if not self.plot.lines:
             paint.paragraph(painter, QRectF(self.rect()), "The curves appear as the run goes.")
