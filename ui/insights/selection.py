@@ -33,8 +33,9 @@ class SelectionView(AlgorithmView[Breeding]):
                 bar = QRectF(x, y, width * 0.82, height)
                 painter.fillRect(bar, colour if used else look.colour("muted", 0.55))
             ink = "text" if used else "muted"
-            name = kind.capitalize() + (" (in use)" if used else "")
-            share = f"top: {paint.number(float(odds.max()), '%')}"
+            name, share = kind.capitalize(), f"top: {paint.number(float(odds.max()), '%')}"
+            if used and paint.text_width(f"{name} (in use) {share}", "small", True) < box.width():
+                name += " (in use)"
             draw_note(painter, box.left(), box.top(), name, "top left", ink, bold=used)
             draw_note(painter, box.right(), box.top(), share, "top right", ink, bold=used)
         novel = isinstance(insight, NoveltyArchive)

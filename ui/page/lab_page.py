@@ -182,7 +182,7 @@ class LabPage(QWidget):
         self.transport.setVisible(not self.lesson or self.lesson.full_lab)
         self.panel.setVisible(self.panel_wanted or not self._panel_is_optional())
         reading_code = self.panel.tabs.currentWidget() is self.panel.code
-        code_width = min(look.px(760), self.width() // 2) if reading_code else 0
+        code_width = min(look.px(790), self.width() // 2) if reading_code else 0
         self.panel.setFixedWidth(max(look.px(292), code_width))
         self._arrange_cards()
         self.transport.fit()
