@@ -94,8 +94,7 @@ class ConditionMaker:
             for algorithm in reversed(self.algorithms):
                 with suppress(InputError):
                     spec = make_spec(self.world, algorithm, self.seed, given)
-                    names = (f"world.{key}" for key in spec.tuning().world)
-                    tuned |= {name: value_of(spec, name) for name in names}
+                    tuned |= {f"world.{k}": spec.settings["world"][k] for k in spec.tuning().world}
             free = {k: v for k, v in tuned.items() if k not in given and not known[k].hidden}
             self._tuned[repr(given)] = free
         return self._tuned[repr(given)]

@@ -12,7 +12,7 @@ import numpy as np
 from algorithms.api import Floats
 from app.experiments import statistics
 from app.experiments.budgets import budget_of
-from app.experiments.outcomes import LEEWAY, Outcome, Outcomes
+from app.experiments.outcomes import LEEWAY, Outcomes
 from app.experiments.plan import AXIS_TITLES, Condition, Design
 from app.text.numbers import number
 
@@ -146,18 +146,16 @@ class Findings:
 def analyse(design: Design, outcomes: Outcomes) -> Findings:
     """Summarise the runs so far. Tests wait for the last run, as early looks distort p-values."""
     finished = {run: outcomes[run] for run in sorted(outcomes) if not outcomes[run].error}
-    failed = {run: outcomes[run] for run in sorted(outcomes) if outcomes[run].error}
     only_0_or_1 = all(each.solvable and {*each.curve} <= {0, 1, None} for each in finished.values())
     yes_or_no = bool(finished) and only_0_or_1 and not design.measure.unit
-    failed_runs = _by_condition(design, failed)
-    failures = [
-        Failure(design.conditions[n], tuple(map(design.seed, runs)), runs[min(runs)].error)
-        for n, runs in failed_runs.items()
-    ]
-    groups = tuple(
-        Group(design.conditions[n], runs, yes_or_no, len(failed_runs.get(n, ())))
-        for n, runs in _by_condition(design, finished).items()
-    )
+    groups, failures = [], []
+    for first, condition in enumerate(design.conditions):
+        runs = [run for run in range(first, design.runs, len(design.conditions)) if run in outcomes]
+        if failed := [run for run in runs if run not in finished]:
+            seeds = tuple(map(design.seed, failed))
+            failures.append(Failure(condition, seeds, outcomes[failed[0]].error))
+        if own := {run: finished[run] for run in runs if run in finished}:
+            groups.append(Group(condition, own, yes_or_no, len(failed)))
     complete = len(outcomes) == design.runs
     testable = [group for group in groups if not group.failed]
     cautions = [*(failure.words for failure in failures), ABOUT_FAILURES] if failures else []
@@ -165,19 +163,12 @@ def analyse(design: Design, outcomes: Outcomes) -> Findings:
         design=design,
         yes_or_no=yes_or_no,
         solvable=any(outcome.solvable for outcome in finished.values()),
-        groups=groups,
+        groups=tuple(groups),
         failures=tuple(failures),
         comparisons=_compare(design, testable) if complete and testable else (),
         cautions=(*cautions, *_cautions(design, finished)),
         complete=complete,
     )
-
-
-def _by_condition(design: Design, outcomes: Outcomes) -> dict[int, dict[int, Outcome]]:
-    found: dict[int, dict[int, Outcome]] = {}
-    for run, outcome in outcomes.items():
-        found.setdefault(run % len(design.conditions), {})[run] = outcome
-    return dict(sorted(found.items()))
 
 
 def _curves(table: Floats, yes_or_no: bool) -> Floats:

@@ -63,10 +63,12 @@ class Experiment:
 
     def _make(self, runs: list[int], pool: Pool) -> Iterator[tuple[int, Outcome]]:
         design = self.design
-        runnable = [run for run in runs if not design.condition(run).refusal]
+        runnable = []
         for run in runs:
             if refusal := design.condition(run).refusal:
                 yield run, failed(refusal)
+            else:
+                runnable.append(run)
         tasks = [
             (design.spec(run), *budget_of(design, self.outcomes, run), watchdog.PATIENCE)
             for run in runnable

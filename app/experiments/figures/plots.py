@@ -123,7 +123,7 @@ def success(findings: Findings, style: Style) -> Chart:
         look = _line_style(findings.design, group.condition, style)
         rate = group.successes / len(group.runs)
         axes.barh(row, rate, 0.56, color=look["color"], alpha=0.25)
-        axes.plot(group.interval, [row, row], "|-", color=look["color"], mec=look["color"], mew=2)
+        axes.plot(group.interval, [row, row], "|-", color=look["color"], mec="auto", mew=2)
         axes.plot(rate, row, markersize=0.85 * style.font_size, **look)
     axes.set(xlim=(-0.04, 1.04), xlabel="Runs that ever succeeded")
     axes.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
@@ -142,7 +142,7 @@ def sweep(findings: Findings, style: Style) -> Chart:
     axes = chart.axes
     chart.label_rows(rows)
     axes.set(xlim=(-0.5, len(first.labels) - 0.5), xlabel=fit(first.title, style.width / 2))
-    axes.spines[:].set_visible(False)
+    axes.set_frame_on(False)
     viridis = colormaps["viridis"].resampled(32)  # so few shades that the colour bar is no bitmap
     limits = _limits([group.summary[1] for group in findings.groups], margin=0)
     shades = ScalarMappable(Normalize(*limits), viridis)
@@ -200,18 +200,18 @@ def _line_style(design: Design, condition: Condition, style: Style) -> dict[str,
         meanings = [each.place[:1] for each in others]
     place = others.index(condition)
     coloured = list(dict.fromkeys(meanings))
-    colour = _palette(style, len(coloured))[coloured.index(meanings[place])]
+    colour = _colour(style, coloured.index(meanings[place]), len(coloured))
     dashes = DASHES[meanings[:place].count(meanings[place]) % len(DASHES)]
     return {"color": colour, "marker": marker, "linestyle": dashes}
 
 
-def _palette(style: Style, count: int) -> list[str]:
-    """The style's colours or, if they are too few, evenly spaced hues."""
+def _colour(style: Style, index: int, count: int) -> str:
+    """One of the style's colours or, if they are too few, of `count` evenly spaced hues."""
     if count < len(style.series):  # the last colour is kept for random search
-        return list(style.series)
+        return style.series[index]
     hue, lightness, _ = colorsys.rgb_to_hls(*to_rgb(style.series[0]))
-    shades = lightness, 1.8 * lightness - 0.4  # every second one is further from mid-grey
-    return [to_hex(colorsys.hls_to_rgb(hue + n / count, shades[n % 2], 0.75)) for n in range(count)]
+    shade = 1.8 * lightness - 0.4 if index % 2 else lightness  # every second is less mid-grey
+    return to_hex(colorsys.hls_to_rgb(hue + index / count, shade, 0.75))
 
 
 def _best_groups(findings: Findings, most: int) -> tuple[list[Group], str]:

@@ -114,7 +114,7 @@ def test_a_cell_whose_runs_all_failed_says_so():
 
 
 def test_a_users_matplotlib_setup_changes_no_byte_and_prints_nothing(twoclocks, tmp_path):
-    line = "compare --world xor --algorithms ga --seeds 2 --evaluations 50 --workers 1"
+    line = "compare --world xor --algorithms ga --seeds 2 --evaluations 50 --workers 2"
     line += " --sweep algorithm.sigma=0.1,0.2 --out"
     twoclocks(line, tmp_path / "plain")
     rc = "font.family: serif\ntext.usetex: True\nsavefig.bbox: tight\naxes.grid: True\nnonsense: 1"
