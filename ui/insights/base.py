@@ -31,7 +31,7 @@ class InsightView(Canvas):
         return super().ready() and (self.run.replay is not None or not self.animated)
 
     def caption(self) -> str:
-        """The subtitle, which a view may work out from the run. Called only when ready."""
+        """The subtitle, which a view may work out from the run. Only called when `ready()`."""
         return self.subtitle
 
 
@@ -40,12 +40,11 @@ class AlgorithmView(InsightView, Generic[T]):
 
     @property
     def insight(self) -> T:
-        """The algorithm's newest insight."""
         return cast(T, self.latest.insight)
 
 
 class PointedView(InsightView):
-    """A view that tracks the mouse in `pointer`, to tell more about what lies under it."""
+    """A view that tracks the mouse in `pointer`, so that it can describe what is under it."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)

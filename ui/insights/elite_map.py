@@ -40,7 +40,7 @@ class EliteMapView(AlgorithmView[EliteMap]):
         super().__init__(run)
         self.box = QRectF()
         self.chosen: Cell | None = None
-        self.pinned = False  # True if the chosen cell was clicked, to keep its elite on stage
+        self.pinned = False  # whether the user clicked the chosen cell, so its elite stays on stage
         self.setMouseTracking(True)
         self.setAccessibleDescription("Point at a cell to see its elite. Click to keep it there.")
         run.replay_changed.connect(self._unpin_after_spotlight)

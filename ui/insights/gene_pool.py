@@ -1,4 +1,4 @@
-"""Every individual's genes: a named row for each gene if they fit, or else a column."""
+"""Every individual's genes: a labelled row for each gene if they fit, or else a column for each."""
 
 import math
 

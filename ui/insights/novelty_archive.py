@@ -1,4 +1,4 @@
-"""The behaviours of the archive and the population, and the most novel one's neighbours."""
+"""Plots the behaviours of the archive and the population, and the neighbours of the most novel."""
 
 import numpy as np
 from PySide6.QtCore import QRectF

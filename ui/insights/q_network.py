@@ -42,7 +42,7 @@ class QNetworkView(InsightView):
             line = draw_note(painter, x, y, words, "bottom left", "text", room=area.width())
             area = area.adjusted(0, 0, 0, -line.height())
         elif features_at := getattr(self.run.replay, "features_at", None):
-            state = features_at(self.run.time)  # this replay knows what the learner saw on stage
+            state = features_at(self.run.time)  # this replay has the learner's input at each time
         else:
             state = insight.batch[-1] if len(insight.batch) else np.zeros(insight.spaces.features)
 
@@ -65,13 +65,13 @@ class QNetworkView(InsightView):
 
 
 def _format_value(value: float) -> str:
-    """Two decimals, since the actions' values are close; a power of ten for a huge value."""
+    """Format with two decimals, as action values are close, or as a power of ten if huge."""
     figures = f"{value:.2f}" if abs(value) < 1e3 else f"{value:.1e}".replace("e+0", "e")
     return figures.replace("-", "−").replace("+", "")
 
 
 def _busiest_neurons(insight: QNetwork) -> list[Array]:
-    """For each hidden layer, the neurons that pass on the most signal in remembered states."""
+    """For each hidden layer, the neurons that send on most signal over the remembered states."""
     states = insight.sample[::8] if insight.remembered else np.zeros((1, insight.spaces.features))
     hidden = insight.network.forward(states)[1:-1]
     busiest = []
@@ -82,7 +82,7 @@ def _busiest_neurons(insight: QNetwork) -> list[Array]:
 
 
 def _diagram(insight: QNetwork, state: Array) -> Diagram:
-    """The busiest part of the network, lit by one state. Of the outputs, only the best is lit."""
+    """The busiest neurons, with their activity in one state. Only the best output is lit."""
     inputs, *hidden, values = insight.network.forward(state)
     busiest = _busiest_neurons(insight)
     shown = [np.arange(len(inputs)), *busiest, np.arange(len(values))]
@@ -94,7 +94,7 @@ def _diagram(insight: QNetwork, state: Array) -> Diagram:
 
 
 def _scaled(numbers: Array) -> Array:
-    """The numbers as shares of the largest in size."""
+    """Divide the numbers by the largest absolute value among them."""
     return numbers / (np.abs(numbers).max() or 1)
 
 

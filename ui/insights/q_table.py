@@ -15,20 +15,20 @@ from ui.kit.fitted import fitted
 from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
-ALL_STATES = 128  # a longer table is shown without the states that were never visited
-MOST_STATES = 1200  # of a longer table still, only this many of the most visited are shown
+ALL_STATES = 128  # with more states than this, those never visited are left out
+MOST_STATES = 1200  # at most this many states are shown, the most visited
 
 
 @dataclass
 class ShownTable:
-    """The table that a stage wants shown until it has animated the learner's newest update."""
+    """A table that the stage wants shown in place of the newest, such as one before an update."""
 
     table: QTable | None = None
 
 
 @dataclass(frozen=True)
 class TableLayout:
-    """The size of a cell and its place. States run across, and wrap into bands like text."""
+    """The size and position of the cells. States run across, and wrap into bands like text."""
 
     left: float
     across: int  # the number of states in a band
@@ -59,7 +59,7 @@ class QTableView(PointedView):
         states = _states_to_show(table)
         values = table.values[states]
         known = (table.visits[states] > 0) | isinstance(table, Plan)
-        if not known.all():  # an untried entry that differs from the rest was typed in
+        if not known.all():  # the user must have typed any untried value that is not the median
             known |= values != np.median(values[~known])
         low, high = (values[known].min(), values[known].max()) if known.any() else (0.0, 0.0)
         shares = np.where(known, (values - low) / (high - low or 1), np.nan)
@@ -132,7 +132,7 @@ def _draw_headings(
 def _draw_values(
     painter: QPainter, box: QRectF, layout: TableLayout, values: Array, shares: Array, best: Array
 ) -> None:
-    """Write the values with each state's best in bold or, if they do not fit, dot the best."""
+    """Write the values, each state's best in bold. If they do not fit, mark the best with a dot."""
     width, height = layout.width, layout.height
     x = box.left() + (np.arange(len(values)) + 0.5) * width
     y = box.top() + (np.arange(values.shape[1]) + 0.5) * height

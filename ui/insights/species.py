@@ -47,7 +47,7 @@ class SpeciesOverTime(AlgorithmView[Speciation]):
         x, tops = axes.x(generations), axes.y(sizes.cumsum(axis=0) / sizes.sum(axis=0))
         bottoms = np.vstack([np.full(len(x), plot.bottom()), tops[:-1]])
         edge = look.pixel_pen("card", 0)
-        free = area.bottom()  # labels are written from the bottom up, and must stay above this
+        free = area.bottom()  # labels are written from the bottom up; the next must be above this y
         painter.fillRect(plot, look.colour("grid"))
         # Living species come first, and then the extinct ones that were largest.
         importance = sizes.sum(axis=1) + sizes.sum() * (sizes[:, -1] > 0)

@@ -1,4 +1,4 @@
-"""The shapes that NEAT has grown: the fittest network of each species."""
+"""The network shapes that NEAT has evolved: the fittest network of each species."""
 
 import math
 

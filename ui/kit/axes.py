@@ -74,7 +74,7 @@ class Axes:
     def draw_y_labels(
         self, painter: QPainter, labels: Mapping[float, str], gap: float, inset: float = 0
     ) -> None:
-        """Write each value's label `gap` pixels left of the box, `inset` clear of its corners."""
+        """Write each value's label `gap` pixels left of the box, at least `inset` from its ends."""
         for tick, words in labels.items():
             y = min(max(self.y(tick), self.box.top() + inset), self.box.bottom() - inset)
             draw_note(painter, self.box.left() - gap, y, words, "right")

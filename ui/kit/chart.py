@@ -82,7 +82,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         left = max((paint.text_width(words, "small") for _, words in self._ticks), default=0)
         right = max((paint.text_width(_label(n), "small", True) for n in named), default=0)
         right = min(max(right, paint.text_width(plot.x_name, "small")), self.width() / 3)
-        grain = look.px(12)  # so that the plot does not jitter as its labels change
+        grain = look.px(12)  # margins change in steps this big, so the plot does not jitter
         self._area = QRectF(self.rect()).adjusted(
             (left // grain + 2) * grain,
             line_height * 0.7,
@@ -124,7 +124,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             low = plot.floor
         if not plot.log and 0 < low < high / 2:
             low = 0.0
-        least = 0.02 if plot.log else max(abs(low), abs(high)) / 20  # keeps tiny changes flat
+        # The y range is never smaller than this, so tiny changes look flat.
+        least = 0.02 if plot.log else max(abs(low), abs(high)) / 20
         if high - low < least:
             low, high = (low + high - least) / 2, (low + high + least) / 2
         if high - low < 1e-280:
@@ -194,7 +195,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             draw_note(painter, x, y, _label(line), "left", line.colour, bold=True, room=room)
 
     def _draw_marks(self, painter: QPainter, area: QRectF, height: float) -> None:
-        """Draw a line at the cursor, and a line with a label of this height at each change."""
+        """Draw a line at the cursor, and a labelled line at each change. `height` is a label's."""
         free_until = math.inf  # labels are placed from right to left, and never overlap
         if self.plot.cursor is not None:
             x = self._pixel_x(self.plot.cursor)

@@ -17,20 +17,18 @@ POINTS = 512  # a line has at most this many points, each the mean of several ro
 
 @dataclass(frozen=True)
 class Line:
-    """A curve. One without a label is drawn thin and faint."""
+    """A curve. A curve without a label is drawn thin and faint."""
 
     x: Floats
     y: Floats
     colour: str
     label: str = ""
     dashed: bool = False
-    aside: bool = False  # if true, the chart's height stands for 0 to 1, whatever the axis says
+    aside: bool = False  # if true, the line has its own scale: 0 at the bottom and 1 at the top
 
 
 @dataclass(frozen=True)
 class Band:
-    """A shaded range."""
-
     x: Floats
     low: Floats
     high: Floats
@@ -39,20 +37,19 @@ class Band:
 
 @dataclass
 class Plot:
-    """All that a chart shows."""
-
     x_name: str
     unit: str = ""
     log: bool = False
     floor: float | None = None
     lines: list[Line] = field(default_factory=list)
     bands: list[Band] = field(default_factory=list)
-    marks: list[tuple[float, str]] = field(default_factory=list)  # the user's changes: x and words
+    # The x and the label of each change that the user made.
+    marks: list[tuple[float, str]] = field(default_factory=list)
     cursor: float | None = None  # the x to which the run has been rewound
 
 
 def thin(values: Floats) -> Floats:
-    """At most `POINTS` means of neighbouring values; the first and last stay as they are."""
+    """Reduce to about `POINTS` values by averaging neighbours. The first and last are kept."""
     if len(values) <= POINTS:
         return values
     size = 1 << ((len(values) - 1) // POINTS).bit_length()
@@ -81,7 +78,7 @@ def plot_run(chart: Chart, record: Record, ghost: Mapping[str, Floats], x_name: 
     if not rows:
         return plot
     x = thin(rows["round"])
-    colours = ("crowd", "champion", "rival", "gold") if chart.smooth else SERIES  # ε is in green
+    colours = ("crowd", "champion", "rival", "gold") if chart.smooth else SERIES  # green is for ε
     if chart.band and chart.band[0] in rows:
         plot.bands.append(Band(x, thin(rows[chart.band[0]]), thin(rows[chart.band[1]]), "crowd"))
     for column, name in chart.aside.items():
@@ -116,7 +113,7 @@ def plot_race(chart: Chart, records: Sequence[Record], names: Sequence[str], axi
 
 
 def marks(record: Record) -> list[tuple[int, str]]:
-    """The round and a description of each changed setting or plug-in. A drag counts once."""
+    """The round and a label for each change to a setting or plug-in. A slider drag counts once."""
     found: list[tuple[int, str, str]] = []
     near = max(2, len(record.history) // 25)
     for change in record.changes:

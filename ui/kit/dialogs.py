@@ -1,4 +1,4 @@
-"""Dialogs that ask a question, or ask for a file or folder near the last one written."""
+"""Dialogs that ask a question, or ask for a file or folder, starting where the user last saved."""
 
 from pathlib import Path
 
@@ -23,7 +23,6 @@ def ask_where(parent: QWidget, title: str, name: str, kinds: str) -> Path | None
 
 
 def ask_which(parent: QWidget, title: str, kinds: str, folder: str = "") -> Path | None:
-    """Ask which file to read."""
     chosen, _ = QFileDialog.getOpenFileName(parent, title, folder or _last_folder(), kinds)
     return Path(chosen) if chosen else None
 
@@ -35,7 +34,7 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def ask_what(parent: QWidget, words: str, *answers: str) -> str | None:
-    """Ask a question and return the answer, or None for Cancel. The first is the default."""
+    """Ask a question and return the answer, or None for Cancel. The first answer is the default."""
     box = QMessageBox(QMessageBox.Icon.Warning, "Two Clocks", words, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
@@ -48,7 +47,7 @@ def ask_what(parent: QWidget, words: str, *answers: str) -> str | None:
 
 
 def saved_words(path: Path, copy: Path | None) -> str:
-    """The message after a save. `copy` is where the file that it replaced has been kept."""
+    """The message to show after a save. `copy` is the backup of the replaced file, if any."""
     return f"Saved {path.name}" + (f". What it replaced is kept as {copy}" if copy else "")
 
 

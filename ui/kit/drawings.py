@@ -1,4 +1,4 @@
-"""The undo history of a drawing, and the files in which drawings are kept as they are made."""
+"""The undo history of a drawing, and the files to which drawings are saved automatically."""
 
 import uuid
 import weakref
@@ -28,7 +28,7 @@ class DrawingFiles(Generic[D]):
     folder_name: str
     file_filter: str
     write: Callable[[D], str]
-    read: Callable[[str], D]  # raises ValueError, with the reason, if the text is no such drawing
+    read: Callable[[str], D]  # raises ValueError, with the reason, if the text is not valid
     describe: Callable[[D], str]
     suffix: str = ".txt"
 
@@ -40,7 +40,7 @@ class DrawingFiles(Generic[D]):
         """Write a drawing over this file, or to a new file if there is no path."""
         name = f"{datetime.now():%Y-%m-%d %H.%M.%S} {uuid.uuid4().hex[:6]}{self.suffix}"
         path = path or self.folder / name
-        with suppress(OSError):  # writing then fails, and says why
+        with suppress(OSError):  # if this fails, the write below reports the error
             path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, self.write(drawing))
         return path
@@ -63,7 +63,7 @@ class DrawingFiles(Generic[D]):
 
 
 class UndoHistory(QUndoStack, Generic[D]):
-    """Every step replaces one whole drawing with another, so no edit needs its own way back."""
+    """An undo stack in which each step replaces the whole drawing, so any edit can be undone."""
 
     present: D  # the drawing after the last step; it exists once `arrive` has been called
 
@@ -71,11 +71,12 @@ class UndoHistory(QUndoStack, Generic[D]):
         super().__init__()
         self._files = files
         self._from_elsewhere: set[D] = set()
-        self._last_kept: tuple[D, str] | None = None  # `_last_file`'s drawing and kind of step
+        # The drawing in `_last_file`, and the kind of step that made it.
+        self._last_kept: tuple[D, str] | None = None
         self._last_file: Path | None = None
 
     def arrive(self, drawing: D) -> None:
-        """Go to a drawing from elsewhere, such as a built-in one. Undo restores earlier edits."""
+        """Switch to a drawing not made here, such as a built-in one. Earlier edits stay in Undo."""
         if drawing == getattr(self, "present", None):
             return
         self._from_elsewhere.add(drawing)
@@ -86,7 +87,7 @@ class UndoHistory(QUndoStack, Generic[D]):
             self.present = drawing
 
     def edit(self, drawing: D) -> None:
-        """Go to a new drawing, as one step."""
+        """Switch to an edited drawing, as one undo step."""
         self.push(_Replacement(self, drawing))
 
     def keep_as_file(self, before: D, step: str) -> None:

@@ -40,7 +40,7 @@ class DrawingEditor(QObject, Generic[D]):
 
     changed = Signal()
     FILES: DrawingFiles[D]
-    KEY_HELP: tuple[str, str]  # what the key sheet says of undo and of redo
+    KEY_HELP: tuple[str, str]  # the help texts for the undo key and the redo key
     UNDO_CANCELS_DRAG = True  # if false, undo and redo do nothing until the drag is over
 
     def __init__(self, run: EditedRun, parent: QObject) -> None:
@@ -49,13 +49,12 @@ class DrawingEditor(QObject, Generic[D]):
         if type(self) not in run.page_state:
             run.page_state[type(self)] = UndoHistory(self.FILES)
         self.history: UndoHistory[D] = run.page_state[type(self)]
-        self.draft: D | None = None  # the drawing as the drag under way would leave it
+        self.draft: D | None = None  # the unfinished drawing during a drag
         self.reported: D | None = None  # the drawing that the run last said it was using
         self._unconfirmed: list[D] = []  # sent to the run but not yet reported, oldest first
 
     @property
     def drawing(self) -> D:
-        """The drawing after the last finished edit."""
         return self.history.present
 
     def settings_for(self, drawing: D) -> dict[str, Any]:
@@ -81,7 +80,7 @@ class DrawingEditor(QObject, Generic[D]):
             self.cancel_drag()
 
     def drag_to(self, draft: D) -> None:
-        """Show a drawing part of the way through a drag. The history and the run do not see it."""
+        """Show an unfinished drawing during a drag, without changing the history or the run."""
         self.draft = draft
         self.changed.emit()
 
@@ -93,7 +92,7 @@ class DrawingEditor(QObject, Generic[D]):
             self.commit(draft)
 
     def cancel_drag(self) -> None:
-        """Forget the drag under way. Extend this to forget what the mouse was holding."""
+        """Discard the current drag. A subclass extends this to reset its own drag state."""
         self.draft = None
         self.changed.emit()
 
@@ -129,12 +128,12 @@ class DrawingEditor(QObject, Generic[D]):
             self._move_in_history(self.history.redo)
 
     def shortcuts(self, key: Callable[[str, Callable[[], None]], K]) -> dict[str, K]:
-        """The keys for undo and redo. `key` makes each entry from its help text and its action."""
+        """The keys for undo and redo. `key` builds each entry from a help text and an action."""
         undo_help, redo_help = self.KEY_HELP
         return {"Ctrl+Z": key(undo_help, self.undo), "Ctrl+Y": key(redo_help, self.redo)}
 
     def load(self, text: str, refusal: str) -> None:
-        """Go to the drawing that a text describes, or say `refusal` and the reason."""
+        """Commit the drawing that a text describes. If it is invalid, show `refusal` and why."""
         try:
             drawing = self.FILES.read(text)
         except ValueError as error:

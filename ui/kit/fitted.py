@@ -8,7 +8,7 @@ def fitted(value: float, room: float, role: Role = "small", digits: int = 4) -> 
     """The value with as many digits as fit `room` in bold, or an empty string if none do."""
     digit = paint.text_width("0", role, bold=True)
     spellings = [paint.number(value, digits=count) for count in range(digits, 1, -1)]
-    if abs(value) < 1:  # count decimal places, as significant digits would need more room
+    if abs(value) < 1:  # round to decimal places, as significant digits would need more room
         three, two, one = (
             paint.number(round(value, places)) if round(value, places) else "≈0"
             for places in (3, 2, 1)

@@ -50,7 +50,7 @@ class Field(QWidget):
     """One setting: a slider with a typed value, a list, or a tick box."""
 
     edited = Signal(object)
-    """Emitted with a valid new value: throughout a drag for a live setting, else at its end."""
+    """Emitted with each valid new value. Unless the setting is live, a drag emits at its end."""
     file_wanted = Signal()
 
     def __init__(
@@ -64,7 +64,7 @@ class Field(QWidget):
         self.setToolTip(f"<p>{html.escape(declared.help)}</p>{warning}")
         title = label(declared.title, wrap=True)
         self.slider: Slider | None = None
-        self._dragged = False  # whether a drag has changed the value without announcing it
+        self._dragged = False  # whether a drag has changed the value but not emitted `edited`
         self.control: Choice | QCheckBox | NumberBox
         if declared.choices:
             self.control = Choice(declared.title)

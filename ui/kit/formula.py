@@ -1,4 +1,4 @@
-"""Typeset mathematics. Laying out takes about 20 ms, so paint changing numbers as plain text."""
+"""Typeset mathematics. A formula takes about 20 ms, so paint changing numbers as plain text."""
 
 import threading
 from functools import lru_cache

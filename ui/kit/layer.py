@@ -1,4 +1,4 @@
-"""Drawing that is too slow to repeat at every frame is kept in an image."""
+"""Caches drawing that is too slow to repeat at every repaint in an image."""
 
 from collections.abc import Callable, Hashable
 
@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 from ui.kit.theme import look
 
-Grow = Callable[[QPainter, int, int], None]  # draws the parts from a start up to a stop
+Grow = Callable[[QPainter, int, int], None]  # draws the parts numbered from start up to stop
 
 
 def keeps_vectors(painter: QPainter) -> bool:
@@ -16,7 +16,7 @@ def keeps_vectors(painter: QPainter) -> bool:
 
 
 def density_of(painter: QPainter) -> float:
-    """How many of the device's pixels make one of the painter's."""
+    """The number of device pixels in one of the painter's pixels."""
     return abs(painter.deviceTransform().m11())
 
 
@@ -43,8 +43,8 @@ class Layer:
         self.grow(painter, box, key, 1, lambda sheet, _start, _stop: draw(sheet))
 
     def grow(self, painter: QPainter, box: QRectF, key: Hashable, parts: int, draw: Grow) -> None:
-        """Paint a picture that gains parts. `draw` is given only the range of the new parts."""
-        if box.isEmpty():  # a squeezed layout leaves it no room
+        """Paint a picture that is built up in parts. `draw` is called only for the new parts."""
+        if box.isEmpty():  # the layout has left no room for the picture
             return
         if keeps_vectors(painter):
             draw(painter, 0, parts)

@@ -39,7 +39,7 @@ class Column(_Box):
 
 
 def rescale(window: QWidget) -> None:
-    """Bring every row and column of a window to the present scale."""
+    """Update the margins and gaps of a window's rows and columns for the current scale."""
     for layout in window.findChildren(_Box):
         layout.rescale()
 
@@ -56,7 +56,7 @@ def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
             for part in (widget, *widget.findChildren(QWidget)):
-                part.blockSignals(True)  # any further signal would be about a run that has gone
+                part.blockSignals(True)  # any later signal would refer to a closed run
             widget.hide()
             widget.deleteLater()
         elif inner := item.layout():

@@ -11,7 +11,7 @@ def hold(path: Path) -> QLockFile:
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
     lock = QLockFile(str(path.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # stale only when its process has gone, however old
+    lock.setStaleLockTime(0)  # a lock is stale only if its process has ended, whatever its age
     lock.tryLock(0)
     return lock
 

@@ -71,7 +71,7 @@ def _layout(node_columns: tuple[int, ...], ends: tuple[int, ...]) -> Floats:
     if (last - first > 1).any():
         options = np.linspace(0.08, 0.92, 29)
         hidden = np.flatnonzero((x > 0) & (x < 1)).tolist()
-        for node in hidden + hidden:  # twice, so that each sees where the others have moved
+        for node in hidden + hidden:  # the second pass allows for the moves made in the first
             here = columns[node]
             a, b = links[(first < here) & (here < last)].T
             passing = y[a] + (y[b] - y[a]) * (x[node] - x[a]) / (x[b] - x[a])

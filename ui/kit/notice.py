@@ -33,7 +33,7 @@ class Notice(QFrame):
     def offer(
         self, words: str, answer: str, action: Callable[[], object] | None, seconds: float = 0
     ) -> None:
-        """Show a message with a button, for so many seconds or until it is answered."""
+        """Show a message with a button for `seconds` or, if that is 0, until it is answered."""
         self._timer.stop()
         if seconds:
             self._timer.start(int(1000 * seconds))

@@ -18,13 +18,13 @@ from ui.kit.theme import Role, look, typeface
 
 @cache
 def _pyqtgraph() -> Any:
-    """Imported when first needed, because it takes a quarter of the start-up time."""
+    """Import pyqtgraph when first needed, because it would add a quarter to the start-up time."""
     return import_module("pyqtgraph")
 
 
 @lru_cache(maxsize=4096)
 def _advance(words: str, size: int, bold: bool) -> float:
-    """A text's width. Measuring costs as much as drawing, and most text repeats every frame."""
+    """A text's width. It is cached, because measuring is slow and most text is drawn often."""
     return typeface(size, bold).metrics.horizontalAdvance(words)
 
 
@@ -101,14 +101,13 @@ def paragraph(
     colour: str = "muted",
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
 ) -> None:
-    """Draw text wrapped within a box."""
     painter.setFont(look.font(role))
     painter.setPen(look.colour(colour))
     painter.drawText(box, align | Qt.TextFlag.TextWordWrap, words)
 
 
 def inset(box: QRectF, across: float, down: float | None = None) -> QRectF:
-    """A box with so many pixels taken off each side. A negative number makes it larger."""
+    """Shrink a box by `across` at the left and right, and by `down` at the top and bottom."""
     down = across if down is None else down
     return box.adjusted(across, down, -across, -down)
 
@@ -153,7 +152,7 @@ def polygon(x: ArrayLike, y: ArrayLike) -> QPolygonF:
 
 
 def lines(painter: QPainter, ends: ArrayLike) -> None:
-    """Draw many lines with the present pen. Each four numbers are x1, y1, x2 and y2."""
+    """Draw many lines with the current pen. Each group of four numbers is x1, y1, x2, y2."""
     painter.drawLines([QLineF(*line) for line in np.reshape(ends, (-1, 4)).tolist()])
 
 

@@ -58,7 +58,7 @@ def with_axes(
 
 
 def key(painter: QPainter, area: QRectF, entries: Sequence[tuple[str, str, str]]) -> None:
-    """Draw as many entries of a key as fit. An entry is a shape, a colour and their meaning."""
+    """Draw as many entries of a legend as fit. An entry is a shape, a colour and a label."""
     line = paint.text_height("small") + look.px(4)
     for row, (shape, colour, words) in enumerate(entries[: max(0, int(area.height() // line))]):
         y, indent = area.top() + (row + 0.5) * line, look.px(18)
@@ -68,7 +68,7 @@ def key(painter: QPainter, area: QRectF, entries: Sequence[tuple[str, str, str]]
 
 @dataclass(frozen=True)
 class Plane:
-    """Draws points by their first two coordinates. The square with this `side` fills the box."""
+    """Plots points by their first two coordinates. `left`, `bottom` and `side` give the range."""
 
     painter: QPainter
     box: QRectF
@@ -77,11 +77,12 @@ class Plane:
     side: float = 1.0
 
     def xy(self, points: ArrayLike) -> tuple[Floats, Floats]:
-        """The points' pixels. A point with only one coordinate lies half way up."""
+        """Convert points to pixels. A point with only one coordinate lies half way up."""
         rows, box = np.atleast_2d(np.asarray(points, float)), self.box
         across = (rows[:, 0] - self.left) / self.side
         up = (rows[:, 1] - self.bottom) / self.side if rows.shape[1] > 1 else 0 * across + 0.5
-        far = np.maximum(1, np.maximum(np.abs(across), np.abs(up)) / 20)  # Qt is slow far outside
+        # Bring distant points nearer, because Qt is slow to draw far outside the box.
+        far = np.maximum(1, np.maximum(np.abs(across), np.abs(up)) / 20)
         return box.left() + across / far * box.width(), box.bottom() - up / far * box.height()
 
     def at(self, point: ArrayLike) -> QPointF:
@@ -140,7 +141,7 @@ class Plane:
         paint.mark(self.painter, self.at(point), shape, colour, look.px(size))
 
     def weighted(self, genomes: Floats, weights: Floats, size: float, grown: float = 1.0) -> None:
-        """Draw samples larger the more they weigh: filled for a positive weight, or else hollow."""
+        """Draw samples sized by their weights: filled for a positive weight, or else hollow."""
         for pulls in (False, True):
             chosen = (weights > 0) == pulls
             strength = np.sqrt(np.abs(weights[chosen]) / (np.abs(weights).max() or 1))

@@ -10,7 +10,7 @@ def preferences() -> QSettings:
 
 
 def remembered(key: str) -> list[str]:
-    """A list of strings from the preferences. Qt reads a list of one back as a bare string."""
+    """A list of strings from the preferences. Qt reads a one-item list back as a bare string."""
     found = preferences().value(key, [])
     if isinstance(found, list):
         return [str(item) for item in found]

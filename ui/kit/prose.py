@@ -1,4 +1,4 @@
-"""Markdown in a label, where sums and code that only look like Markdown stay as typed."""
+"""Shows Markdown in a label. Arithmetic and code that only look like Markdown stay as typed."""
 
 import html
 import re
@@ -52,7 +52,7 @@ def prose(markdown: str, kind: str = "", brief: bool = False) -> QLabel:
 def _protected(text: str, brief: bool) -> str:
     """Swap each mark that is not meant as Markdown for its stand-in, which Qt leaves alone."""
     item = _ITEM if brief else _NUMBERED_ITEM
-    if len(item.findall(text)) == 1:  # one item is no list: "1998. What then?", "- 5 is less"
+    if len(item.findall(text)) == 1:  # a single item is not a list, as in "1998. What then?"
         text = item.sub(_literal, text)
     if brief:
         text = _BLOCK.sub(_literal, text)

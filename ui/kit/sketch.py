@@ -14,7 +14,7 @@ Colour = str | QColor
 def placed(
     painter: QPainter, x: float, y: float, scale: float = 1.0, degrees: float = 0.0
 ) -> Iterator[None]:
-    """Draw with the origin moved, turned and scaled."""
+    """Move, rotate and scale the painter's coordinates within a `with` block."""
     painter.save()
     painter.translate(x, y)
     painter.rotate(degrees)
@@ -42,7 +42,7 @@ def oval(
     down: float = 0.0,
     edge: Colour | None = None,
 ) -> None:
-    """An ellipse by its centre and radii; a circle if `down` is left out."""
+    """Draw an ellipse, given its centre and radii, or a circle if `down` is left out."""
     _fill(painter, colour, edge)
     painter.drawEllipse(QPointF(x, y), across, down or across)
 
@@ -57,7 +57,7 @@ def slab(
     radius: float = 2.0,
     edge: Colour | None = None,
 ) -> None:
-    """A box with round corners, by its top left."""
+    """Draw a box with round corners, whose top left is at (x, y)."""
     _fill(painter, colour, edge)
     painter.drawRoundedRect(QRectF(x, y, width, height), radius, radius)
 
@@ -68,7 +68,7 @@ def shape(painter: QPainter, colour: Colour, *corners: Point, edge: Colour | Non
 
 
 def stroke(painter: QPainter, colour: Colour, width: float, *points: Point) -> None:
-    """A line between two points, or a Bézier curve with one or two more between them."""
+    """Draw a line between two points, or a Bézier curve if there are control points between."""
     start, *rest = (QPointF(*point) for point in points)
     path = QPainterPath(start)
     if len(rest) == 1:

@@ -136,7 +136,7 @@ _CAPS: dict[Ends, Qt.PenCapStyle] = {
 
 
 def fitting_scale(width: int, height: int, zoom: float, presenting: bool) -> float:
-    """The scale for a window. Present mode's smallest text is a fortieth of its height."""
+    """The scale for a window. In present mode, text is at least 1/40 of the window's height."""
     if presenting:
         smallest = math.ceil(height / 40) / FONT_SIZES["body"]
         return max(smallest, min(smallest * zoom, width / 640, height / 440))
@@ -205,7 +205,7 @@ class Look(QObject):
         return max(11, self.px(FONT_SIZES[role]))
 
     def font(self, role: Role = "body") -> QFont:
-        """The system's font. Never draw text smaller than this: leave it out instead."""
+        """The system's font. If text does not fit in the `small` role, leave it out."""
         return typeface(self.font_size(role), False).font
 
 

@@ -1,4 +1,4 @@
-"""Reads and writes the numbers in text boxes, in the way of the user's locale."""
+"""Reads and writes the numbers in text boxes, in the format of the user's locale."""
 
 import math
 import re

@@ -18,17 +18,17 @@ SAVE, DISCARD = "Save as…", "Quit anyway"
 
 
 class Unsaved(NamedTuple):
-    """A run, an export or a lesson that has not reached the disk."""
+    """A run, an export or a lesson that could not be written to disk."""
 
     what: str  # a short description, for a list
     words: str  # a sentence that says what the work is and what went wrong
     name: str  # a suggested file name
     kinds: str  # the file dialog's filter
-    write: Callable[[Path], object]  # writes the work to another file, after which it is not listed
+    write: Callable[[Path], object]  # writes the work to another file, and takes it off the list
 
 
 class UnsavedLine(QFrame):
-    """Stays above every page for as long as any work is unsaved."""
+    """A warning that is shown above every page for as long as any work is unsaved."""
 
     def __init__(self, listed: Callable[[], list[Unsaved]]) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class UnsavedLine(QFrame):
 
 
 def may_quit(window: QWidget, unsaved: list[Unsaved]) -> bool:
-    """Ask about each piece of work. Return whether the user saved or gave up all of them."""
+    """Ask about each piece of unsaved work. Return whether the user saved or discarded them all."""
     for number, work in enumerate(unsaved):
         answer = ask_what(window, _question(unsaved[number:]), SAVE, DISCARD)
         if answer == DISCARD:

@@ -32,12 +32,11 @@ def styled(widget: W, kind: str) -> W:
 
 
 def card(kind: str = "card") -> QFrame:
-    """A panel with round corners."""
     return styled(QFrame(), kind)
 
 
 def label(words: str = "", kind: str = "", wrap: bool = False) -> QLabel:
-    """Plain text. Kinds: muted, strong, title, warm, error."""
+    """A label of plain text. `kind` may be `muted`, `strong`, `title`, `warm` or `error`."""
     made = styled(QLabel(words), kind)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
@@ -54,7 +53,7 @@ def menu_text(words: str) -> str:
 
 
 def button(words: str, action: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
-    """A button. Kinds: primary, plain."""
+    """A button. `kind` may be `primary` or `plain`."""
     made = styled(QPushButton(menu_text(words)), kind)
     made.setAccessibleName(words)
     made.setToolTip(tip)
@@ -70,22 +69,19 @@ def show_hand(widget: QWidget, clickable: bool) -> None:
 
 
 class Scroller(QScrollArea):
-    """A scroll area that scrolls only vertically."""
-
     def __init__(self, content: QWidget | None = None) -> None:
         super().__init__()
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setStyleSheet("#qt_scrollarea_viewport { background: transparent; }")
-        self._column = Column()  # permanent, because replacing it would restyle a whole page
+        self._column = Column()  # never replaced, because that would restyle the whole page
         holder = styled(holding(self._column), "scrolled")
         self.setWidget(holder)
         holder.setAutoFillBackground(False)
         self.hold(content or QWidget())
 
     def hold(self, content: QWidget) -> None:
-        """Replace the content."""
         clear(self._column)
         self.content = content
         self._column.addWidget(content)
@@ -134,7 +130,6 @@ class Choice(QComboBox):
         self.activated.connect(self._activated)
 
     def offer(self, options: Mapping[Any, str]) -> None:
-        """Replace the options."""
         self.clear()
         self.values = list(options)
         self.addItems(list(options.values()))
@@ -179,7 +174,6 @@ class Segments(QWidget):
         self.offer(options or {})
 
     def offer(self, options: Mapping[Any, str]) -> None:
-        """Replace the options."""
         clear(self._row)
         self._list.offer(options)
         self.buttons = {}

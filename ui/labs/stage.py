@@ -26,8 +26,6 @@ R = TypeVar("R", bound=Replay)
 
 
 class Key(NamedTuple):
-    """What a key does on a stage."""
-
     help: str
     action: Callable[[], object]
 
@@ -93,7 +91,7 @@ class Stage(Canvas):
         return None
 
     def reveal_result(self) -> None:
-        """Show the result that the stage keeps hidden while the class works it out, if any."""
+        """Show any result that the stage hides while the students work it out."""
 
     def open_designer(self) -> None:
         """Show the tools for designing a genome by hand, if the stage has any."""
@@ -133,7 +131,7 @@ class Stage(Canvas):
         self._draw_frame(painter, area)
 
     def banner_height(self) -> float:
-        """The height of the lane's name in a race."""
+        """The height of the banner that names the lane in a race, or else 0."""
         return paint.text_height() + look.px(8) if self.contender else 0
 
     def _number_role(self) -> Role:
@@ -152,7 +150,7 @@ class Stage(Canvas):
                 break
             draw_note(painter, x, top, label, "top left")
             paint.text(painter, x, below, value, role, bold=True, anchor=(0, 0))
-            step = look.px(24)  # coarse steps keep the next number still while this one changes
+            step = look.px(24)  # positions snap to this step, so the numbers do not jitter
             x += (width // step + 2) * step
         if self.run.label:
             paint.pill(painter, right, top, self.run.label, "accent", anchor=(1, 0), within=area)
@@ -187,7 +185,7 @@ class ReplayStage(Stage, Generic[R]):
 
 
 class ButtonStage(ReplayStage[R]):
-    """A stage with clickable areas, which `draw` adds anew. Give each a key in `shortcuts`."""
+    """A stage with clickable areas, which `draw` adds each time. Give each a key in `shortcuts`."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
@@ -202,7 +200,7 @@ class ButtonStage(ReplayStage[R]):
         return name == self.hovered
 
     def add_move_target(self, name: str, box: QRectF, action: int) -> bool:
-        """Make a box take one of the world's actions, unless that would make a race unfair."""
+        """Make a click on a box take an action in the world, except in a race. See `add_target`."""
         return not self.contender and self.add_target(name, box, partial(self.run.move, action))
 
     def button(

@@ -23,7 +23,7 @@ from ui.run.channel import Job
 
 LATEST = "challenge"  # the preference that names the challenge last opened
 SAVE_EVERY = 1000  # milliseconds
-RESTART_AFTER = 300  # milliseconds after a setting's change at which the run starts again with it
+RESTART_AFTER = 300  # milliseconds from a change of setting until the run restarts with it
 
 
 class ChallengePlayer(QObject):
@@ -39,7 +39,8 @@ class ChallengePlayer(QObject):
         self.challenge = self.progress.first_unpassed(_place(str(preferences().value(LATEST))))
         self.showing = False
         self.result: Grade | None = None
-        self.workspace.advanced.connect(self._advanced)  # first, to remove the task tab in time
+        # Connect this before the task tab is made, so the tab is removed before it can update.
+        self.workspace.advanced.connect(self._advanced)
         self.header, self.task = Header(), TaskTab(self.workspace, self.start)
         self.bar = CheckBar(self.check, self._hint, self._start_again, self._recall, self._next)
         for widget in (self.header, self.task, self.bar):
@@ -58,7 +59,7 @@ class ChallengePlayer(QObject):
 
     @property
     def busy(self) -> bool:
-        """Whether a worker is setting or marking a challenge."""
+        """Whether a worker is preparing or marking a challenge."""
         return self._job is not None
 
     @property
@@ -159,7 +160,7 @@ class ChallengePlayer(QObject):
         self.start(self.progress.first_unpassed(_place(self.challenge.name) + 1).name)
 
     def _begin(self, challenge: Challenge, attempt: Submission | None) -> None:
-        """Open a challenge with an earlier attempt in place, or with None from scratch."""
+        """Open a challenge with an earlier attempt filled in, or from scratch if that is None."""
         if challenge.kind == "sum":
             attempt = attempt or Submission(seed=secrets.randbelow(10**6))
             done = partial(self._posed, challenge, attempt)
@@ -187,7 +188,7 @@ class ChallengePlayer(QObject):
         self.work.genome = attempt.genome
         self.task.controls.offer(())
         self.workspace.open(opening, playing=challenge.kind != "sum")
-        if not reopening:  # only looking at a challenge must not overwrite another window's work
+        if not reopening:  # merely viewing a challenge must not overwrite another window's work
             self._saved_work = self.work.so_far(challenge)
         preferences().setValue(LATEST, challenge.name)
         passed = self.progress.get(challenge, "pass")
@@ -236,7 +237,7 @@ class ChallengePlayer(QObject):
     def _advanced(self) -> None:
         if self.showing and not self.owns_run:
             self.leave()
-        elif self.showing:  # on a drawn map the run goes on, so that each change is tried at once
+        elif self.showing:  # a run on a drawn map has no limit, so each edit is tried at once
             endless = self.challenge.kind == "sum" or self._map_is_drawn
             limit = Budget() if endless else self.workspace.opening.budget()
             if self.workspace.leader.pacer.limit != limit:
@@ -245,7 +246,7 @@ class ChallengePlayer(QObject):
                 self._restart_timer.start()
 
     def _restart_with_changes(self) -> None:
-        """Marking applies the student's settings from the start, so the stage shows that run."""
+        """Restart with the student's settings, because marking applies them from the start."""
         if not self.showing or self.busy:
             return
         leader = self.workspace.leader
@@ -277,5 +278,5 @@ class ChallengePlayer(QObject):
 
 
 def _place(name: str) -> int:
-    """A challenge's place in the list, from 0. An unknown name gives 0."""
+    """A challenge's index in the list. An unknown name gives 0."""
     return list(challenges()).index(name) if name in challenges() else 0

@@ -8,14 +8,14 @@ from algorithms.api import InputError
 from app.lessons.draft import Draft, kept_drafts
 from ui.kit import locks
 
-KEEP_AFTER = 500  # milliseconds from an edit to its being on the disk
+KEEP_AFTER = 500  # milliseconds from an edit until the draft is written
 RETRY_AFTER = 10_000
 
 
 class DraftKeeper(QObject):
-    """Locks the draft's file, so that another window does not take the draft over."""
+    """Writes the draft after each edit, and locks its file so that no other window edits it."""
 
-    tried = Signal()  # the draft has been written, or else `error` says why not
+    tried = Signal()  # emitted after each attempt to write; `error` says why if it failed
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -34,11 +34,11 @@ EMPTY = (
 
 
 class LessonEditor(QWidget):
-    """The scenes at the left, and the chosen one at the right."""
+    """Lists the scenes on the left, with a form for the chosen scene on the right."""
 
     about_to_show = Signal()
     left = Signal()
-    trial_wanted = Signal(object, int)  # gives the lesson, and the place of the scene to start from
+    trial_wanted = Signal(object, int)  # the lesson, and the index of the scene to start from
 
     def __init__(self, pages: PageStack) -> None:
         super().__init__(pages)
@@ -94,7 +94,7 @@ class LessonEditor(QWidget):
 
     @property
     def place(self) -> int:
-        """The chosen scene's place, from 0."""
+        """The index of the chosen scene."""
         return self.scenes.currentRow()
 
     def bring_up(self) -> None:
@@ -103,7 +103,7 @@ class LessonEditor(QWidget):
         self.pages.show_page(self, "", "Lesson editor", notices_over=self._scene)
 
     def add_lab(self) -> None:
-        """Add the open runs as the last scene, and offer its title for typing over."""
+        """Add the open runs as the last scene, and select its title for the user to edit."""
         with self.workspace.reporting():
             title = self.workspace.opening.plan.title or autosaves.title(self.workspace.specs)
             self._changed(self.draft.add(title, self._capture_lab()))
@@ -112,7 +112,7 @@ class LessonEditor(QWidget):
             self.form.texts["title"].selectAll()
 
     def start_from(self, source: Lesson | Path | None) -> None:
-        """Replace the draft with a lesson, a lesson's file, or with None an empty lesson."""
+        """Replace the draft with a lesson or a lesson's file. None gives an empty lesson."""
         with self.workspace.reporting():
             self._switch_to(Draft.of_file(source) if isinstance(source, Path) else Draft(source))
 
@@ -122,7 +122,6 @@ class LessonEditor(QWidget):
             self.trial_wanted.emit(self.draft.lesson(), self.place)
 
     def save(self) -> None:
-        """Save to the lesson's own file, or ask for one."""
         if self.draft.path:
             self._save_to(self.draft.path)
         else:
@@ -130,7 +129,7 @@ class LessonEditor(QWidget):
 
     def save_as(self) -> None:
         with self.workspace.reporting():
-            self.draft.lesson()  # refuses a lesson with a mistake, before a file is asked for
+            self.draft.lesson()  # raises InputError for a mistake, before a file is asked for
             if path := ask_where(self, "Save the lesson", self._file_name(), LESSON_FILES):
                 self._save_to(path)
 

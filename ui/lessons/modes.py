@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class LessonModes:
-    """Each of the three is made when first needed, so that the window starts sooner."""
+    """Creates each player and the editor when first needed, so that the window starts sooner."""
 
     def __init__(
         self, pages: PageStack, notice: Notice, unsaved_changed: Callable[[], None]
@@ -61,7 +61,7 @@ class LessonModes:
                 player.leave()
 
     def back_to_lab(self) -> None:
-        """Return from another page. A challenge's run gives way to the lab's own run."""
+        """Return from another page. If a challenge's run is open, go back to the lab's own run."""
         if self._challenges and self._challenges.owns_run:
             self.leave()
             workspace = self._pages.lab.workspace
@@ -72,7 +72,6 @@ class LessonModes:
         return self._player.keys() if self._player else {}
 
     def unblank(self) -> bool:
-        """Bring back a blanked screen. Returns whether it was blanked."""
         return self._player is not None and self._player.blank.end()
 
     def save_work(self) -> None:

@@ -13,7 +13,7 @@ PAUSE = 400  # milliseconds without typing before a worker is asked
 
 
 class NameCheck(QObject):
-    """A run's metrics and columns are known only by running it, so a worker runs one round."""
+    """Has a worker run one round, which is the only way to learn a run's metrics and columns."""
 
     answered = Signal()
 

@@ -45,7 +45,8 @@ class LessonPlayer(QObject):
         self.showing = False  # false while another run, or the scene's full lab, is open
         self.check_passed: bool | None = None  # the result of the scene's check, once it is known
         self._checking = self._skipping = False
-        self.prepared: tuple[Scene, list[FirstLook]] | None = None  # the next scene's first look
+        # The next scene and its first frames, which are computed in advance.
+        self.prepared: tuple[Scene, list[FirstLook]] | None = None
         self._preparing: Job | None = None
         self.header, self.controls = Header(), Controls(self.workspace)
         self.onward = button("Start", self.forward, "primary", "Page Down")
@@ -103,7 +104,7 @@ class LessonPlayer(QObject):
             self.start(read_lesson(path))
 
     def start(self, lesson: Lesson, where: int | Opening = 0) -> None:
-        """Go to a scene of a lesson, given by its place or by runs that were opened from it."""
+        """Go to a lesson's scene. `where` is its index, or runs that were opened from it."""
         self.lesson = lesson
         looks = []
         if isinstance(where, Opening):
@@ -184,7 +185,7 @@ class LessonPlayer(QObject):
             self.start(self.lesson, max(0, self.place - 1))
 
     def reveal(self, skip: bool = True) -> None:
-        """Show the takeaway. With `skip`, also take the run to its result."""
+        """Show the takeaway. With `skip`, also run on to the scene's result."""
         self.beat = Beat.TAKEAWAY
         self.check_passed = None
         self._checking = False
@@ -202,7 +203,6 @@ class LessonPlayer(QObject):
         self._show_place(skipping=not self.workspace.at_limit)
 
     def show_contents(self) -> None:
-        """List the scenes, a chapter at a time."""
         menu = QMenu(self.page.window())
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chapters = {"": menu}
@@ -223,7 +223,7 @@ class LessonPlayer(QObject):
         chapter.setActiveAction(next(item for item in chapter.actions() if item.isChecked()))
 
     def _runs_by_itself(self) -> bool:
-        """A scene at the pace `hand` waits for the lecturer's moves, unless they are scripted."""
+        """False at the pace `hand`, where the lecturer makes the moves unless they are scripted."""
         return self.workspace.leader.pace != "hand" or bool(self.scene.changes)
 
     def _toggle_explanation(self) -> None:

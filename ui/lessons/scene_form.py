@@ -53,7 +53,7 @@ def possible_controls(specs: list[Spec]) -> dict[str, dict[str, str]]:
 class SceneForm(QWidget):
     """Emits `edited` at each keystroke, so the draft always has what is on the screen."""
 
-    edited = Signal(str, object)  # a field and its new value; None to leave it out
+    edited = Signal(str, object)  # a field and its new value, or None to remove the field
 
     def __init__(self, use_open_lab: Callable[[], None], start_made: Callable[[], None]) -> None:
         super().__init__()

@@ -20,7 +20,7 @@ PASSED = "challenges"  # the preference that lists the challenges passed
 
 
 class StudentWork(QObject):
-    """The work is some settings, a number typed for a sum, or a genome designed on the stage."""
+    """Collects the student's work: settings, the answer to a sum, or a genome designed on stage."""
 
     def __init__(self, page: LabPage, answer: QLineEdit) -> None:
         super().__init__(page)
@@ -28,13 +28,14 @@ class StudentWork(QObject):
         self.workspace = page.workspace
         self.genome: tuple[float, ...] = ()
         self._restoring_genome = False
-        self._posed: Record | None = None  # a sum's run as asked; None once the run has moved on
+        # A `sum` challenge's run when its question was asked, or None once the run has moved on.
+        self._posed: Record | None = None
         self.workspace.advanced.connect(self._advanced)
         self.workspace.leaving.connect(self._leaving)
         self.workspace.opened.connect(self._opened)
 
     def so_far(self, challenge: Challenge) -> Submission | None:
-        """The work, whether or not it is fit to mark. None for a sum that no longer counts."""
+        """The work, even if it is not ready to mark. None if a sum's run has moved on."""
         if challenge.kind != "sum":
             return Submission(own_settings(challenge, self.workspace.specs[0]), genome=self.genome)
         if self._posed is None:
@@ -63,7 +64,7 @@ class StudentWork(QObject):
         return Submission(settings, genome=self.genome)
 
     def begin_sum(self) -> None:
-        """Note that the open run stands where a sum's question was asked."""
+        """Remember the open run's state when a `sum` challenge's question is asked."""
         self._posed = self.workspace.leader.record.copy()
         self.workspace.leader.replay_changed.connect(self._show_example)
 
@@ -81,7 +82,7 @@ class StudentWork(QObject):
             raise InputError(f"Type your answer as a number.{cause}") from None
 
     def _show_example(self) -> None:
-        """The stage hides the previous step's result, which the student needs as an example."""
+        """Reveal the previous step's result, which the student needs as a worked example."""
         if self._posed:
             self._page.stages[0].reveal_result()
 
@@ -93,7 +94,7 @@ class StudentWork(QObject):
         self._restore_genome()
 
     def _restore_genome(self) -> None:
-        """Waits for evolution's result, which would otherwise replace the design on stage."""
+        """Put the saved design on stage once evolution has finished and cannot replace it."""
         if self._restoring_genome and self.workspace.leader.replay and self.workspace.at_limit:
             self._restoring_genome = False
             self._page.stages[0].set_design(np.array(self.genome))
@@ -112,7 +113,7 @@ class StudentWork(QObject):
 
 
 class Progress(Answers):
-    """A pass is stored as an answer and as a preference, since a full disk may refuse either."""
+    """Stores each pass both as an answer and as a preference, in case one cannot be written."""
 
     def add_pass(self, challenge: Challenge, answer: Answer) -> None:
         self.put(challenge, "pass", answer)
@@ -123,7 +124,7 @@ class Progress(Answers):
         return {*remembered(PASSED), *answered}
 
     def first_unpassed(self, start: int) -> Challenge:
-        """Look from place `start` round the list. If all are passed, give the one at `start`."""
+        """Search from index `start`, wrapping round. If all are passed, return that at `start`."""
         listed = list(challenges().values())
         listed = listed[start:] + listed[:start]
         passed = self.passed()

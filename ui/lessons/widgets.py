@@ -32,7 +32,7 @@ class TextCard(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def say(self, markdown: str, answer: bool = False) -> None:
-        """Show some text. An answer is set apart in the colour of suggestions."""
+        """Show some text. If it is an `answer`, the card is highlighted."""
         self.words = markdown
         clear(self.body)
         if markdown:
@@ -93,7 +93,6 @@ class Controls(QFrame):
         workspace.advanced.connect(self._show_values)
 
     def offer(self, names: tuple[str, ...]) -> None:
-        """Show these settings of the open runs."""
         specs, self.fields = self.workspace.specs, {}
         for name in names:
             lane, section, key = place = locate(name, specs)
@@ -106,7 +105,7 @@ class Controls(QFrame):
         self._body.addLayout(Column(None, *self.fields.values(), None, gap=4))
 
     def commit_typing(self) -> str:
-        """Apply whatever is being typed. Returns the title of a setting that refuses it, if any."""
+        """Apply any text being typed. Return the title of a setting that rejects it, or ""."""
         for field in self.fields.values():
             field.take_typed()
             if not field.error.isHidden():
@@ -114,7 +113,7 @@ class Controls(QFrame):
         return ""
 
     def _edited(self, lane: int, section: Section, key: str, value: Any) -> None:
-        """A change made after the result is in sets the run going again."""
+        """Apply a change. If the run has already reached its result, play it again."""
         latest, at_result = self.workspace.leader.latest, self.workspace.at_limit
         finished = latest is not None and latest.finished
         self.workspace.set(lane, section, {key: value}, restart=at_result and not finished)
@@ -136,7 +135,7 @@ class CheckBar(TextCard):
         self, check: Action, hint: Action, again: Action, recall: Action, onward: Action
     ) -> None:
         super().__init__()
-        self.passed_before = False  # whether there is an answer to bring back
+        self.passed_before = False  # whether there is an earlier answer that passed
         self.answer = styled(NumberBox("Your answer"), "")
         self.answer.setPlaceholderText("Answer")
         self.answer.setMaxLength(20)
@@ -152,7 +151,7 @@ class CheckBar(TextCard):
         self._fit()
 
     def say(self, markdown: str, answer: bool = False) -> None:
-        """An answer means a pass, so the bar then offers the next challenge."""
+        """Show some text. `answer` means that the student has passed, so Next is offered."""
         super().say(markdown, answer)
         self.onward.setVisible(answer)
         self.hint.setVisible(not answer)
@@ -184,7 +183,6 @@ class TaskTab(Scroller):
         return any(slider and slider.isSliderDown() for slider in sliders)
 
     def offer(self, names: tuple[str, ...]) -> None:
-        """Show these settings of the open run."""
         self.controls.offer(names)
         for part in (self._yours, self.controls):
             part.setVisible(bool(names))

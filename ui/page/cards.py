@@ -62,7 +62,7 @@ class Card(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.options: dict[Any, str] = {}
         self.chosen: Any = None
-        self.wanted: Any = None  # the user's or a preset's choice, shown whenever it is on offer
+        self.wanted: Any = None  # the user's or a preset's choice, shown whenever it is available
         self._delay = delay
         self._timer = QTimer(self, singleShot=True, interval=delay)
         self._timer.timeout.connect(self._refresh_now)
@@ -96,20 +96,17 @@ class Card(QFrame):
             self._timer.start()
 
     def refresh(self) -> None:
-        """Bring the options and the picture up to date."""
         raise NotImplementedError
 
     def _refresh_now(self) -> None:
         if self.workspace.sessions:
             started = time.perf_counter()
             self.refresh()
-            rest = int((time.perf_counter() - started) * 10_000)  # ten times as long as it took
+            rest = int((time.perf_counter() - started) * 10_000)  # in ms, ten times the refresh
             self._timer.setInterval(max(self._delay, min(LONGEST_REST, rest)))
 
 
 class ChartCard(Card):
-    """The run's curves, or a race's."""
-
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Chart shown", delay=190)
         self.axis = Choice("Axis of the race", AXES)
@@ -121,7 +118,7 @@ class ChartCard(Card):
 
     @cached_property
     def view(self) -> "ChartView":
-        """Made when the first frame arrives, so that the window need not wait for pyqtgraph."""
+        """The chart, made at the first frame so that start-up need not wait for pyqtgraph."""
         from ui.kit.chart import ChartView
 
         clear(self.body)
@@ -162,7 +159,7 @@ class ChartCard(Card):
         main, *others = _charts(first)
         if columns := second.record.history.columns:
             others = _having_data(others, columns)
-        if main.band:  # a population: its best so far is what the rivals compete for
+        if main.band:  # only populations have a band; compare them by their best so far
             main = Chart(title="Best so far", unit=first.lab.unit, lines={"best_so_far": ""})
         return [main, *others, shared]
 

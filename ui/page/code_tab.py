@@ -23,7 +23,7 @@ from ui.page.deferred_build import DeferredBuild
 from ui.run.workspace import Workspace
 
 AT_A_TIME = 150
-"""How many words are coloured between two frames, so that the stage never stutters."""
+"""How many tokens are coloured at each timer tick, so that the stage never stutters."""
 
 
 def colours(source: str) -> Iterator[tuple[int, int, str]]:
@@ -43,13 +43,13 @@ def colours(source: str) -> Iterator[tuple[int, int, str]]:
     }
     end = 0
     for _, kind, words in PythonLexer().get_tokens_unprocessed(source):
-        start, end = end, end + len(words.encode("utf-16-le")) // 2  # as Qt counts
+        start, end = end, end + len(words.encode("utf-16-le")) // 2  # Qt counts UTF-16 units
         if role := next((roles[family] for family in roles if is_token_subtype(kind, family)), ""):
             yield start, end, role
 
 
 class SourceText(QTextEdit):
-    """Coloured Python. A line that is too long wraps, and goes on indented under its start."""
+    """Syntax-highlighted Python. A line that is too long wraps with a hanging indent."""
 
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
@@ -114,7 +114,7 @@ class SourceText(QTextEdit):
 
 
 class CodeTab(QWidget):
-    """Opens at the algorithm's update. The other files are those that it uses, and its loop."""
+    """Shows the algorithm's file at its update, and offers the files that it uses and its loop."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -130,7 +130,8 @@ class CodeTab(QWidget):
         self._sources = {}
         for spec in self.workspace.specs:
             for name, source in sources(spec).items():
-                if source.line or name not in self._sources:  # one racer may import the other
+                # In a race, one algorithm may import the other. Keep the entry with a `line`.
+                if source.line or name not in self._sources:
                     self._sources[name] = source
         self.files.offer({name: name for name in self._sources})
         self._show_file(next(iter(self._sources)))

@@ -24,8 +24,6 @@ def tips(session: Session) -> tuple[str, ...]:
 
 
 class Rule(QWidget):
-    """Lines of typeset mathematics."""
-
     def __init__(self, lines: tuple[str, ...]) -> None:
         super().__init__()
         self.lines = lines
@@ -65,7 +63,7 @@ class Swatch(QWidget):
 
 
 class ExplainTab(Scroller):
-    """Built only when it is visible, since typesetting is slow."""
+    """The Explain tab. It is built only when visible, because typesetting is slow."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()

@@ -25,12 +25,12 @@ GAP = 10
 
 
 class LessonLayout(NamedTuple):
-    """What a scene or a challenge puts in place of the page's top bar and transport."""
+    """The widgets that a scene or a challenge shows in place of the top and transport bars."""
 
     header: QWidget
     bar: QWidget
     controls: QWidget | None = None
-    full_lab: bool = False  # whether the transport and the side panel stay
+    full_lab: bool = False  # whether the transport bar and the side panel stay
     cards: bool = True
     stage_alone: bool = False  # whether present mode starts with no side panel or cards
 
@@ -39,7 +39,7 @@ class LessonLayout(NamedTuple):
 
 
 class LabPage(QWidget):
-    """From the top: the algorithms, the stage, two cards, the transport. Beside them, the panel."""
+    """The algorithms, the stage, two cards and the transport bar in a column, beside the panel."""
 
     def __init__(self, workspace: Workspace, other_pages: dict[str, str]) -> None:
         super().__init__()
@@ -199,7 +199,7 @@ class LabPage(QWidget):
         if look.presenting and lesson and (lesson.full_lab or self.panel_wanted):
             panel_width = self.panel.width() if self.panel_wanted else 0
             too_narrow = self.width() - panel_width < look.px(660)
-            too_low = lesson.full_lab and not square  # two bars leave no height under the stage
+            too_low = lesson.full_lab and not square  # no room for cards under the stage
             cards = cards and not (too_narrow or too_low or lesson.stage_alone)
             controls = controls and not too_narrow
         if cards:
@@ -225,7 +225,7 @@ class LabPage(QWidget):
 
 
 class PageStack(QStackedWidget):
-    """Lets a page come to the front without knowing the window around it."""
+    """Holds the pages, so that a page can come to the front without a reference to the window."""
 
     shown = Signal(str, str, object)  # the page's name and title, and where notices appear
 

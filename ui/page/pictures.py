@@ -1,4 +1,4 @@
-"""Any part of the window as PNG, SVG or GIF."""
+"""Pictures of any part of the window, as PNG, SVG or GIF."""
 
 import math
 from collections.abc import Generator, Sequence
@@ -19,7 +19,6 @@ GIF_WIDTH = 960
 
 
 def image_of(widget: QWidget, zoom: float = 1.0) -> QImage:
-    """A widget's picture, enlarged `zoom` times."""
     image = QImage(widget.size() * zoom, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(zoom)
     _render(widget, image)
@@ -51,7 +50,7 @@ def _render(widget: QWidget, device: QPaintDevice) -> None:
 
 
 def film(widget: QWidget, sessions: Sequence[Session]) -> Generator[tuple[float, QImage]]:
-    """Yield the share done and each picture of the replays. Stop the workspace's timer first."""
+    """Yield the progress and a picture for each GIF frame. Stop the workspace's timer first."""
     lengths = [session.replay.duration if session.replay else 0.0 for session in sessions]
     count = math.ceil(min(max(lengths), GIF_SECONDS) * GIF_RATE) + 1
     before = [session.time for session in sessions]
@@ -69,7 +68,7 @@ def film(widget: QWidget, sessions: Sequence[Session]) -> Generator[tuple[float,
 
 
 def write_gif(path: Path, frames: Sequence[QImage]) -> None:
-    """Write frames as a looping GIF. One palette for all is many times faster than one each."""
+    """Write frames as a looping GIF. They share one palette, which is many times faster."""
     from PIL import Image
 
     def to_pillow(frame: QImage) -> Image.Image:

@@ -17,7 +17,7 @@ SETTINGS_TAB, TOOLS_TAB, EXPLAIN_TAB = 0, 1, 2
 
 
 class SidePanel(QFrame):
-    """Tabs over a card that says what to try next."""
+    """The tabs, above a card that says what to try next."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -47,7 +47,8 @@ class SidePanel(QFrame):
         if not tools and self.tabs.currentWidget() is self.tools:
             self.tabs.setCurrentIndex(SETTINGS_TAB)
         self.tabs.setTabVisible(TOOLS_TAB, tools is not None)
-        self.tabs.setTabText(TOOLS_TAB, stage.tools_title)  # last, or the old width stays
+        # Set the text last, or the tab keeps its old width.
+        self.tabs.setTabText(TOOLS_TAB, stage.tools_title)
 
     def replace_settings(self, widget: QWidget | None, title: str = "Settings") -> None:
         """Show a widget in place of the Settings tab, or with None bring the settings back."""

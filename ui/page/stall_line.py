@@ -8,11 +8,11 @@ from ui.kit.layouts import Row
 from ui.kit.widgets import label, styled
 from ui.page.lab_page import LabPage
 
-EVERY = 1000  # milliseconds
+EVERY = 1000  # milliseconds between checks for a stall
 
 
 class StallLine(QFrame):
-    """Appears above the transport, except in a scene or a challenge."""
+    """Appears above the transport bar, except in a scene or a challenge."""
 
     def __init__(self, page: LabPage) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The bar under the cards: play, step, pace, speed, and the slider that rewinds the run."""
+"""The transport bar, under the cards: play, step, pace, speed, and the slider that rewinds."""
 
 from collections.abc import Callable
 
@@ -23,7 +23,7 @@ PACES: dict[Pace, tuple[str, str]] = {
 
 
 class Transport(QFrame):
-    """Where room is short, the least needed controls are hidden. Their keys still work."""
+    """If the bar is narrow, the least needed controls are hidden. Their keys still work."""
 
     present_wanted = Signal()
 

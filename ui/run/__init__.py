@@ -1,1 +1,1 @@
-"""The window's side of a run: what is open, how fast it goes, and which replay is playing."""
+"""A run as the window sees it: what is open, how fast it goes, and which replay is playing."""

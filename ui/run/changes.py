@@ -1,4 +1,4 @@
-"""Works out whether a change of settings can be made mid-run, and how a run starts again."""
+"""Works out whether a change of settings can be made mid-run, and the settings for a restart."""
 
 from collections.abc import Mapping
 from typing import Any

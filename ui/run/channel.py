@@ -12,7 +12,7 @@ from app.pool.worker import Worker, WorkerDied
 from app.run.frames import warm_up
 
 PATIENCE = 1500  # milliseconds that a cancelled call gets before its process is ended
-SEARCH_NICENESS, REPLAY_NICENESS = 10, 5  # painting has priority, then replays, then the search
+SEARCH_NICENESS, REPLAY_NICENESS = 10, 5  # painting comes first, then replays, then the search
 OnError = Callable[[BaseException], None]
 
 
@@ -24,12 +24,12 @@ class Job:
     args: tuple[Any, ...]
     done: Callable[[Any], None] = lambda answer: None
     failed: OnError = lambda error: None
-    retry: bool = False  # try once more if the worker dies; for calls that need no earlier call
+    retry: bool = False  # retry once if the worker dies; only for calls that need no earlier state
     cancelled: bool = False
 
 
 class Channel(QObject):
-    """A thread waits for the worker, so that the window never has to."""
+    """A queue of calls to one worker. A thread waits for answers, so the window never blocks."""
 
     _answered = Signal(object, bool, object)
 
@@ -37,7 +37,7 @@ class Channel(QObject):
         super().__init__()
         self._niceness = niceness
         self._worker: Worker | None = None
-        self.worker_number = 0  # goes up when a dead worker, with all its runs, is replaced
+        self.worker_number = 0  # goes up each time a worker dies, losing its runs, and is replaced
         self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._current: Job | None = None
         self._lock = threading.Lock()

@@ -1,4 +1,4 @@
-"""All that a stage or an insight view may know and ask of its run."""
+"""The interface through which a stage or a view reads and controls its run."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields
@@ -21,7 +21,7 @@ Target = Literal["world", "algorithm", "loop"]
 
 
 class RunHandle(QObject):
-    """Each method returns at once. Its work is done in order, and any refusal is shown."""
+    """Each method returns at once. Requests are carried out in order, and errors are shown."""
 
     advanced = Signal()  # `latest` is new
     replay_changed = Signal()  # `shown` and `replay` are new
@@ -37,17 +37,19 @@ class RunHandle(QObject):
         self.latest: Frame | None = None  # the newest frame; in round 0 its `request` may be None
         self.shown: Frame | None = None  # the frame on stage, which may be older than `latest`
         self.replay: Replay | None = None  # the world's replay of `shown.request`
-        self.time = 0.0  # seconds into the replay; after a single step, it stands at the end
-        self.age = 0.0  # real seconds since the replay arrived; the first two pass even if paused
+        self.time = 0.0  # seconds into the replay; after a single step, this is its end
+        # Real seconds since the replay arrived. For the first two, `ticked` fires even if paused.
+        self.age = 0.0
         self.label = ""  # the title of the spotlight, while there is one
         self.stepped = False  # whether Step brought this replay on stage
-        self.interrupted = False  # whether the newest frame was to be shown at once
+        self.interrupted = False  # whether the newest frame interrupts the replay on stage
         self.tempo = 1.0  # a stage may lower this, to play more slowly than the chosen speed
         self.playing = False
         self.pace: Pace = "live"
         self.first_notes: Mapping[str, Any] = {}  # the `notes` of the run's preset or scene
         self._view_states: dict[type, Any] = {}
-        self.page_state: dict[type, Any] = {}  # by class; outlasts the run within a lab or scene
+        # Objects, by class, that outlive the run and last as long as the user's lab or scene.
+        self.page_state: dict[type, Any] = {}
 
     def view_state(self, kind: type[V]) -> V:
         """The one object of this dataclass that the run's stage, views and tools share.
@@ -90,11 +92,11 @@ class RunHandle(QObject):
         raise NotImplementedError
 
     def restart(self, world: Mapping[str, Any] | None = None) -> None:
-        """Start again with the present settings, and any of the world's changed."""
+        """Start again with the current settings, after applying any changes in `world`."""
         raise NotImplementedError
 
     def switch(self, algorithm: str, world: Mapping[str, Any] | None = None) -> None:
-        """Go to another of the lab's algorithms, with any of the world's settings changed."""
+        """Switch to another of the lab's algorithms, applying any changes in `world`."""
         raise NotImplementedError
 
     def spotlight(

@@ -11,7 +11,7 @@ SPARE = 12  # runs kept in memory besides each lab's latest; older ones remain a
 
 
 class InactiveRuns:
-    """Keeps each run or race as an `Opening`, so with its preset, its pace and its file."""
+    """Keeps each run or race as an `Opening`, which includes its preset, its pace and its file."""
 
     def __init__(self) -> None:
         self._openings: dict[tuple[str, str], Opening] = {}  # by world and algorithm, oldest first
@@ -24,7 +24,7 @@ class InactiveRuns:
         spare = [key for key, each in kept.items() if each is not self.of_lab(key[0])]
         for key in spare[:-SPARE]:
             del kept[key]
-        while sum(map(_rounds, kept.values())) > MAX_ROUNDS:  # the longest take the most memory
+        while sum(map(_rounds, kept.values())) > MAX_ROUNDS:  # drop the longest, to save memory
             del kept[max(kept, key=lambda key: _rounds(kept[key]))]
 
     def of_lab(self, world: str) -> Opening | None:
@@ -32,7 +32,7 @@ class InactiveRuns:
         return {lab: opening for (lab, _), opening in self._openings.items()}.get(world)
 
     def of_pairing(self, world: str, algorithm: str) -> Opening | None:
-        """The last run of an algorithm in a world, by itself even if it was in a race."""
+        """The last run of an algorithm in a world. If it was in a race, its rival is left out."""
         for opening in reversed(self._openings.values()):
             for record in opening.records:
                 if (record.spec.world, record.spec.algorithm) == (world, algorithm):

@@ -9,14 +9,14 @@ from app.run.frames import Frame
 from ui.run.requests import Playback, Request
 
 WORK_SECONDS = 0.15  # a worker reports back this often, so that the charts keep moving
-LIVE_GAP, FULL_GAP, HAND_GAP = 0.08, 0.3, 0.7  # the least seconds between requests, at each pace
+LIVE_GAP, FULL_GAP, HAND_GAP = 0.08, 0.3, 0.7  # the shortest time between requests, in seconds
 
 
 class Pacer:
-    """Keeps time only through `tick`, so it needs no timer."""
+    """Has no timer of its own: time passes only when `tick` is called."""
 
     def __init__(self, rate: float | None = None) -> None:
-        self.rate = rate  # a preset's own rounds a second, or steps at the pace `hand`
+        self.rate = rate  # a preset's rounds a second (steps at the pace `hand`), if it has any
         self.speed = 1.0
         self.limit = Budget()  # where the run stops, as a scene does at its result
         self.waiting = False  # set by a `Race`: ask for nothing for now
@@ -25,7 +25,7 @@ class Pacer:
         self._since_request = math.inf
 
     def tick(self, seconds: float, playing: bool, usual_rate: float) -> None:
-        """Let time pass. Rounds fall due while playing, but never more than half a second's."""
+        """Let time pass. While playing, rounds become due, up to half a second's worth."""
         self._since_request += seconds
         if playing:
             rate = (self.rate or usual_rate) * self.speed

@@ -14,7 +14,7 @@ from ui.run.channel import Channel, Job, OnError
 from ui.run.handle import RunHandle
 from ui.run.requests import Playback
 
-PAUSE_BEFORE_NEXT, PAUSE_BEFORE_REPEAT = 0.5, 1.5  # seconds that a replay's last pose stays
+PAUSE_BEFORE_NEXT, PAUSE_BEFORE_REPEAT = 0.5, 1.5  # seconds to wait at the end of a replay
 
 
 class ReplayPlayer:
@@ -49,11 +49,11 @@ class ReplayPlayer:
         self._channel.cancel(self._job)
 
     def freeze(self) -> None:
-        """Stand still from now on, unless the run is playing."""
+        """Stop the replay where it is, unless the run is playing."""
         self._play_until = 0.0
 
     def play_to_next_stop(self) -> bool:
-        """Returns False if the newest frame has no stop left."""
+        """Play on to the stage's next stop. Return False if the newest frame has no stop left."""
         later = [time for time in self.stops() if time > max(self.run.time, self._play_until)]
         if self.run.shown is not self.run.latest or not later:
             return False
@@ -61,7 +61,7 @@ class ReplayPlayer:
         return True
 
     def show_latest(self, playback: Playback | None) -> None:
-        """Show the newest frame at once, or with None after the replay on stage has ended."""
+        """Show the newest frame at once or, if `playback` is None, after the current replay."""
         self.run.interrupted = playback is not None
         if playback and playback is not Playback.STILL:
             self.run.label = ""
@@ -70,7 +70,6 @@ class ReplayPlayer:
         self._make_replay()
 
     def spotlight(self, genomes: Array | None, label: str, world: State) -> None:
-        """See `RunHandle.spotlight`."""
         if genomes is not None:
             self._spotlight = genomes, label or "Spotlight", world
             self._make_replay()
@@ -103,7 +102,6 @@ class ReplayPlayer:
             self._make_replay(stage_is_free=True)
 
     def show(self, frame: Frame, replay: Replay, playback: Playback) -> None:
-        """Put a replay on stage."""
         run, still = self.run, playback is Playback.STILL
         if playback is Playback.AT_END or run.pace == "hand":
             run.time = replay.duration

@@ -32,12 +32,12 @@ class Lane(Protocol):
 
 
 class Race:
-    """The leader goes at the user's pace, and waits while the rival gets equal experience."""
+    """The leader goes at the user's pace, and waits while the rival catches up on `axis`."""
 
     def __init__(self, leader: Lane, rival: Lane, axis: str) -> None:
         self.leader = leader
         self.rival = rival
-        self.axis = axis  # what experience is counted in: `evaluations` or `steps`
+        self.axis = axis  # what the runs are kept level in: `evaluations` or `steps`
 
     def follow_leader(self) -> None:
         """Make the rival play or pause as the leader does."""
@@ -73,11 +73,11 @@ class Race:
             rival.run_to(target, Playback.WHOLE if leader.interrupted else None)
 
     def replay_may_play(self, lane: Lane) -> bool:
-        """A playing lane's first replay waits for the other lane's."""
+        """False while a playing lane must wait for the other lane's first replay to arrive."""
         return not lane.playing or self._other(lane).replay is not None
 
     def next_replay_may_start(self, lane: Lane) -> bool:
-        """A lane's next replay waits until the other lane's has been made too."""
+        """False while the other lane's next replay is still being made."""
         return not self._other(lane).making_replay
 
     def _other(self, lane: Lane) -> Lane:

@@ -29,7 +29,7 @@ class RemoteRun:
         self._waiting: deque[Request] = deque()
         self.job: Job | None = None  # the call that the worker has yet to answer
         self._sent: Request | None = None
-        self._loaded_in: int | None = None  # the `worker_number` of the worker with the run
+        self._loaded_in: int | None = None  # `worker_number` when the run was last loaded
         self._retried = False
         self._needs_first_frame = True
         self.closed = False
@@ -42,7 +42,7 @@ class RemoteRun:
 
     @property
     def spec(self) -> Spec:
-        """The settings, with the changes that are still on their way."""
+        """The current settings, including changes that the worker has yet to apply."""
         spec = self.record.current
         for request in filter(None, (self._sent, *self._waiting)):
             for method, *args in request.calls:
@@ -63,7 +63,7 @@ class RemoteRun:
         self.job = self._loaded_in = None
 
     def close(self) -> None:
-        """Stop for good, because another run is about to take this lane in the worker."""
+        """Stop permanently, because another run is about to take this lane in the worker."""
         self.closed = True
         self.stop()
 

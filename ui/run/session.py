@@ -1,4 +1,4 @@
-"""One open run. It carries out what the stage and the controls ask, in the workers."""
+"""One open run. It passes the requests of the stage and the controls to the workers."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -29,13 +29,13 @@ class Session(RunHandle):
     settings_wanted = Signal(str, object)
     restart_wanted = Signal(object)
     switch_wanted = Signal(str, object)
-    forking = Signal()  # a change is about to replace the rounds after the present one
+    forking = Signal()  # a change made after rewinding is about to discard the later rounds
     failed = Signal(object)
 
     def __init__(self, channels: Channels, lane: int, record: Record, rate: float | None) -> None:
         super().__init__(record)
         self.race: Race | None = None
-        self.leader = self  # the session that plays and steps this one; a rival's is the other
+        self.leader = self  # the session that controls play and step: in a race, the first lane
         self.can_step_by_hand = "move" in loop_type(record.spec.algorithm).COMMANDS
         self.tuning = record.current.tuning()
         self.pacer = Pacer(rate)
@@ -59,13 +59,13 @@ class Session(RunHandle):
         return self.latest is not None and reached(self.latest, self.pacer.limit)
 
     def show_first_look(self, look: frames.FirstLook) -> None:
-        """Show a first picture that was made in advance."""
+        """Show a first frame and its replay, which were computed in advance."""
         self.latest = look.frame
         self.player.show(look.frame, look.replay, Playback.STILL)
         self.advanced.emit()
 
     def close(self) -> None:
-        """Cancel all work, and ignore whatever the old stage still asks for."""
+        """Cancel all work, and ignore any later requests from the old stage."""
         self.playing = False
         self.blockSignals(True)
         self.remote.close()
@@ -87,7 +87,6 @@ class Session(RunHandle):
         self.state_changed.emit()
 
     def paces(self) -> list[Pace]:
-        """The paces that this run can go at."""
         if self.can_step_by_hand and not self.race:
             return ["full", "live", "flat", "hand"]
         return ["full", "live", "flat"]
@@ -100,7 +99,6 @@ class Session(RunHandle):
         self.settings_wanted.emit(section, dict(values))
 
     def change(self, section: Section, values: dict[str, Any]) -> None:
-        """Change live settings mid-run."""
         self._edit(Request([(Run.change, section, values)], edit=True, key=(section, *values)))
 
     def command(self, target: Target, name: str, value: Any = None) -> None:
@@ -149,7 +147,7 @@ class Session(RunHandle):
         self.remote.request(Request([(Run.seek, moment)], Playback.WHOLE, key="seek"))
 
     def run_to(self, budget: Budget, playback: Playback | None = Playback.WHOLE) -> None:
-        """Go flat out to a budget, and then show the result. The curves grow on the way."""
+        """Run at full speed until a budget is used up, and show the result. The chart keeps up."""
         self._goal = budget, playback
         self.remote.request(Request([(Run.advance, budget, 0.25)], key="run to"))
 
@@ -192,9 +190,9 @@ class Session(RunHandle):
             self.play(False)
 
     def _arrived(self, frame: Frame, request: Request | None) -> None:
-        """Take a new frame. There is no request if the run has only just been loaded."""
+        """Handle a new frame. `request` is None if the run has only just been loaded."""
         if request is None:
-            if self.latest:  # its first look is already on stage
+            if self.latest:  # `show_first_look` has already shown this frame
                 return
             if frame.request is None and not (self.playing or self.computing):
                 self.remote.request(Request([(frames.ensure_something_to_show,)], Playback.STILL))

@@ -27,11 +27,11 @@ from ui.run.race import Race
 from ui.run.session import Session
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
-TICK = 15  # milliseconds
+TICK = 15  # milliseconds between animation ticks
 
 
 class Workspace(QObject):
-    """Its signals outlive the sessions, which are replaced whenever other runs are opened."""
+    """Widgets use these signals, because the sessions are replaced whenever runs are opened."""
 
     leaving = Signal()  # the runs are about to be closed, or to lose their later rounds
     opened = Signal()  # `sessions` are new
@@ -69,7 +69,7 @@ class Workspace(QObject):
 
     @property
     def specs(self) -> list[Spec]:
-        """Each run's settings, counting the changes that are still on their way."""
+        """Each run's current settings, including changes that the worker has yet to apply."""
         return [session.remote.spec for session in self.sessions]
 
     @property
@@ -93,7 +93,7 @@ class Workspace(QObject):
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """An `InputError` ends the block, and is shown to the user."""
+        """A context manager that catches an `InputError` and shows it to the user."""
         try:
             yield
         except InputError as error:
@@ -225,7 +225,7 @@ class Workspace(QObject):
                     self.sessions[each].change(part, changed)
 
     def restart(self, world: Mapping[str, Any] | None = None) -> None:
-        """Start again with the present settings, and any of the world's changed."""
+        """Start again with the current settings, after applying any changes in `world`."""
         with self.reporting():
             self._start_again([spec.changed("world", world or {}) for spec in self.specs])
 

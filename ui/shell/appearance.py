@@ -31,7 +31,7 @@ class Appearance(QObject):
         self._in_force: object = None
 
     def apply(self) -> None:
-        """Call this after the window's size or any of the choices has changed."""
+        """Apply the theme and the scale. Call this after the window's size or a choice changes."""
         wanted = THEMES[self.theme], self._scale(self.zoom), self.presenting
         if wanted != self._in_force:
             self._in_force = wanted

@@ -29,13 +29,13 @@ class Save:
 
     records: list[Record]
     title: str
-    cause: str = ""  # why it failed
-    rescue_file: Path | None = None  # a temporary file to hold them meanwhile
+    cause: str = ""  # why the last attempt failed
+    rescue_file: Path | None = None  # a temporary file that holds the runs until a save works
     in_rescue_file: bool = False  # whether that file has their latest state
 
 
 class Autosave(QObject):
-    """Each window locks a marker file naming its newest autosave. An unlocked one means a crash."""
+    """Each window locks a marker file naming its newest autosave. A crash leaves it unlocked."""
 
     changed = Signal()  # what `unsaved` returns may have changed
 
@@ -98,14 +98,14 @@ class Autosave(QObject):
         return found
 
     def saved_by_user(self, records: list[Record]) -> None:
-        """Stop retrying runs that the user has saved to a file. Call it in the writer's thread."""
+        """Stop retrying runs that the user has saved to a file. Call in the writer's thread."""
         for path, failed in list(self._failed_saves.items()):
             if _fingerprint(failed.records) == _fingerprint(records):
                 del self._failed_saves[path]
         self.changed.emit()
 
     def close(self) -> None:
-        """Finish writing, and leave no sign of a crash."""
+        """Finish writing, and delete the marker file to show that the window did not crash."""
         self.timer.stop()
         self.writer.shutdown()
         with suppress(OSError):
@@ -143,7 +143,7 @@ class Autosave(QObject):
         try:
             autosaves.put(path, save.records)
             self._failed_saves.pop(path, None)
-        except Exception as error:  # whatever the cause, the user must hear of it
+        except Exception as error:  # the user must be told, whatever the cause
             if not save.in_rescue_file:
                 save.cause = str(error).removeprefix(f"Cannot write {path}: ").rstrip(".")
                 self._rescue(path, save)
@@ -166,7 +166,6 @@ class Autosave(QObject):
 
 
 def file_name(records: list[Record], ending: str) -> str:
-    """A file name that says what a run is."""
     spec = records[0].spec
     return re.sub(r"[^\w.-]", "-", f"{spec.world}-{spec.algorithm}-{spec.seed}{ending}")
 

@@ -14,7 +14,7 @@ MAX_LOG = 1_000_000  # bytes
 
 
 class ErrorReporter(QObject):
-    """Reports each error once, as a fault in painting would otherwise come at every frame."""
+    """Reports each error only once, as an error in painting would recur at every repaint."""
 
     _raised = Signal(str)
 

@@ -28,7 +28,7 @@ from ui.shell.autosave import RUN_FILES, Autosave, file_name
 RECENT = 10
 REPLACE = "Replace it"
 
-Version = tuple[int, int] | None  # a file's time of change and its size; None if there is no file
+Version = tuple[int, int] | None  # a file's modification time and size; None if it is missing
 
 
 class WriteTask(NamedTuple):
@@ -53,9 +53,10 @@ class Files(QObject):
         self.workspace, self.window = workspace, window
         self.autosave = Autosave(workspace)
         self.autosave.changed.connect(self.changed)
-        self._seen: dict[Path, Version] = {}  # each file as this window last opened or wrote it
-        self._own_saves: dict[Path, Version] = {}  # as saved here; replacing these needs no backup
-        self._failed: dict[str, Unsaved] = {}  # by suffix: the last Save or export, if it failed
+        self._seen: dict[Path, Version] = {}  # each file's version when last opened or written
+        # Each file's version when this window saved it. Replacing that version needs no backup.
+        self._own_saves: dict[Path, Version] = {}
+        self._failed: dict[str, Unsaved] = {}  # the last failed Save or export of each suffix
         self._written.connect(self._report)
         workspace.opened.connect(self._opened)
 
@@ -70,7 +71,6 @@ class Files(QObject):
         self.workspace.channels.replay.submit(job)
 
     def save(self) -> None:
-        """Save to the run's own file, or ask for one."""
         if path := self.workspace.opening.path:
             self.save_to(path, only_if_unchanged=True)
         else:
@@ -82,7 +82,7 @@ class Files(QObject):
             self.save_to(path)
 
     def save_to(self, path: Path, only_if_unchanged: bool = False) -> None:
-        """Save the run, or both of a race. The file is the run's own once that has worked."""
+        """Save the run, or both runs of a race. If that works, Save uses this file from then on."""
         self.autosave.save()
         copies = [record.copy() for record in self.workspace.records]
 
@@ -94,12 +94,12 @@ class Files(QObject):
         self._submit(path, WriteTask(write, self.workspace.records), only_if_unchanged)
 
     def write(self, path: Path, job: Callable[[Path], object]) -> None:
-        """Export to a file in the background, and say how that went."""
+        """Export to a file in the background, and tell the user the result."""
         self._submit(path, WriteTask(job))
 
     def flush(self) -> None:
         """Wait until every write, and a last autosave, has worked or failed."""
-        for _ in range(2):  # the answer to a question may be another write
+        for _ in range(2):  # a failed write may ask the user a question, which may start another
             self.autosave.flush()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
 
@@ -108,11 +108,9 @@ class Files(QObject):
         return [*self._failed.values(), *self.autosave.unsaved()]
 
     def fill_recent(self, menu: QMenu) -> None:
-        """List the files last opened or saved."""
         self._fill(menu, {Path(name): Path(name).name for name in remembered("recent")})
 
     def fill_earlier(self, menu: QMenu) -> None:
-        """List the newest autosaved runs."""
         self._fill(menu, {path: autosaves.describe(path) for path in autosaves.earlier()[:20]})
         menu.addSeparator()
         menu.addAction("All earlier runs…", partial(self.choose_and_open, str(home("runs"))))
@@ -164,7 +162,7 @@ class Files(QObject):
         self.autosave.writer.submit(write)
 
     def _write(self, path: Path, task: WriteTask, only_if_unchanged: bool = False) -> Path | None:
-        """Runs in the writer's thread. Returns the backup of the replaced file, if one was made."""
+        """Write the file, in the writer's thread. Return the replaced file's backup, if any."""
         found = _version(path)
         if only_if_unchanged and found and found != self._seen.get(path):
             raise ChangedOutsideError

@@ -80,8 +80,6 @@ def _typing(focused: QWidget | None, event: QKeyEvent) -> bool:
 
 
 class KeySheet(QDialog):
-    """A dialog that lists every key, in two columns."""
-
     def __init__(
         self, parent: QWidget, stage_keys: Mapping[str, Key], menu_keys: dict[str, KeyLines]
     ) -> None:

@@ -49,7 +49,7 @@ class Plugins(QObject):
         """Write a template where the user says, and load it."""
         if path := ask_where(self.window, "Save the new file", f"my_{kind}.py", _PYTHON):
             with self.workspace.reporting():
-                loading.write_template(kind, path, replace=True)  # the dialog has asked
+                loading.write_template(kind, path, replace=True)  # the dialog has confirmed this
                 self.load(path)
 
     def choose(self) -> None:
@@ -58,7 +58,7 @@ class Plugins(QObject):
             self.load(path)
 
     def reload(self) -> None:
-        """Load the latest file again; with none, ask for one."""
+        """Load the latest file again, or ask for a file if there is none."""
         if self.path:
             self.load(self.path)
         else:
@@ -99,7 +99,8 @@ class Plugins(QObject):
         self.close()
         workspace, before = self.workspace, catalog.PLUGINS.get(plugin.name)
         old_specs = workspace.specs
-        overrides = [spec.overrides() for spec in old_specs]  # while the old code is still loaded
+        # Read these now, while the old version of the plug-in is still loaded.
+        overrides = [spec.overrides() for spec in old_specs]
         same_kind = before and (before.kind, before.world) == (plugin.kind, plugin.world)
         showing = any(plugin.name in spec.plugins for spec in old_specs)
         if showing and not same_kind:

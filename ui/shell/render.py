@@ -68,7 +68,7 @@ def _settle(window: Window, failures: list[BaseException]) -> None:
 
 
 def _take_last_step_again(window: Window, failures: list[BaseException]) -> None:
-    """At the pace `hand` a stage shows the last step's arithmetic, which a record does not keep."""
+    """Redo the last step at the pace `hand`, as a record does not keep that step's arithmetic."""
     leader = window.workspace.leader
     if leader.pace == "hand" and leader.latest and leader.latest.steps:
         for act in (leader.step_back, leader.step):
@@ -78,12 +78,12 @@ def _take_last_step_again(window: Window, failures: list[BaseException]) -> None
 
 
 def hold_still(window: Window) -> None:
-    """Stop the clock where each stage looks its best, with everything else up to date."""
+    """Stop the timer at each stage's `still_time`, and bring the cards up to date."""
     window.workspace.timer.stop()
     for session, stage in zip(window.workspace.sessions, window.page.stages, strict=True):
         session.time = stage.still_time()
         session.age = 2.0
-    for _ in range(2):  # a caption needs the layout that the first pass brings
+    for _ in range(2):  # the first pass sets the layout, which the caption needs
         window.page.chart.refresh()
         window.page.insight.refresh()
         QApplication.processEvents()

@@ -26,7 +26,7 @@ class Sidebar(QFrame):
         self.fill()
 
     def fill(self) -> None:
-        """Make the buttons again, as a student's fitness function adds a lab."""
+        """Make the buttons. This is called again after a plug-in loads, as it may add a lab."""
         column = self._column
         self.buttons = {}
         clear(column)

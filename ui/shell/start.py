@@ -25,8 +25,8 @@ from ui.page.code_tab import colours
 from ui.run.channel import REPLAY_NICENESS, SEARCH_NICENESS, Channel, Channels
 from ui.shell.window import Window
 
-MAX_WORKERS = 3  # more would take the window past half a gigabyte
-SWITCH_INTERVAL = 0.0002  # the most seconds that another Python thread can hold up the window
+MAX_WORKERS = 3  # with more, the application would use over half a gigabyte of memory
+SWITCH_INTERVAL = 0.0002  # the longest that another Python thread can block the window, in seconds
 
 
 def application() -> QApplication:
@@ -49,7 +49,6 @@ def open_channels() -> Iterator[Channels]:
 
 
 def show_window(opening: Opening | None, lesson: Lesson | None = None) -> int:
-    """Run the window until it is closed."""
     app = application()
     with open_channels() as channels:
         window = Window(channels)
@@ -64,9 +63,9 @@ def show_window(opening: Opening | None, lesson: Lesson | None = None) -> int:
         window.showMaximized()
         _let_it_paint(window)
         window.begin(opening, lesson)
-        QTimer.singleShot(100, channels.replay.warm)  # not before: it would slow the first paint
+        QTimer.singleShot(100, channels.replay.warm)  # any sooner would slow the first paint
         QTimer.singleShot(2000, preload)
-        gc.freeze()  # these objects last, so the garbage collector need not scan them mid-frame
+        gc.freeze()  # long-lived objects, which the garbage collector need not scan again
         return app.exec()
 
 
@@ -89,7 +88,7 @@ def _open_files_from_finder(app: QApplication, window: Window) -> None:
 
 
 def preload() -> threading.Thread:
-    """Load what a first click would wait for: stages between frames, and text in a thread."""
+    """Import the stages on timers, and typeset formulas in a thread, so first clicks are quick."""
     for turn, lab in enumerate(labs().values()):
         QTimer.singleShot(300 * turn, partial(stage_type, lab.stage))
     thread = threading.Thread(target=_load_text, args=(list(ALGORITHMS),))
@@ -103,4 +102,4 @@ def _load_text(algorithms: list[str]) -> None:
         if threading.main_thread().is_alive():
             typeset(line)
             time.sleep(0.05)  # leave most of the time to the stage
-    gc.freeze()  # these objects last, so the garbage collector need not scan them mid-frame
+    gc.freeze()  # long-lived objects, which the garbage collector need not scan again

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 
 class Window(QMainWindow):
-    """No part imports the window: each is given the objects and the callbacks that it needs."""
+    """No part of the UI imports the window: each is given the objects and callbacks it needs."""
 
     def __init__(self, channels: Channels) -> None:
         super().__init__()
@@ -89,7 +89,7 @@ class Window(QMainWindow):
         self.setFocus()
 
     def begin(self, opening: Opening | None, lesson: Lesson | None = None) -> None:
-        """Start on a run, or on the first lab, and offer back whatever a crash interrupted."""
+        """Open a run, or else the first lab, and offer to restore a run lost in a crash."""
         if opening and isinstance(opening.plan, Scene):
             self.lessons.player.start(lesson or tour(), opening)
         elif opening:
@@ -131,7 +131,7 @@ class Window(QMainWindow):
         return {}
 
     def report(self, error: BaseException) -> None:
-        """Tell the user of a refusal or a fault."""
+        """Show an error to the user, in the way that suits its type."""
         if isinstance(error, PluginError):
             self.plugins.offer_reload(str(error))
         elif isinstance(error, InputError):
@@ -142,7 +142,7 @@ class Window(QMainWindow):
             self.errors.report(error)
 
     def escape(self) -> None:
-        """End the first of: a blank screen, a notice, a spotlight, the panel, present mode."""
+        """Close the first that is showing: blank screen, notice, spotlight, panel, present mode."""
         if self.lessons.unblank():
             return
         spotlit = [session for session in self.workspace.sessions if session.label]
@@ -158,7 +158,8 @@ class Window(QMainWindow):
     def _page_shown(self, name: str, title: str, notices_over: QWidget | None) -> None:
         self.notice.keep_over(notices_over)
         self.sidebar.select(name)
-        self.setWindowTitle(f"{title} – Two Clocks".replace("[*]", "[*][*]"))  # Qt's placeholder
+        # Qt treats [*] as a placeholder, so escape it.
+        self.setWindowTitle(f"{title} – Two Clocks".replace("[*]", "[*][*]"))
         for action in self.menus.lab_actions:
             action.setEnabled(self.pages.lab_in_front)
 
@@ -169,7 +170,7 @@ class Window(QMainWindow):
         if self.experiments:
             try:
                 self.experiments.form.refresh()
-            except InputError:  # its world was a plug-in that has become an algorithm
+            except InputError:  # the form's world was a plug-in that is now an algorithm
                 self.experiments.form.show_world(self.workspace.specs[0].world)
 
     def _show_experiments(self) -> None:
@@ -218,7 +219,8 @@ class Window(QMainWindow):
             self.workspace.play(False)
         self.lessons.save_work()
         self.files.flush()
-        unseen = self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)  # nobody could answer
+        # There is no user to answer a question in a hidden window.
+        unseen = self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         if not (unseen or may_quit(self, self.unsaved())):
             event.ignore()
             return

@@ -1,4 +1,4 @@
-"""One slot machine, drawn in a box of 110 by 100 whose origin is the middle of its foot."""
+"""One slot machine, drawn in a box of 110 by 100 with the origin at the middle of its base."""
 
 import math
 
@@ -34,7 +34,7 @@ def draw(
     on_reel = largest_role("−0.0", 62 * scale, 34 * scale)
     if on_dome and on_reel:
         labels = [(str(number), 81, on_dome), ("" if spinning else reel, 46, on_reel)]
-    else:  # too small for both
+    else:  # there is no room for both the number and the reel's text
         labels = [(str(number), 46, "small")]
     for words, up, role in labels:
         paint.centred_text(painter, QPointF(x, y - up * scale), words, role, INK, bold=True)

@@ -20,7 +20,7 @@ ARM_KEYS = "1234567890"
 
 
 class BanditStage(ButtonStage[Replay]):
-    """A pull need not be simulated again, so this stage always shows the newest frame."""
+    """Always shows the newest frame, because a pull needs no replay to be simulated."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
@@ -141,7 +141,7 @@ class BanditStage(ButtonStage[Replay]):
         button = self.button(painter, free.bottomRight(), words, self.toggle_reveal)
         x, y, last = look.px(18), button.center().y(), self.bandit.last
         room = button.left() - x - look.px(14)
-        if look.presenting or self.contender:  # the card of updates may be out of sight
+        if look.presenting or self.contender:  # the Update view may be hidden, so show its sum here
             tall = button.height() * 0.8
             if room < paint.text_width("−0.00 + 1/10 × (0.00 − (−0.00)) = 0.00", "small", True):
                 y, room = button.top() - tall * 0.6, free.right() - x

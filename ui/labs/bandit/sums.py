@@ -11,7 +11,7 @@ from ui.labs.bandit.machine import largest_role
 
 def working(pull: Pull, pulls: int) -> list[tuple[str, str]]:
     """The update as pieces of text, each with its colour."""
-    places = 3 if 0 < pull.rate < 0.02 else 2  # or the estimate would seem not to move
+    places = 3 if 0 < pull.rate < 0.02 else 2  # a small rate needs 3 to show any change
     rate = f"1/{pulls}" if pull.rate == 1 / pulls else paint.number(pull.rate, digits=10)
     found = adding_up(
         lambda old, reward: old + pull.rate * (reward - old),
@@ -29,7 +29,7 @@ def working(pull: Pull, pulls: int) -> list[tuple[str, str]]:
 
 
 def draw(painter: QPainter, pieces: list[tuple[str, str]], box: QRectF, align: float) -> bool:
-    """Write the pieces as large as fits, if any size does. `align` is 0 for left, 0.5 to centre."""
+    """Write the pieces as large as fits, or return False. `align` is 0 for left, 0.5 to centre."""
     whole = "".join(words for words, _ in pieces)
     role = largest_role(whole, box.width(), box.height())
     if role is None:

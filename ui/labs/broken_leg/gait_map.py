@@ -12,18 +12,18 @@ from ui.kit.notes import draw_note, draw_title
 from ui.kit.sketch import placed
 from ui.kit.theme import look
 
-SMALLEST_CELL = 3.4  # pixels; a small map has fewer cells, each showing its best gait
+SMALLEST_CELL = 3.4  # in pixels; a small map is drawn with fewer cells, each showing its best gait
 
 
 def cells(behaviour: Floats, bins: int) -> Array:
-    """Each gait's column from the left and row from the top. Front legs pick the big square."""
+    """Each gait's column and row, from the top left. The front legs decide the outermost square."""
     digits = np.clip(behaviour * bins + 1e-9, 0, bins - 1).astype(int)
     place = bins ** np.arange(3)
     return np.column_stack([digits[:, 0::2] @ place, bins**3 - 1 - digits[:, 1::2] @ place])
 
 
 def badge_places(centres: Floats, reach: float, size: float, within: QRectF) -> dict[int, Floats]:
-    """By index, a place beside each centre where a badge touches no other, if there is one."""
+    """A position for each centre's badge, by index. A badge that would overlap is left out."""
     turns = np.pi / 4 * (np.arange(8) - 1)
     around = reach * np.column_stack([np.cos(turns), np.sin(turns)])
     places: dict[int, Floats] = {}
@@ -42,7 +42,7 @@ def _distances(these: Floats, those: Floats) -> Floats:
 
 
 class GaitMap:
-    """Gaits and the metres expected of them, before and after the newest trial."""
+    """Draws the gaits, coloured by their predicted distance before and after the newest trial."""
 
     def __init__(self, insight: Insight) -> None:
         if isinstance(insight, Predictions):

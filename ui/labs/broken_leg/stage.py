@@ -138,7 +138,7 @@ class BrokenLegStage(ButtonStage[Recovery]):
         start, along = joints[:, :-1], np.diff(joints, axis=1)
         share = (-(start * along).sum(axis=2) / (along**2).sum(axis=2)).clip(0, 1)
         away = np.linalg.norm(start + share[..., None] * along, axis=2).min(axis=1)
-        away[0::2] += 0.01  # where two cross, the near one is on top
+        away[0::2] += 0.01  # where two legs cross, prefer the one nearer the viewer
         return int(away.argmin()) if away.min() < 0.25 and not card.contains(point) else None
 
     def _damage_of(self, leg: int) -> str:
@@ -195,14 +195,14 @@ class BrokenLegStage(ButtonStage[Recovery]):
 
 
 def draw_label(painter: QPainter, camera: Camera, field: QRectF, walker: ShownWalker) -> None:
-    """The front walker's label goes ahead of it if there is room. Any other goes above."""
+    """Label a walker: ahead of it if it is the front walker and there is room, or else above."""
     x, y = walker.place, walker.height
     distance = metres(walker.x) + ("  ×  fell" if walker.fallen else "")
     words = f"{walker.name}  {distance}".strip()
     pill = partial(paint.pill, painter, within=field)
     ahead = camera.point(x + CHEST, y / 2)
     if walker.depth != 1:
-        above = 2.1 if walker.fallen else 1.1  # it may have fallen by rearing up
+        above = 2.1 if walker.fallen else 1.1  # a fallen walker may be standing on end
         at = camera.point(x - 0.35, y + STATURE * above, walker.depth)
         pill(at.x(), at.y(), with_arrow(words, at.x(), field.right()), "crowd", anchor=(0.5, 1))
     elif field.right() - ahead.x() > paint.text_width("Trial 8  8.8 m", bold=True):
@@ -214,7 +214,7 @@ def draw_label(painter: QPainter, camera: Camera, field: QRectF, walker: ShownWa
 
 
 def draw_finish(painter: QPainter, camera: Camera, field: QRectF, distance: float) -> float:
-    """Mark how far the champion got on sound legs, and return the x where the ruler must end."""
+    """Mark how far the champion got before the damage. Return the x where the ruler must end."""
     near, far = camera.point(distance, 0), camera.point(distance, 0, BEHIND)
     if not field.left() < near.x() < field.right():
         return field.right()

@@ -1,4 +1,4 @@
-"""The line of words under the walker, which says what is happening and why."""
+"""The status line under the walker, which says what is happening and why."""
 
 from algorithms.api import Floats
 from algorithms.api.repertoire import Predictions

@@ -15,7 +15,7 @@ SOUND = dict.fromkeys(LEGS, "intact")
 
 
 class GaitTools(QWidget):
-    """Offers to use or save the map under MAP-Elites, and otherwise to grow a new map."""
+    """Under MAP-Elites, offers to use or save the map. Otherwise it offers to grow a new map."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__()

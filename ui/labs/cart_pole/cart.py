@@ -15,7 +15,7 @@ from ui.kit.theme import look
 
 CART_WIDTH, CART_HEIGHT, WHEEL = 0.5, 0.17, 0.06  # metres
 HINGE = WHEEL * 1.2 + CART_HEIGHT  # the height of the pole's hinge above the rail
-FAR = 0.8  # how much smaller things look on the back track
+FAR = 0.8  # the scale of the back track, relative to the front track
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Track:
     middle: float  # the x of the middle of the rail
     level: float  # the y of the rail
     metre: float  # pixels for a metre of rail
-    size: float  # pixels for a metre of cart or pole, which a narrow stage shows larger than life
+    size: float  # pixels for a metre of cart or pole; more than `metre` on a narrow stage
 
     def at(self, along: float, height: float = 0.0, aside: float = 0.0) -> QPointF:
         """The point `height` above and `aside` right of a cart at `along`, all in metres."""
@@ -122,7 +122,7 @@ def _disc(painter: QPainter, at: QPointF, radius: float, colour: str) -> None:
 
 
 def draw_tiles(painter: QPainter, area: QRectF, replay: Balancing, moment: int) -> None:
-    """Draw a tile for each cart, best first, or for an even sample. Its width is the track."""
+    """Draw each cart, or an even sample, in a tile, best first. A tile's width spans the track."""
     gap = look.px(3)
     rows = 2 if area.height() > look.px(84) and len(replay.lasted) > 12 else 1
     columns = min(math.ceil(len(replay.lasted) / rows), max(1, int(area.width() / look.px(44))))

@@ -55,7 +55,7 @@ class ConditioningStage(ButtonStage[ConditioningReplay]):
         return float(values[max(0, int(np.ceil(self.elapsed())) - 1)])
 
     def still_time(self) -> float:
-        """The plain stage has no chart of the whole trial, so its best moment has the lamp lit."""
+        """A plain stage has no chart of the trial, so choose a moment when the lamp is lit."""
         return (CUE_STEP + 1.5) * TICK if self.plain else super().still_time()
 
     def headline(self) -> list[tuple[str, str]]:

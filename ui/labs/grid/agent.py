@@ -30,7 +30,8 @@ def paint_agent(painter: QPainter, board: Board, replay: GridReplay, done: float
         if done < steps:
             _tail(painter, board, walk, step, at, radius)
         radius *= scale
-        if walk.ended and done == steps and board.size > 4 * radius:  # beside the exit's emblem
+        # Move the agent aside, so that the exit's symbol stays visible.
+        if walk.ended and done == steps and board.size > 4 * radius:
             at += QPointF(0.29, -0.29) * board.size
     painter.setBrush(look.colour(AGENT))
     for edge, width in ((PAPER, 4), (INK, 1.2)):
@@ -43,7 +44,7 @@ def paint_agent(painter: QPainter, board: Board, replay: GridReplay, done: float
             oval(painter, PAPER, eye.x(), eye.y(), radius * 0.29)
             oval(painter, INK, pupil.x(), pupil.y(), radius * 0.15)
     if steps and walk.moves[step] != facing and board.size > look.px(30) and steps < 60:
-        side = 1 if at.y() < board.top + board.size else -1  # below it, in the top row
+        side = 1 if at.y() < board.top + board.size else -1  # the label goes below in the top row
         y = at.y() + side * (radius + look.px(3))
         paint.pill(painter, at.x(), y, "slip", anchor=(0.5, 1 if side < 0 else 0))
 
@@ -72,7 +73,7 @@ def _tail(
     x, y = np.r_[at.x(), x], np.r_[at.y(), y]
     gaps = np.hypot(np.diff(x), np.diff(y)) / board.size
     behind = np.r_[0, np.cumsum(np.where(gaps > 1.01, 0, gaps))]
-    leap = np.flatnonzero(gaps > 1.01)  # back from a cliff
+    leap = np.flatnonzero(gaps > 1.01)  # a jump from a cliff back to the start ends the tail
     spots = np.linspace(0, length, 12)[1:-1]
     colour = look.colour(AGENT, 0.75)
     for spot in spots[spots < behind[leap[0] if len(leap) else -1]].tolist():

@@ -25,7 +25,7 @@ LAYERS = {
 
 
 class MapLayer(NamedTuple):
-    """Numbers to show on the map. An exact 0 is left blank, so that value is seen to spread."""
+    """Numbers to show on the map. An exact 0 is left blank, to show how the values spread."""
 
     numbers: Floats  # one for each state, or one for each state and action
     low: float
@@ -88,7 +88,7 @@ class GridDisplay:
             return MapLayer(rewards, rewards.min(), rewards.max(), None)
         learned = self.values[valued]
         low, high = min(low, learned.min()), max(high, learned.max())
-        if name == "q":  # leave some of the scale for poor actions, but not for disasters
+        if name == "q":  # extend the scale down for poor actions, but by at most half
             low = max(min(low, exact.q[valued].min()), low - (high - low) / 2)
         return MapLayer(table.values if name == "q" else self.values, low, high, table.chosen())
 
@@ -109,7 +109,7 @@ class GridDisplay:
         return route
 
     def outcomes(self, state: int, action: int) -> list[MoveResult]:
-        """An action's possible results, likeliest first. Moves with one result are merged."""
+        """An action's possible results, likeliest first. Moves with the same result are merged."""
         model = self.replay.model
         chances: dict[tuple[int, float, bool], float] = {}
         for move, chance in enumerate(model.chance[action].tolist()):

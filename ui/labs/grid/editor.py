@@ -79,11 +79,11 @@ class GridEditor(DrawingEditor[GridMap]):
     def checked(self, grid: GridMap) -> GridMap:
         try:
             return read_map(grid.text)
-        except ValueError as error:  # only painting gives a map that has not been read before
+        except ValueError as error:  # only a painted map can be invalid here
             raise InputError(f"Not painted: {error}") from None
 
     def send(self, settings: dict[str, Any]) -> None:
-        """A map of another size needs another table, so it starts the run again."""
+        """Send the map to the run. A map of another size needs a new table, so the run restarts."""
         if self.reported and self.drawing.shape == self.reported.shape:
             self._waiting.start()
             super().send(settings)

@@ -12,7 +12,7 @@ from sim.records.grid import MOVES
 from ui.kit.theme import look
 
 INK, PAPER, STONE, AGENT, CHOSEN = "#18202b", "#ffffff", "#8c96a3", "#ee6a10", "#d6249f"
-"""These are drawn over viridis colours, so they too are the same in every theme."""
+"""These are drawn over viridis colours, so like viridis they are the same in every theme."""
 HEADINGS = tuple(QPointF(right, down) for down, right in MOVES)
 
 

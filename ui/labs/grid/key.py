@@ -57,7 +57,6 @@ class LayerKey:
             self.buttons[name] = button.translated(self.box.topLeft())
 
     def clicked(self, point: QPointF) -> str | None:
-        """The layer whose button is at a point."""
         return next((name for name, box in self.buttons.items() if box.contains(point)), None)
 
     def draw(self, painter: QPainter, showing: str, layer: MapLayer) -> None:

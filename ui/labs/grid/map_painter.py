@@ -20,7 +20,7 @@ FEW = 16  # a map with no more cells than this can carry all its numbers without
 
 
 class MapPainter:
-    """Paints all but the agent. During an edit, `grid` is newer than the display's own map."""
+    """Paints everything but the agent. During an edit, `grid` is newer than the display's map."""
 
     def __init__(
         self, painter: QPainter, board: Board, display: GridDisplay, grid: GridMap, layer: MapLayer
@@ -33,9 +33,7 @@ class MapPainter:
         self.triangles = layer.numbers.ndim == 2
         self.route = [] if layer.arrows is None else display.route(layer.arrows)
         self.detailed = grid.cells.size <= DETAILED and board.size >= look.px(12)
-        self.lines = board.size / paint.text_height(
-            "small"
-        )  # the height of a cell, in lines of text
+        self.lines = board.size / paint.text_height("small")  # a cell's height in lines of text
         self.roomy = self.lines >= (4 if grid.cells.size <= FEW else 6.5)
         self.numbered = self.detailed and self.lines >= (3.3 if self.triangles else 1.7)
 
@@ -62,7 +60,7 @@ class MapPainter:
         painter.drawRect(board.box)
 
     def paint_tags(self) -> None:
-        """Number the states if there is room, and badge the start and each exit with a value."""
+        """Number the states if there is room, and put a badge on the start and on the exits."""
         painter, grid, line = self.painter, self.grid, paint.text_height("small")
         if self.detailed and self.roomy:
             for state in np.flatnonzero(~grid.where(WALL)).tolist():
@@ -147,7 +145,7 @@ class MapPainter:
         self.painter.drawPolyline(paint.polygon(x[turns], y[turns]))
 
     def _draw_contents(self, state: int, in_full: bool) -> None:
-        """A cell's numbers, if they fit, and its arrows."""
+        """Draw a cell's arrows, and its numbers if they fit."""
         layer, size, centre = self.layer, self.board.size, self.board.cell(state).center()
         arrows = [] if layer.arrows is None else np.flatnonzero(layer.arrows[state]).tolist()
         if self.numbered and self.triangles:
@@ -160,7 +158,7 @@ class MapPainter:
             words = fitted(layer.numbers[state], room, role, digits=4 if self.roomy else 3)
             self._write(centre, words, role, _colour(share), bold=not np.isnan(share))
 
-        if self.grid.cells[state] in FILLS:  # every action leaves an exit alike
+        if self.grid.cells[state] in FILLS:  # an exit needs no arrows, as all its actions are equal
             return
         undecided, followed = len(arrows) == 4, state in self.route
         if undecided:
@@ -168,13 +166,13 @@ class MapPainter:
         else:
             self.painter.setPen(look.pixel_pen(PAPER, 1.3) if followed else look.pixel_pen(INK, 1))
             self.painter.setBrush(look.colour(AGENT if followed else PAPER))
-        if self.numbered and not self.triangles:  # a head at the edge leaves room for the number
+        if self.numbered and not self.triangles:  # only an arrowhead, to leave room for the number
             outline = [(0.485, 0.0), (0.375, 0.09), (0.375, -0.09)]
         else:
             beside_numbers = 0.12 if self.roomy else 0.15
             reach = beside_numbers if self.numbered else 0.32
             outline = _arrow(reach * (0.8 if undecided else 1), whole=len(arrows) == 1)
-            if self.numbered and len(arrows) == 1:  # draw back from the number ahead
+            if self.numbered and len(arrows) == 1:  # move the arrow back from the number ahead
                 outline = [(x - reach * (0.25 if in_full else 0.7), y) for x, y in outline]
         for action in arrows:
             ahead = HEADINGS[action] * size
@@ -199,7 +197,7 @@ class MapPainter:
         paint.centred_text(self.painter, at, words, role, ink, bold=bold)
 
     def _draw_chevrons(self, arrows: Array) -> None:
-        """For small cells: a chevron for each arrow, all in one call."""
+        """Draw each arrow as a chevron, all in one call. This is for small cells."""
         states, actions = np.nonzero(arrows)
         x, y = self.board.centres(states)
         down, right = np.array(MOVES)[actions].T * self.board.size * 0.2
@@ -220,7 +218,7 @@ def _role(height: float) -> Role:
 
 
 def _arrow(reach: float, whole: bool) -> list[tuple[float, float]]:
-    """An arrow's corners, in cells ahead and aside. Unless `whole`, it starts at the centre."""
+    """An arrow's corners as (forward, sideways), in cells. Unless `whole`, it starts at (0, 0)."""
     half = [(0.55, 0.33), (0.55, 0.1), (0, 0.1)]
     if whole:
         half = [(0.15, 0.55), (0.15, 0.2), (-0.8, 0.2)]
@@ -238,7 +236,7 @@ def _bricks(painter: QPainter, box: QRectF) -> None:
 
 
 def _emblem(painter: QPainter, at: QPointF, kind: str, ink: QColor, size: float) -> None:
-    """The shape that tells a goal, a pit or a cliff apart without its colour."""
+    """Draw the symbol of a goal, a pit or a cliff, so that colour is not the only difference."""
     if kind == GOAL:
         paint.mark(painter, at, "star", ink, size)
         return

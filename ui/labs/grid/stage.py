@@ -29,7 +29,7 @@ from ui.labs.stage import Key, ReplayStage
 from ui.run.handle import RunHandle
 
 HOP = 0.3  # seconds that a step by hand takes
-NOTICEABLE = 1e-4  # a correction of this share of the largest value shows in the map's numbers
+NOTICEABLE = 1e-4  # a correction above this share of the largest value is visible on the map
 
 
 class GridStage(ReplayStage[GridReplay]):
@@ -110,7 +110,7 @@ class GridStage(ReplayStage[GridReplay]):
             values[secret.state, secret.action] = secret.update[0]  # the value before the update
             table = replace(table, values=values)
         states, actions = table.values.shape
-        if not 0 <= (self.state.cell or 0) < states:  # a lesson may have meant another map
+        if not 0 <= (self.state.cell or 0) < states:  # a lesson may name a cell of another map
             self.state.cell = None
         if not 0 <= (self.state.action or 0) < actions:
             self.state.action = None
@@ -119,7 +119,7 @@ class GridStage(ReplayStage[GridReplay]):
         self.run.view_changed.emit()
 
     def show_layer(self, name: str) -> None:
-        """Show one of the layers: on both stages, in a race."""
+        """Show one of the layers. In a race, both stages show it."""
         for stage in self.window().findChildren(GridStage) or [self]:
             stage.state.layer = name
             stage.run.view_changed.emit()
@@ -216,7 +216,8 @@ class GridStage(ReplayStage[GridReplay]):
         for colour, width in ((PAPER, 5), (CHOSEN, 2.5)):
             paint.outline_with(painter, look.pen(colour, width))
             painter.drawRoundedRect(board.cell(cell), 3, 3)
-        if not self._cells_numbered and board.size > look.px(26):  # the views use these numbers
+        # Label the chosen cell and its neighbours, because the views refer to them by number.
+        if not self._cells_numbered and board.size > look.px(26):
             for state in {cell, *self.replay.model.next_state[:, cell].tolist()}:
                 corner = board.cell(state).topLeft() + QPointF(-2, -2)
                 words, line = str(state + 1), paint.text_height("small")

@@ -19,8 +19,6 @@ BRUSHES = {WALL: "Wall", PIT: "Pit", CLIFF: "Cliff", GOAL: "Goal", START: "Start
 
 
 class ValueField(QLineEdit):
-    """A Q-value that can be typed over."""
-
     def __init__(self, run: RunHandle, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.run = run
@@ -57,7 +55,7 @@ class GridTools(EditorTools):
         super().__init__(editor)
         self.run = run = editor.run
         self.brushes = [button(name, partial(self._toggle, kind)) for kind, name in BRUSHES.items()]
-        self.reward = 10.0  # of the exits that the exit brush paints
+        self.reward = 10.0  # the reward of the exits that the exit brush paints
         tip = "Paint an exit with a reward of its own: a goal if it is above 0, or else a pit."
         exit_brush = button("Exit worth", lambda: self._toggle(self.reward), tip=tip)
         self.brushes.append(exit_brush)
@@ -102,7 +100,7 @@ class GridTools(EditorTools):
         self.editor.choose(None if self.editor.brush == brush else brush)
 
     def _take_reward(self) -> None:
-        """Typing a valid reward also picks up the exit brush."""
+        """Read the typed reward and, if it is valid, select the exit brush."""
         if not self.reward_field.isModified():
             return
         try:

@@ -18,7 +18,7 @@ _BEST = r"\max_{b} Q(s^\prime, b)", "best"
 FUTURES = {"q-learning": _BEST, "dyna-q": _BEST, "sarsa": (r"Q(s^\prime, a^\prime)", "next")}
 """Each learner's estimate of the next state's value, in LaTeX and as a caption."""
 ANY_FUTURE = r"V(s^\prime)", "future"
-"""The same for any other learner, such as a student's."""
+"""The estimate that is shown for any other learner, such as a student's."""
 ANY_RULE = r"\text{This learner has a rule of its own}"
 
 
@@ -39,7 +39,7 @@ def figures(display: GridDisplay, step: Step) -> tuple[list[str], str] | None:
 
 
 def terms(display: GridDisplay, step: Step, algorithm: str) -> list[Term]:
-    """The rule's right-hand side, or just the old value and the target if it is another rule."""
+    """The terms of the usual update rule, or just the old value and target for any other rule."""
     if (found := figures(display, step)) is None:
         old, target, _ = map(_figure, step.update)
         return [(old, "old", "text"), (" " * 8, "", "muted"), (target, "target", "accent")]

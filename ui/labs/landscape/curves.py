@@ -27,7 +27,7 @@ class GenomeCurves:
         self.painter.setPen(pen)
         axes = Axes(self.box)
         x, y = axes.x(np.linspace(0, 1, len(genome))), axes.y(genome)
-        if pen.widthF() and pen.isSolid():  # as one wide path, it would be many times slower
+        if pen.widthF() and pen.isSolid():  # separate lines are far faster than one wide path
             segments(self.painter, (x[:-1], y[:-1]), (x[1:], y[1:]))
         else:
             self.painter.drawPolyline(paint.polygon(x, y))
@@ -45,7 +45,7 @@ class GenomeCurves:
             self.curve(genome, pen)
 
     def weighted(self, genomes: Floats, weights: Floats, size: float, grown: float = 1.0) -> None:
-        """Draw an evolution strategy's samples: strong if they pull, and faint if they push."""
+        """Draw an evolution strategy's samples: strong for a positive weight, or else faint."""
         pulls = weights > 0
         self.individuals(genomes[~pulls], "muted", size * (1 - 0.65 * grown))
         self.individuals(genomes[pulls], "crowd", size * (1 + 0.3 * grown))

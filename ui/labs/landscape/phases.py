@@ -11,7 +11,7 @@ from ui.kit.plane import Plane, ranks, some
 from ui.labs.landscape.curves import GenomeCurves
 
 Surface = Plane | GenomeCurves
-GLIDE = "glide"  # stands in for a phase when generations pass quickly, as one smooth move
+GLIDE = "glide"  # the phase when generations pass too quickly to show each phase
 
 
 @dataclass(frozen=True)

@@ -24,15 +24,15 @@ from ui.run.handle import RunHandle
 
 PHASE_SECONDS = 1.0
 MOST_DOTS = 100
-STACK = 135  # the width of the big numbers when they stand one above another
+STACK = 135  # the width of the big numbers when they are stacked in a column
 
 
 class LandscapeStage(ReplayStage[Terrain]):
-    """Moves smoothly between generations. On Step, or at the full pace, it shows every phase."""
+    """Moves smoothly between generations, but shows each phase on Step or at the pace `full`."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
-        self._contours: list[tuple[object, QImage]] = [(None, QImage())] * 2  # each map's cache
+        self._contours: list[tuple[object, QImage]] = [(None, QImage())] * 2  # one image per map
         self.wide = run.record.spec.settings["world"]["dimensions"] > 2
 
     @property
@@ -59,7 +59,7 @@ class LandscapeStage(ReplayStage[Terrain]):
         if isinstance(self.insight, Distribution):
             name = "Noise size" if self.insight.path is None else "Step size"
             numbers[2] = name, paint.number(self.insight.sigma, digits=2)
-        elif isinstance(self.insight, Breeding):  # without an elite, these two differ
+        elif isinstance(self.insight, Breeding):  # without elitism, the best can get worse
             best_now = paint.number(self.insight.fitness.max())
             numbers[1:] = [("Best now", best_now), ("Best so far", numbers[1][1])]
         return numbers

@@ -14,7 +14,6 @@ from ui.labs.stage import Key, ReplayStage
 
 
 def signed(share: float) -> str:
-    """A gain or a loss, in whole per cent."""
     return f"{round(100 * share):+,}%".replace("-", "−").replace("+0%", "0%")
 
 
@@ -31,7 +30,7 @@ def draw_daily(painter: QPainter, axes: Axes, values: Floats, pen: QPen, first: 
 
 
 class YearChart:
-    """The axes and the curves are drawn once. The stage then uncovers the curves day by day."""
+    """One year's chart. It is drawn once, and the stage then uncovers its curves day by day."""
 
     def __init__(self, box: QRectF, account: Account, title: str, colour: str) -> None:
         self.box, self.account, self.title, self.colour = box, account, title, colour
@@ -102,7 +101,7 @@ def _draw_trade(painter: QPainter, at: QPointF, buying: bool) -> None:
 
 
 class MarketStage(ReplayStage[Trades]):
-    """Both years are revealed a day at a time, as the trader saw them."""
+    """Reveals both years a day at a time, as the trader saw them."""
 
     def prepare(self) -> None:
         self.cached.clear()

@@ -38,7 +38,7 @@ def wall_count(maze: Maze) -> str:
 
 
 class MazeEditor(DrawingEditor[Maze]):
-    """The tools are `draw`, `move`, `erase` and `watch`, with which the mouse does nothing."""
+    """Has the tools `draw`, `move`, `erase` and `watch`. With `watch`, the mouse does nothing."""
 
     FILES = DrawingFiles("maze", "mazes", FILE_FILTER, write_maze, read_maze, wall_count)
     KEY_HELP = "Undo an edit of the maze", "Redo an edit of the maze"
@@ -143,13 +143,13 @@ class MazeEditor(DrawingEditor[Maze]):
         return maze
 
     def send(self, settings: dict[str, Any]) -> None:
-        """A paused population runs one generation, so that the user sees it try the new maze."""
+        """Send the maze to the run. If paused, run one generation to show it in the new maze."""
         super().send(settings)
         if not self.run.playing and isinstance(self.run.replay, GenerationReplay):
             self.run.step()
 
     def commit_file(self, path: Path) -> None:
-        """A maze file may also choose the robot. Undo brings back only the maze."""
+        """Open a maze file, which may also choose the robot. Undo restores only the maze."""
         settings = settings_from_file(self.run.record.spec.model("world"), "map", path)
         self.commit(find_maze(settings["map"]), "open", settings)
 

@@ -1,4 +1,4 @@
-"""Draws a learner's newest episode, beside its values and the path that they lead along."""
+"""Draws a learner's newest episode, beside its values and its greedy path."""
 
 from functools import partial
 
@@ -17,11 +17,11 @@ from ui.labs.maze.layout import KeyEntry, scale_entry, scale_shares
 
 COLOURS = {"current": "crowd", "greedy": "champion"}
 TAGS = {"current": "Exploring", "greedy": "Greedy"}
-FEW_SQUARES = 16  # with more along a side, unvisited squares get no arrows, which are slow to draw
+FEW_SQUARES = 16  # on a finer grid, unvisited squares get no arrows, which are slow to draw
 
 
 class EpisodePanels:
-    """Has the methods of `GenerationPanels`. A square that is still unvisited has no colour."""
+    """A learner's panels, with the methods of `GenerationPanels`. Unvisited squares are blank."""
 
     def __init__(self, replay: EpisodesReplay, insight: Insight, cached: dict[str, Layer]) -> None:
         self.replay, self.cached = replay, cached

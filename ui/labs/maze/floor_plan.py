@@ -15,8 +15,8 @@ from ui.kit import paint, sketch
 from ui.kit.motion import row_at
 from ui.kit.theme import Ends, look
 
-MANY_WALLS = 150  # past this, walls lose their round ends, which are slow to draw
-GOAL_CORNERS = 180  # of the polygon that outlines the goal
+MANY_WALLS = 150  # with more walls than this, their ends are square, which is faster to draw
+GOAL_CORNERS = 180  # the number of corners of the polygon that outlines the goal
 RINGS = 10  # how many rings of equal fitness surround the goal
 
 
@@ -49,7 +49,7 @@ class FloorPlan:
 
     @property
     def robot_radius(self) -> float:
-        """In pixels. A robot just touches the face of a wall, and is never too small to see."""
+        """The radius in pixels at which a robot just touches a wall, but never too small to see."""
         return max(RADIUS * self.scale - self.wall_width / 2, look.px(3))
 
     @property
@@ -79,7 +79,7 @@ class FloorPlan:
         painter.drawRect(self.box)
 
     def draw_walls(self, painter: QPainter, rim: bool = False) -> None:
-        """The walls, with a light `rim` where they lie over dark colours."""
+        """Draw the walls. `rim` adds a light edge, so that they show against dark colours."""
         walls = self.pixels(self.maze.ends)
         ends: Ends = "square" if len(walls) > MANY_WALLS else "round"
         if rim:
@@ -94,7 +94,7 @@ class FloorPlan:
         paint.lines(painter, self.pixels(np.reshape(self.maze.fence, (-1, 2))))
 
     def _draw_around_goal(self, painter: QPainter, shortfall: float = 0.0) -> None:
-        """Outline the points at this distance from the goal's circle, which walls cut back."""
+        """Outline the goal area, which walls may cut into, enlarged all round by `shortfall`."""
         goal, walls = self.maze.goal, self.maze.walls_near(self.maze.goal, self.goal_radius)
         ways = directions(np.linspace(0, 2 * np.pi, GOAL_CORNERS, endpoint=False))
         reach = self.goal_radius * clear_share(walls, goal, goal + self.goal_radius * ways)
@@ -102,7 +102,7 @@ class FloorPlan:
         painter.drawPolygon(paint.polygon(*corners.T))
 
     def draw_rings(self, painter: QPainter) -> None:
-        """Rings of equal fitness, which run straight through the walls."""
+        """Draw rings of equal fitness. They run straight through the walls."""
         step = float(np.hypot(*self.maze.floor[2:])) / RINGS
         painter.save()
         painter.setClipRect(self.box, Qt.ClipOperation.IntersectClip)
@@ -113,7 +113,7 @@ class FloorPlan:
         painter.restore()
 
     def draw_landmarks(self, painter: QPainter) -> None:
-        """The start as a ring, and the goal as a star in an outline of its true size."""
+        """Draw the start as a ring, and the goal as a star in an outline of its true size."""
         paint.outline_with(painter, look.pen("muted", 1.5, dashed=True))
         painter.drawEllipse(self.point(self.maze.start), self.robot_radius, self.robot_radius)
         goal, radius = self.point(self.maze.goal), max(self.goal_radius * self.scale, look.px(6))
@@ -140,7 +140,7 @@ class FloorPlan:
             paint.centred_text(painter, at, name, "small", colour, bold=True)
 
     def draw_empty(self, painter: QPainter) -> None:
-        """The maze with one robot waiting at the start."""
+        """Draw the maze with one robot waiting at the start."""
         self.draw_floor(painter)
         self.draw_walls(painter)
         self.draw_landmarks(painter)
@@ -156,7 +156,7 @@ class FloorPlan:
             painter.drawLines(lines)
 
     def draw_robot(self, painter: QPainter, point: ArrayLike, heading: float, colour: str) -> None:
-        """One robot in full, with wheels and eyes."""
+        """Draw one robot in detail, with wheels and eyes."""
         size, dark = self.robot_radius, "#18202b"
         x, y = self.pixels(point)
         with sketch.placed(painter, x, y, degrees=math.degrees(heading)):
@@ -184,7 +184,6 @@ class FloorPlan:
 
 
 def directions(angles: Floats) -> Floats:
-    """A unit vector for each angle."""
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 

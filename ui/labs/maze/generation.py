@@ -26,7 +26,7 @@ TRAIL_PIECES = 130  # a long trail is drawn in about this many pieces
 
 
 class GenerationPanels:
-    """The second panel shows the champion's network instead, if it has one."""
+    """A generation's panels: the robots, and then their end points or the champion's network."""
 
     def __init__(
         self, replay: GenerationReplay, request: Generation, frame: Frame, cached: dict[str, Layer]
@@ -140,7 +140,7 @@ class GenerationPanels:
     def _draw_crowd(
         self, painter: QPainter, plan: FloorPlan, places: Floats, headings: Floats
     ) -> None:
-        """A disc for each body, and a dot for the way that it faces."""
+        """Draw each robot as a disc, with a dot to show which way it faces if there are few."""
         few = len(places) < MANY_ROBOTS
         radius, strength = (plan.robot_radius, 1.0) if few else (0.6 * plan.robot_radius, 0.7)
         edge = look.pen("crowd", plan.slim(1.2), 0.85 * strength)

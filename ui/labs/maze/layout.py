@@ -13,7 +13,7 @@ from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
 COLUMN = 160  # the width of the big numbers when they stand beside the panels
-WORTH_TWO = 0.66  # a second panel is shown unless it would shrink the first to less than this
+WORTH_TWO = 0.66  # a second panel is shown only if the first keeps this share of its size
 
 KeyEntry = tuple[str, str, str]
 """A line of the key: a shape of `paint.mark` (or `scale`, for viridis), a colour and the words."""
@@ -29,7 +29,7 @@ class PanelLayout:
 
 
 def arrange(whole: QRectF, below_numbers: QRectF, aspect: float, most: int) -> PanelLayout:
-    """The layout of at `most` 1 or 2 panels that shows a floor of this `aspect` the largest."""
+    """Choose the layout, of up to `most` panels, that shows a floor of this `aspect` largest."""
     gap, line = float(look.px(16)), paint.text_height("small")
     title = line + look.px(8)
     foot = QRectF(below_numbers)

@@ -25,7 +25,7 @@ class MazeTools(EditorTools):
         super().__init__(editor)
         self.picker = Segments("Tool", {tool: name for tool, (name, _) in TOOLS.items()})
         self.hint, self.count = label(kind="muted", wrap=True), label(kind="muted")
-        self.start_heading = Field(_HEADING)  # not live, so that a drag is one edit
+        self.start_heading = Field(_HEADING)  # the setting is not live, so a drag is one edit
         self.start_heading.setToolTip(_HEADING.help)
         column = Column(
             heading("Change the maze"),

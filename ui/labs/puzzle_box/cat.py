@@ -16,7 +16,7 @@ Spot = tuple[float, float]
 
 
 class CatPose(NamedTuple):
-    """Every part is a pair of numbers, so that two poses can be blended."""
+    """A cat's pose. Every part is a pair of numbers, so that two poses can be blended."""
 
     hip: Spot = (-24, -40)
     shoulder: Spot = (18, -41)
@@ -53,7 +53,6 @@ REARING = CatPose(
 
 
 def blend(start: CatPose, end: CatPose, share: float) -> CatPose:
-    """A pose part of the way between two."""
     mixed = between(np.array(start), np.array(end), share)
     return CatPose(*map(tuple, mixed.tolist()))
 

@@ -12,13 +12,11 @@ HAND_SPEED = 1.5
 @dataclass
 class PuzzleBoxViewState:
     strengths_before: Floats | None = None
-    """The strengths before the trial on stage, if the stage showed the trial before it."""
+    """The strengths at the start of the trial on stage, or None if the stage skipped to it."""
 
 
 @dataclass(frozen=True)
 class Playhead:
-    """One moment of an attempt."""
-
     attempt: PuzzleBoxReplay
     index: int  # the index of the action under way, or of the last action
     share: float  # how much of that action is done
@@ -47,11 +45,11 @@ class Playhead:
 
 
 def playhead(run: RunHandle) -> Playhead:
-    """The moment on stage. A strength keeps its old value until the trial last takes its action."""
+    """The moment on stage. Each strength keeps its old value until its action's last use."""
     attempt, time = run.replay, run.time
     assert isinstance(attempt, PuzzleBoxReplay)
     count = max(1, len(attempt.actions))
-    if run.pace == "hand":  # the replay stands at its end, so play its last action as it arrives
+    if run.pace == "hand":  # the replay is at its end, so animate the last action by its age
         time = (count - 1) * attempt.beat + run.age * HAND_SPEED
     index = min(int(time / attempt.beat), count - 1)
     share = min(1.0, time / attempt.beat - index)

@@ -100,7 +100,8 @@ def paint_walker(painter: QPainter, camera: Camera, walker: ShownWalker) -> None
     fur = coat(walker.colour)
     painter.save()
     painter.setTransform(camera.view(walker.depth), combine=True)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # a faint shadow needs none
+    # The shadow is too faint to need antialiasing.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     oval(painter, QColor(0, 0, 0, 36), walker.x, 0.01, walker.build.half_length + 0.35, 0.035)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for leg in range(0, len(walker.legs), 2):

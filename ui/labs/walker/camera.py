@@ -14,7 +14,7 @@ from sim.records.walker import FRAME, Walk
 Depth = TypeVar("Depth", float, Floats)
 
 FAR_EDGE = 0.15  # the depth at which the field ends and the hills begin
-_AROUND = np.linspace(-12, 12, 13)  # frames
+_AROUND = np.linspace(-12, 12, 13)  # the recorded frames over which a walker's x is averaged
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Camera:
     """
 
     area: QRectF
-    focus: float  # the place along the ground that is in view, in metres
-    anchor: QPointF  # where on screen the front edge of that place is
-    scale: float  # pixels a metre at the front edge
+    focus: float  # the x along the ground that the camera points at, in metres
+    anchor: QPointF  # the screen position of `focus` on the field's front edge
+    scale: float  # pixels per metre at the front edge
     slope: float = 0.0
     field: float = 0.71  # the field's share of the height above the front edge; the rest is sky
 
@@ -37,12 +37,12 @@ class Camera:
         return share * self.field * (self.anchor.y() - self.area.top())
 
     def shift(self, depth: Depth) -> Depth:
-        """How many pixels to the right a depth is moved, so near walkers do not hide far ones."""
+        """The rightward offset in pixels at a depth, so near walkers do not hide far ones."""
         share: Depth = ((1 - depth) / (1 - FAR_EDGE)) ** 2.4
         return share * min(0.36 * self.area.width(), 3.2 * self.scale)
 
     def level(self) -> QTransform:
-        """The transform to the screen from pixels along the ground, counted from the anchor."""
+        """The transform to the screen from pixels measured along the slope from the anchor."""
         return QTransform.fromTranslate(self.anchor.x(), self.anchor.y()).rotateRadians(-self.slope)
 
     def view(self, depth: float = 1.0) -> QTransform:

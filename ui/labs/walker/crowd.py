@@ -1,4 +1,4 @@
-"""A whole generation on the field, spread over lanes so that the walkers can be told apart."""
+"""A whole generation on the field, spread over parallel lanes so the walkers can be told apart."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -20,14 +20,14 @@ from ui.labs.walker.scenery import field_colour, paint_rocks
 DEPTHS = np.array([0.4, 0.345, 0.3, 0.262, 0.23, 0.202, 0.178, 0.158])
 """The depth of each lane, from near to far."""
 SHADES = ("#ffffff", 0.0), ("#ffffff", 0.3), ("#00204a", 0.42), ("#4040c0", 0.4), ("#00a08c", 0.5)
-"""Neighbours differ in shade, so that where they overlap each keeps its shape."""
+"""A tint and its strength for each shade, so that overlapping walkers can be told apart."""
 CROSS = 0.11 * np.array([-1 - 1j, 1 + 1j, -1 + 1j, 1 - 1j])
 IN_VIEW = 3.5
 """About how many metres behind the champion can be seen at the front edge."""
 
 
 class Crowd:
-    """Every walk of a replay, each in a lane. Slow walkers get far lanes, which show more."""
+    """Puts each of a replay's walkers in a lane. Slow ones get far lanes, where more is in view."""
 
     def __init__(self, walks: Sequence[Walk], leader: int) -> None:
         self.build = walks[0].build
@@ -126,7 +126,7 @@ def _points(places: Array) -> list[QPointF]:
 
 @lru_cache(maxsize=64)
 def _coats(theme: Theme, depth: float, size: float) -> list[tuple[QBrush, QPen]]:
-    """A brush for the body and a pen for the legs in each shade, and then for the fallen."""
+    """A body brush and a leg pen for each of `SHADES`, and a last pair for fallen walkers."""
     furs = [mix(mix(coat("crowd").name(), *shade), theme.horizon, 0.42 - depth) for shade in SHADES]
     colours = [QColor(fur) for fur in (*furs, mix("muted", field_colour(depth), 0.62))]
     square = Qt.PenCapStyle.SquareCap  # several times as fast as round

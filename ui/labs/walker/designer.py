@@ -31,7 +31,7 @@ class Designer(QWidget):
         self.fields: list[Field] = []
         self.result = label("Move a slider, and your walker sets off.", wrap=True)
         self.result.setAccessibleName("Result of the design")
-        self.result.setMinimumHeight(3 * self.result.fontMetrics().height())  # sliders stay put
+        self.result.setMinimumHeight(3 * self.result.fontMetrics().height())  # so sliders stay put
         self.sliders = Column()
         actions = Row(
             button("Try it", self.try_out, tip="Watch your design, until Esc"),

@@ -18,7 +18,7 @@ from ui.labs.walker.wording import fate, score, shown_terms
 from ui.run.canvas import Canvas
 from ui.run.handle import RunHandle
 
-GENE_PITCH = 1.85  # lines of text for each gene
+GENE_PITCH = 1.85  # the height of each gene's row, in lines of text
 
 
 class Picture(Canvas):
@@ -35,7 +35,7 @@ class Picture(Canvas):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_walker(self, subject: WalkerProfile, lines: float) -> None:
-        """Show a walker, in a picture that is so many lines of text high."""
+        """Show a walker, and make the picture as high as `lines` lines of text."""
         self.subject = subject
         self.setFixedHeight(round(lines * paint.text_height()))
         self.update()
@@ -48,7 +48,7 @@ class Picture(Canvas):
 class Inspector(QWidget):
     """Shows the picked walker, even after its generation has passed, or else the champion."""
 
-    copied = Signal(object)  # the user wants this genome on the sliders
+    copied = Signal(object)  # emitted with a genome that the user wants to redesign
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
@@ -112,7 +112,7 @@ class Inspector(QWidget):
         painter.drawLine(QLineF(0, area.bottom() - pitch, area.right(), area.bottom() - pitch))
 
     def _draw_footfalls(self, painter: QPainter, area: QRectF, subject: WalkerProfile) -> None:
-        """The footfalls keep time with the stage for as long as the walker is on stage."""
+        """Draw the footfalls, in time with the stage for as long as the walker is on stage."""
         walk = subject.entrant.walk
         time = self.run.time if subject.replay is self.run.replay else walk.seconds
         paint_footfalls(painter, area, walk, time)

@@ -42,7 +42,7 @@ class WalkerViewState:
 
 
 def pick(run: RunHandle, walker: WalkerProfile | None) -> None:
-    """Have the stage and the views follow a walker, or with None the champion."""
+    """Make the stage and the views follow a walker. With None, they follow the champion."""
     run.view_state(WalkerViewState).picked = walker
     run.view_changed.emit()
 

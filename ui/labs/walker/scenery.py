@@ -33,7 +33,7 @@ def paint_scenery(painter: QPainter, camera: Camera) -> None:
     left, right = camera.reach()
     area, top = camera.area, -camera.rise(FAR_EDGE)
     painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # large fills are far faster
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # large fills are faster without
     sky = QLinearGradient(0, area.top(), 0, camera.anchor.y() + top)
     sky.setColorAt(0, look.colour("sky"))
     sky.setColorAt(1, look.colour("horizon"))
@@ -44,7 +44,7 @@ def paint_scenery(painter: QPainter, camera: Camera) -> None:
     grass.setColorAt(0, QColor(field_colour(FAR_EDGE)))
     grass.setColorAt(1, QColor(field_colour(1)))
     painter.fillRect(QRectF(left, top, right - left, 1 - top), grass)
-    _paint_hills(painter, camera)  # so pale that their edges need no smoothing
+    _paint_hills(painter, camera)  # the hills are so pale that they need no antialiasing
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(camera.slope))
     painter.fillRect(QRectF(left, 0, right - left, 2 * area.height()), look.colour("ground"))
     turf = QColor(mix(field_colour(1), "ground", 0.45))
@@ -129,7 +129,7 @@ def paint_rocks(painter: QPainter, camera: Camera, ground: Ground, depth: float 
 
 
 def _facets(rock: Rock, buried: bool) -> tuple[QPolygonF, QPolygonF, QPolygonF]:
-    """A rock's outline, lit face and shaded face. Above ground it has the simulated shape."""
+    """A rock's outline, lit face and shaded face. The part above ground matches the physics."""
     left, shoulder, peak, brow, right = (QPointF(*corner) for corner in rock)
     width, height = right.x() - left.x(), peak.y()
     between = random.Random(left.x()).uniform

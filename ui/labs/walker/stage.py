@@ -110,7 +110,8 @@ class WalkerStage(ReplayStage[Walks]):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         walks, camera, front = self.replay, self.camera(area), followed(self.run)
         others = range(len(walks.entrants)) if self.learning else [walks.champion]
-        rows = [*(row for row in others if row != front.row), front.row]  # those painted in full
+        # These walkers are painted in detail, and the rest as part of the crowd.
+        rows = [*(row for row in others if row != front.row), front.row]
         featured = [self._featured(row, front) for row in rows]
         scenery.paint_scenery(painter, camera)
         pen = QPen(look.colour(self._colour(front.row), 0.7), 0)
@@ -140,7 +141,7 @@ class WalkerStage(ReplayStage[Walks]):
         x, y, name = walker.place, walker.height, walker.name
         room = self.below_headline(camera.area)
         role: Role = "body" if walker.depth == 1 else "small"
-        if walker.depth == 1:  # ahead of its chest, where it hides nobody
+        if walker.depth == 1:  # put the label ahead of its chest, where it hides no other walker
             at, anchor = camera.point(x + walker.build.half_length + 0.7, 0.55 * y), (0.0, 0.5)
             if name and at.x() + paint.text_width(f"{name}  00.0 m", role, True) > room.right():
                 above = at.y() - paint.text_height(role) - look.px(10)
@@ -176,7 +177,7 @@ class WalkerStage(ReplayStage[Walks]):
         if paint.text_width(terms, "small") > right - left:
             terms = terms.rpartition("= ")[2].capitalize()
         if not (self.run.time or self.run.playing or self.shown.moment.round > 1):
-            terms = ""  # before the first start, the sum would give the result away
+            terms = ""  # until the run first plays, the sum would give the result away
         box = draw_note(painter, left, y, terms, "left", CHALK, room=right - left)
         left = max(box.right() + look.px(30), right - look.px(420))
         if right - left > look.px(160) and len(self.replay.entrants) > 2:

@@ -15,7 +15,7 @@ from ui.labs.walker.inspector import Inspector
 from ui.labs.walker.wording import metres
 from ui.run.handle import RunHandle
 
-GROUNDS = 10  # how many unseen grounds the report covers
+GROUNDS = 10  # how many unseen terrains the champion is tested on
 TEST_ROCKS = 0.12  # the height of the rocks for a champion that has only ever seen flat ground
 
 
@@ -48,7 +48,7 @@ class WalkerTools(QWidget):
 
 
 class UnseenGround(QWidget):
-    """Each press shows the champion on another new ground, and reports on `GROUNDS` of them."""
+    """A button that shows the champion on a new terrain, and reports its results on `GROUNDS`."""
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__()
@@ -65,7 +65,7 @@ class UnseenGround(QWidget):
         self.setLayout(Column(label(about, wrap=True), go, self.result, gap=10))
 
     def unseen(self) -> list[int]:
-        """The seeds of the next grounds that this run has never used."""
+        """The seeds of the next terrains to test on, none of which this run has used."""
         record = self.run.record
         seen = {record.spec.settings["world"]["terrain_seed"]}
         seen |= {change.value for change in record.changes if change.name == "terrain_seed"}

@@ -7,7 +7,6 @@ from sim.records.walker import Entrant
 
 
 def metres(value: float) -> str:
-    """A distance to a tenth of a metre."""
     return f"{decimals(value, 1)} m"
 
 
@@ -22,7 +21,7 @@ def shown_terms(entrant: Entrant) -> dict[str, float]:
         return entrant.terms
     shown = {name: round(amount, 1) for name, amount in entrant.terms.items()}
     missing = round(round(entrant.fitness, 1) - sum(shown.values()), 1)
-    # The first term is the distance, which the stage shows too, so another takes up the rounding.
+    # The first term is the distance, which the stage also shows, so adjust one of the others.
     _, *others = shown
     largest = max(others, key=lambda name: abs(entrant.terms[name]))
     shown[largest] += missing

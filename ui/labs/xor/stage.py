@@ -135,7 +135,7 @@ def boundary(surface: Floats) -> Floats:
     grid = np.dstack([columns / columns.max(), rows / rows.max(), surface - 0.5])
     corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
     following = np.roll(corners, -1, axis=2)
-    crossed = (corners[..., 2] > 0) != (following[..., 2] > 0)  # always two or four sides of a cell
+    crossed = (corners[..., 2] > 0) != (following[..., 2] > 0)  # 2 or 4 of a cell's edges, or none
     start, end = corners[crossed], following[crossed]
     points: Floats = start + (end - start) * start[:, 2:] / (start[:, 2:] - end[:, 2:])
     return points[:, :2]

@@ -1,4 +1,4 @@
-"""Which way the greedy policy or the champion pushes, over two of its senses."""
+"""Which way the greedy policy or the champion pushes, plotted against two of its inputs."""
 
 from math import degrees
 
@@ -14,7 +14,7 @@ from ui.kit.axes import Axes
 from ui.kit.notes import draw_note
 from ui.kit.theme import look
 
-TRAIL = 40  # ticks
+TRAIL = 40  # how many ticks of the cart's recent path are drawn
 PLACE, SPEED, ANGLE, SPIN = SPANS
 ENDS = f"{PLACE:g} m", f"{SPEED:g} m/s", f"{degrees(ANGLE):.0f}°", f"{degrees(SPIN):.0f}°/s"
 

@@ -18,7 +18,7 @@ class CartTable(AlgorithmView[QTable]):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         world = self.latest.spec.settings["world"]
         visits, bins = self.insight.visits.sum(axis=1), world["bins"]
-        if world["velocities"]:  # a block for each position and speed, of angles by spins
+        if world["velocities"]:  # a block for each position and speed; in it, angle against spin
             cells = visits.reshape((bins,) * 4).transpose(1, 3, 0, 2).reshape(bins**2, -1)
             key = "Blocks: position across, speed up. Within each: angle across, spin up."
         else:

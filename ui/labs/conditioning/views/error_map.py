@@ -33,7 +33,7 @@ class ErrorMap(AlgorithmView[Prediction]):
             filled = QRectF(plot.x(), plot.y(), plot.width(), plot.height() * len(errors) / rows)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
             tall = max(1, int(filled.height()))
-            if len(errors) > tall:  # keep each pixel's strongest row, or a lone dip could vanish
+            if len(errors) > tall:  # merge rows by their strongest value, so a lone dip shows
                 starts = np.arange(tall) * len(errors) // tall
                 high, low = np.maximum.reduceat(shade, starts), np.minimum.reduceat(shade, starts)
                 shade = np.where(high > -low, high, low)

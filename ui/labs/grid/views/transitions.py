@@ -1,4 +1,4 @@
-"""The world's rules as tables: p(s′ | s, a) and r(s, a, s′), from the chosen cell on."""
+"""The world's rules as a table of p(s′ | s, a) and r(s, a, s′), starting at the chosen cell."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -35,7 +35,7 @@ class TransitionsView(GridView):
         two_lines = width < paint.text_width("100% to 000, pays −100", role)
         terse = width < paint.text_width("pays −100 ", role)
         row_height = (2 * line if two_lines else line) + look.px(4)
-        count = max(4, int((area.height() - small) / row_height) // 4 * 4)  # whole states
+        count = max(4, int((area.height() - small) / row_height) // 4 * 4)  # 4 rows for each state
         height = (area.height() - small) / count
         heading = "Each action leads, with a chance, to a cell, and pays"
         if terse or paint.text_width(heading, "small") > area.width():
@@ -60,7 +60,6 @@ class TransitionsView(GridView):
                     paint.text(painter, x, at, words, role, anchor=(0.5, 0.5), room=box.width())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scroll through the states."""
         if self.ready() and event.angleDelta().y():
             states = np.flatnonzero(self.display.replay.valued)
             index = np.searchsorted(states, self.state.chosen_cell) + (

@@ -33,10 +33,10 @@ class Gait(InsightView):
 
 
 def paint_footfalls(painter: QPainter, area: QRectF, walk: Walk, time: float) -> None:
-    """Paint the seconds around `time`, front legs on top, with each foot's share of time down."""
+    """Paint the footfalls around `time`, front legs on top, and each foot's share of time down."""
     names, line = walk.build.leg_names, paint.text_height("small")
     pitch = min((area.height() - line) / len(names), 3.5 * line)
-    if pitch < 0.8 * line:  # too low for words
+    if pitch < 0.8 * line:  # the rows are too thin for labels
         pitch, plot = area.height() / len(names), area
     else:
         margin = max(paint.text_width(name, "small") for name in names) + look.px(8)
