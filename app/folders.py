@@ -1,4 +1,4 @@
-"""Where the user's own things are kept."""
+"""Finds the folder that holds the user's autosaves, drafts and other data."""
 
 import os
 from pathlib import Path

@@ -13,7 +13,7 @@ from app.spec import make_spec
 
 
 class WorldEnv(gymnasium.Env[Any, Any]):
-    """A world as Q-learning meets it in its lab. Keywords are the world's settings."""
+    """A world as Q-learning sees it in its lab. Keyword arguments are the world's settings."""
 
     def __init__(self, world: str, render_mode: None = None, **settings: Any) -> None:
         given = parse_assignments(world, (f"world.{k}={v}" for k, v in settings.items()))

@@ -143,7 +143,7 @@ def _convert_icon(path: Path) -> Path:
 
 
 def _tell_desktop(*command: str) -> None:
-    """Run one of the desktop's own tools, if it has it, without a bundle's libraries."""
+    """Run a desktop tool, if it is installed, without the bundle's libraries on its path."""
     environment = dict(os.environ)
     if getattr(sys, "frozen", False):
         environment["LD_LIBRARY_PATH"] = environment.get("LD_LIBRARY_PATH_ORIG", "")

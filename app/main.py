@@ -11,7 +11,7 @@ def main() -> None:
     """Run the command line. With no arguments, that opens the window."""
     multiprocessing.freeze_support()
     limit_threads()
-    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # looking for them slows every start
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # searching for its plug-ins slows start-up
     from app.cli import run_command_line
 
     sys.exit(run_command_line(sys.argv[1:]))

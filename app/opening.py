@@ -24,7 +24,7 @@ class Opening:
     path: Path | None = None  # the file that it comes from
 
     def budget(self) -> Budget:
-        """How far `twoclocks run` goes unless told, and where a scene stops."""
+        """The default budget of `twoclocks run`, which is also where a scene stops."""
         return Budget(self.plan.evaluations or self.records[0].current.tuning().evaluations)
 
 
@@ -60,12 +60,12 @@ def from_file(path: Path) -> Opening:
 
 
 def race_axis(specs: Sequence[Spec]) -> str:
-    """What rivals are given equal amounts of: evaluations, or steps if they learn differently."""
+    """What a race keeps equal: evaluations, or steps if the two runs use different loops."""
     return "evaluations" if len({loop_type(spec.algorithm) for spec in specs}) == 1 else "steps"
 
 
 def rival_budget(leader: Run, specs: Sequence[Spec], budget: Budget) -> Budget:
-    """As much as the leader took, or the whole budget if the leader finished early."""
+    """The rival's budget: what the leader used, or all of `budget` if the leader finished early."""
     axis = race_axis(specs)
     if leader.finished and axis == "evaluations":
         return budget

@@ -26,7 +26,7 @@ class Spec(Data):
     """The students' files that it needs, each with the digest of the version that began it."""
 
     def require_plugins(self) -> None:
-        """Refuse if a plug-in is not loaded. Only the user ever loads one."""
+        """Raise `InputError` if a plug-in is missing. Plug-ins are never loaded automatically."""
         for name in self.plugins:
             if name not in catalog.PLUGINS:
                 raise InputError(
@@ -62,7 +62,7 @@ class Spec(Data):
         return spec
 
     def retuned(self, section: Section, values: Values) -> "Spec":
-        """Like `changed`, but a choice of world also applies the lab's defaults for that choice."""
+        """Like `changed`, but picking a world's option also applies the lab's defaults for it."""
         known = self.declared(section)
         chosen = {key for key in values if key in known and values[key] in known[key].choices}
         rules = [rule for rule in lab(self.world).tuning if chosen & rule.when.keys()]
@@ -79,7 +79,7 @@ class Spec(Data):
         return lab(self.world).tuned(self.algorithm, {}, self.settings["world"])
 
     def caveat(self) -> str:
-        """Why this pairing barely beats chance, if it does. That is known only for the defaults."""
+        """Why this pairing barely beats chance, if so. It applies only with default settings."""
         words = self.tuning().caveat
         return words if words and not self.overrides() else ""
 

@@ -1,4 +1,4 @@
-"""Which code is running. Results repeat exactly only where all of this is the same."""
+"""Identifies the running code. Results repeat exactly only where these versions are the same."""
 
 import hashlib
 import platform
@@ -22,7 +22,7 @@ RESULTS_DEPEND_ON = (
 
 @cache
 def fingerprint() -> str:
-    """The version, with a digest of the source that decides results, since that may be edited."""
+    """The version, plus a digest of the source files that affect results, in case of edits."""
     digest = hashlib.sha256()
     for pattern in RESULTS_DEPEND_ON:
         for path in sorted(FOLDER.parent.glob(pattern), key=lambda path: path.as_posix()):

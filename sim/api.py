@@ -61,7 +61,7 @@ class StudentFitness(Protocol):
 
 
 class World(ABC, Generic[S]):
-    """A world holds only its settings. Whatever changes lives in its problem or environment.
+    """A world stores only its settings. Anything that changes is in its problem or environment.
 
     A world needs `settings_type` and `replay`, and `problem`, `environment` or both.
     Everything after those is optional.
@@ -73,7 +73,7 @@ class World(ABC, Generic[S]):
     keeps_best_policy: ClassVar[bool] = False
     """Whether a learner's result is the best policy that it has had, rather than its latest."""
     is_only_its_fitness: ClassVar[bool] = False
-    """Whether it simulates nothing, so that a student's fitness function replaces all of it."""
+    """Whether the world is just a function, so that a student's fitness replaces all of it."""
 
     graphs = False  # whether the genomes are NEAT's graphs, rather than rows of numbers
     features = False  # whether the learner sees features, rather than the number of a state
@@ -82,11 +82,11 @@ class World(ABC, Generic[S]):
         self.settings = settings
 
     def problem(self) -> Problem:
-        """The world as an optimiser meets it."""
+        """The world as an optimiser sees it."""
         raise InputError("This world has no population to evolve.")
 
     def environment(self, rng: random.Random) -> Environment[Any]:
-        """The world as a learner meets it. It draws all its random numbers from `rng`."""
+        """The world as a learner sees it. It draws all its random numbers from `rng`."""
         raise InputError("This world has no episodes to learn from.")
 
     @abstractmethod
@@ -151,9 +151,9 @@ class World(ABC, Generic[S]):
 
     @classmethod
     def why_stalled(cls, progress: Progress) -> str | None:
-        """A sentence on why a run has stalled, or "" if it has not. None means no opinion."""
+        """Why a run has stalled, or "" if it has not. None leaves it to the general checks."""
         return None
 
     @classmethod
     def upgrade_format_1(cls, run: dict[str, Any]) -> None:
-        """Change a run that was saved in format 1, so that it means here what it meant then."""
+        """Upgrade a run saved in format 1, in place, so that its meaning is preserved."""

@@ -68,7 +68,7 @@ class Machines(Stateful):
             self._set_means(rng.standard_normal(shape))
 
     def pull(self, arms: Array) -> tuple[Floats, Floats]:
-        """What each run's arm pays, and how far its mean falls short of the best arm's."""
+        """Pull an arm in each run. Return the rewards, and how far each mean is below the best."""
         means = self.means[self.every_run, arms]
         shortfalls = self.best - means
         if self.settings.kind == "win-or-lose":

@@ -47,7 +47,7 @@ class SpaceGroup:
         _buffers.writing += [Buffer() for _ in range(len(spaces) - len(_buffers.writing))]
         self._spaces = list(zip(spaces, _buffers.writing, strict=False))
         ends = np.cumsum([0, *map(_count_all, spaces)])
-        self._forces = np.zeros(ends[-1], complex)  # x and y as one number copy faster
+        self._forces = np.zeros(ends[-1], complex)  # x and y copy faster as one complex number
         rows: list[int] = []
         for (space, buffer), (first, last) in zip(self._spaces, pairwise(ends), strict=True):
             buffer.set_float_buf(self._forces[first:last].view(float))
@@ -67,7 +67,7 @@ class SpaceGroup:
 
 
 class PositionRecorder:
-    """Each call of `record` notes where the moving bodies are. A thread can use one at a time."""
+    """Stores the moving bodies' positions at each `record`. Use one at a time in a thread."""
 
     def __init__(self, space: pymunk.Space) -> None:
         self.count = _count_moving(space)

@@ -24,7 +24,7 @@ from sim.records.conditioning import (
 )
 
 FEATURES = np.eye(STEPS + 1, STEPS - CUE_STEP - 1, k=-CUE_STEP - 1)
-"""The features before each step, and after the last: all 0 until the cue, and then one is 1."""
+"""The features before each step and after the last: all 0 until the cue, then one-hot."""
 SOLVED_ACCURACY = 0.95
 
 

@@ -19,7 +19,7 @@ from sim.records.landscape import Patch, Terrain
 
 GRID = 200  # how many cells wide the stage's pictures are
 OWN_GRID = 120  # the same for a student's own function, which is slower to compute
-CLOSEST = 2.0**-20  # the side of the smallest close-up, as a share of an axis
+CLOSEST = 2.0**-20  # the width of the smallest close-up, as a share of an axis
 SHIFT = 0.12  # how far the landscape can be moved along an axis, as a share of the axis
 STARTS = {
     "anywhere": (0.0, 1.0),
@@ -51,7 +51,7 @@ def rastrigin(x: Floats) -> Array:
 
 def valley(x: Floats, narrowness: float) -> Array:
     """An ellipsoid, `narrowness` times as long as it is wide, that lies along no axis."""
-    turned = np.einsum("ij,kj->ik", x, rotation(x.shape[1]))  # each row alone, whatever the batch
+    turned = np.einsum("ij,kj->ik", x, rotation(x.shape[1]))  # unlike @, independent of batch size
     return sphere(turned * np.geomspace(1, narrowness, x.shape[1]))
 
 
@@ -79,7 +79,7 @@ class Function(NamedTuple):
     title: str
     height: Callable[..., Array]
     reach: float
-    tolerance: float  # coming this close to the optimum's fitness is success; no lesser peak does
+    tolerance: float  # a fitness this close to the optimum is a success; no lower peak qualifies
     summit: float = 0.0  # where the highest point lies, on every axis
     optimum: float = 0.0
 
@@ -152,7 +152,7 @@ class Climb(Problem):
     def height(self, genomes: Floats) -> Floats:
         x = (genomes - 0.5 - self.offset) * 2 * self.function.reach
         shape = (self.settings.narrowness,) if self.settings.function == "valley" else ()
-        return self.function.height(x, *shape) + 0.0  # which turns -0.0 into 0.0
+        return self.function.height(x, *shape) + 0.0  # adding 0.0 turns -0.0 into 0.0
 
     def evaluate(self, population: Array) -> Scores:
         fitness = self.height(population)
@@ -191,7 +191,7 @@ class Landscape(World[LandscapeSettings]):
 
 
 def close_up(genomes: Floats, best: Floats) -> tuple[float, float, float]:
-    """The left, bottom and side of a square round most of a population, or else round its best.
+    """The left, bottom and width of a square round most of a population, or else round its best.
 
     All three come in coarse steps, so that the view holds still from one generation to the next.
     """
@@ -211,7 +211,7 @@ _climb = lru_cache(maxsize=8)(Climb)
 def _patch(
     height: Callable[[Floats], Floats], cells: int, left: float, bottom: float, side: float
 ) -> Patch:
-    """The heights at the middles of a square's cells. Any that is not finite gets the lowest."""
+    """The heights at the centres of a square's cells. NaN and infinity become the lowest height."""
     axis = (np.arange(cells) + 0.5) / cells * side
     heights = height(np.stack(np.meshgrid(left + axis, bottom + axis)).reshape(2, -1).T)
     known = np.isfinite(heights)

@@ -23,8 +23,8 @@ from sim.records.market import ACTIONS, DAY_SECONDS, FUTURES, YEAR, ZONES, Accou
 from sim.testing import QUICK, THOROUGH, Effort
 
 VOLATILITY = 0.012  # the standard deviation of a day's shock to the log price
-PULL = 0.1  # in a range, the share of its distance from 100 that the log price gives back each day
-FINAL_FUTURES = 400  # a run's final figures come from more futures than its curve can afford
+PULL = 0.1  # in a range, the log price moves this share of the way back to log 100 each day
+FINAL_FUTURES = 400  # futures tested for a run's final figures; the curve uses fewer, for speed
 LONGEST_WINDOW = 100
 LINGER_SECONDS = 2.5  # how long the stage shows a finished year
 
@@ -77,7 +77,7 @@ class MarketSettings(Settings):
 
 
 def make_prices(settings: MarketSettings, futures: int = FUTURES) -> tuple[Floats, list[Floats]]:
-    """The past's closing prices, with extra days for its first bands, and each future year's."""
+    """The closing prices of the past, with extra days for its first bands, and of each future."""
 
     def wander(level: float, days: int, stream: int, pull: float, drift: float) -> list[float]:
         shocks = np.random.default_rng([settings.price_seed, stream]).normal(0, VOLATILITY, days)
@@ -167,7 +167,7 @@ class Trading(Environment[int]):
 
     def results(self, years: range, policy: Policy) -> tuple[Floats, Floats]:
         """A policy's final wealth in each year, and its lead over buy-and-hold."""
-        twin = copy(self)  # leaves the episode under way alone
+        twin = copy(self)  # a copy, so that the current episode is not disturbed
         wealth = np.array([twin.trade(year, policy)[-1] for year in years])
         return wealth, wealth - [self.buy_and_hold(year)[-1] for year in years]
 

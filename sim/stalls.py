@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.api import Array, Floats, Scores
 
 GENERATIONS = 20  # a population has stalled after this many generations without real progress
-PROGRESS = 0.02  # real progress is over this share of the way from the first median to the best
+PROGRESS = 0.02  # real progress is a gain of over this share of (best − first median)
 EPISODES = 200  # a learner has had a fair chance after this many episodes
 
 GOAL_UNSEEN = (
@@ -18,7 +18,7 @@ GOAL_UNSEEN = (
 
 
 def all_true(tests: Array) -> bool:
-    """Whether there are any tests, and every one of them holds."""
+    """Whether the array is not empty and all its entries are true."""
     return bool(len(tests) and tests.all())
 
 
@@ -32,7 +32,7 @@ class Progress:
     selects_for: str  # for an optimiser: `fitness`, `variety` or `nothing`
 
     def is_stuck(self, generations: int = GENERATIONS) -> bool:
-        """Whether the best fitness has hardly risen in so many generations."""
+        """Whether the best fitness has hardly risen in the last `generations`."""
         best = self.last("best_so_far", generations)
         if not all_true(np.isfinite(best)):
             return False

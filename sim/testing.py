@@ -49,7 +49,7 @@ class Effort:
     precision: float  # the standard error to reach, as a share of the mean
     most_episodes: int
     most_steps: float  # no episode begins after this many steps, even if the mean is not yet steady
-    fewest_steps: int = 0  # cheap, short episodes go on this long, to show rare outcomes
+    fewest_steps: int = 0  # short episodes continue until this many steps, to reveal rare outcomes
 
     def is_met(self, returns: Returns) -> bool:
         if returns.episodes >= self.most_episodes or returns.steps >= self.most_steps:

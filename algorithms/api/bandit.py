@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.api.base import Algorithm, Insight, S
 from algorithms.api.state import Array, Floats
 
-Correction = tuple[Floats, Floats, Floats]  # for each run: old estimate, rate, new estimate
+Correction = tuple[Floats, Floats, Floats]  # for each run: old Q, learning rate, new Q
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,16 @@ class ArmEstimates(Insight):
 
 
 class Played(NamedTuple):
-    """What the loop tells the world of the pulls so far. All but `last_arms` is the first run's."""
+    """The pulls so far, for the stage. Every field but `last_arms` describes the first run only."""
 
-    recent: Floats  # a row a pull, oldest first: arm, reward, old estimate, rate, new estimate
+    recent: Floats  # a row for each pull, oldest first: arm, reward, old Q, rate, new Q
     winnings: float
-    regrets: Floats  # [arm]: how much less its pulls were worth than pulls of the best arm
+    regrets: Floats  # [arm]: the reward lost by pulling this arm instead of the best one
     last_arms: Array  # [run]: the arm that was pulled last
 
 
 class BanditAlgorithm(Algorithm[S], ABC):
-    """Learns which of several arms pays best. There are no states: every pull starts alike."""
+    """Learns which arm pays best. There are no states, so every pull is the same choice."""
 
     loop = "bandit"
 
@@ -51,4 +51,4 @@ class BanditAlgorithm(Algorithm[S], ABC):
 
     @abstractmethod
     def greedy(self) -> Floats:
-        """Each arm's chance in each run if the algorithm stopped exploring. It changes nothing."""
+        """Each arm's chance of being pulled in each run, without exploring. It changes nothing."""

@@ -1,4 +1,4 @@
-"""What every algorithm has, whichever loop drives it."""
+"""The base class of every algorithm, and of the records that show its state."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
@@ -11,7 +11,7 @@ S = TypeVar("S", bound=Settings)
 
 @dataclass(frozen=True)
 class Insight:
-    """A look inside an algorithm, for the window. Each kind of state has its own subclass."""
+    """A record of an algorithm's inner state, for the window. Each kind has its own subclass."""
 
     views: ClassVar[tuple[str, ...]] = ()  # the views that draw it; the window opens on the first
 
@@ -19,7 +19,7 @@ class Insight:
 class Algorithm(Stateful, Generic[S]):
     """An optimiser, a learner or a planner.
 
-    When the user changes a live setting, `self.settings` is replaced. So read it at each use.
+    When the user changes a live setting, `self.settings` is replaced, so do not keep a copy.
     """
 
     settings_type: ClassVar[type[Settings]]
@@ -28,9 +28,9 @@ class Algorithm(Stateful, Generic[S]):
     settings: S
 
     def readings(self) -> dict[str, float]:
-        """Further columns of the history, read after each round: the same names every time."""
+        """Extra columns of the history, read after each round. Use the same names every time."""
         return {}
 
     def insight(self) -> Insight:
-        """A picture of the algorithm's state. It must change nothing, and draw no random number."""
+        """A record of the algorithm's state. Change nothing here, and use no random numbers."""
         return Insight()

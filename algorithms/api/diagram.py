@@ -13,7 +13,7 @@ class Diagram:
     """One network, ready to draw. Inputs are the nodes of column 0, outputs those of the last."""
 
     columns: Array  # each node's column; a column's nodes are drawn from the top in this order
-    links: Array  # (links, 2): the node that each leaves and the node that it enters
+    links: Array  # (links, 2): each link's source node and target node
     weights: Floats
     input_names: tuple[str, ...] = ()
     output_names: tuple[str, ...] = ()
@@ -28,7 +28,7 @@ class Diagram:
         output_names: tuple[str, ...] = (),
         activations: Sequence[Array] = (),
     ) -> "Diagram":
-        """Takes each layer's (in, out) weights and, if known, each column's activations."""
+        """Build a diagram from each layer's weights and, if known, each column's activations."""
         sizes = [len(weights[0]), *(matrix.shape[1] for matrix in weights)]
         firsts = np.cumsum([0, *sizes])
         links = [

@@ -22,8 +22,8 @@ class Scores:
     behaviour: Floats
     """A few numbers from 0 to 1 that describe what each individual did."""
     details: dict[str, Array] = field(default_factory=dict)
-    """Further measurements, which people see and optimisers do not. `steps` counts simulator
-    ticks (1 if absent), and `solved` marks success. The champion's are the run's metrics."""
+    """Extra measurements, which the user sees but optimisers do not use. `steps` counts simulator
+    ticks (1 if absent), and `solved` marks success. The champion's details are the run's result."""
     seeds: Array | None = None
     """For a `LongProblem`: the seed of each evaluation, with which it can be repeated."""
     best_result: State | None = None
@@ -66,7 +66,7 @@ class Scores:
         )
 
     def checked(self, count: int) -> "Scores":
-        """A copy of the fitness and behaviour. It is refused unless it has `count` rows."""
+        """A copy of the fitness and behaviour. Raise `InputError` unless they have `count` rows."""
         fitness, behaviour = np.array(self.fitness, float), np.array(self.behaviour, float)
         if not count:
             raise InputError("There is nothing to score yet: call ask before each tell.")
@@ -78,14 +78,14 @@ class Scores:
         return Scores(fitness, behaviour)
 
     def require_behaviours(self, earlier: Floats) -> None:
-        """Refuse scores that have no behaviours, or another number of them than `earlier` has."""
+        """Raise `InputError` if behaviour has no columns, or not as many as `earlier` has."""
         found = self.behaviour.shape[1]
         if not found or (len(earlier) and found != earlier.shape[1]):
             wanted = earlier.shape[1] if len(earlier) else "1 or more"
             raise InputError(f"Behaviour needs {wanted} columns, not {found}.")
 
     def require_unit_behaviours(self) -> None:
-        """Refuse behaviours outside 0 to 1. A failed one, NaN or infinite, is let through."""
+        """Raise `InputError` if a behaviour is outside 0 to 1. NaN and infinity are allowed."""
         behaviour = self.behaviour
         outside = np.abs(behaviour - 0.5) > 0.5 + ROUNDING
         if outside.any() and (outside & np.isfinite(behaviour)).any():
@@ -161,11 +161,11 @@ class SearchSpace:
 
 
 class Optimiser(Algorithm[S], ABC):
-    """Improves a population. The run calls `ask`, scores the answer, and calls `tell`."""
+    """Improves a population. The run calls `ask`, scores the genomes, and calls `tell`."""
 
     loop = "evolution"
     genome_kind: ClassVar[Literal["vectors", "graphs", "any"]] = "vectors"
-    """What it can evolve. With `any`, it varies genomes only through the problem's encoding."""
+    """The genomes that it can evolve. With `any`, it must change them only by the `Encoding`."""
     remembers_best: ClassVar[bool] = False
     """Whether its result is the best ever seen, rather than the best of the newest generation."""
     finished: bool = False
@@ -187,4 +187,4 @@ class Optimiser(Algorithm[S], ABC):
         """Learn from the scores of the genomes that `ask` last returned."""
 
     def rescore(self, evaluate: Evaluate) -> None:
-        """The world has changed. Use `evaluate` to renew any scores that are being kept."""
+        """Called after the world has changed. Use `evaluate` to recompute any stored scores."""

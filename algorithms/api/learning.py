@@ -51,7 +51,7 @@ class Spaces:
 
 
 class Environment(Stateful, ABC, Generic[Seen]):
-    """A world as a learner meets it. `STATE` names only what lasts from one episode to the next."""
+    """A world as a learner sees it. `STATE` lists only what lasts between episodes."""
 
     spaces: Spaces
     ticks: int = 1
@@ -87,7 +87,7 @@ class Environment(Stateful, ABC, Generic[Seen]):
         """Raise `InputError` if the learner's settings make no sense in this world."""
 
     def learner_readings(self, learner: "Learner[Any, Seen]") -> dict[str, float]:
-        """Extra columns of the history that describe the learner, renewed at each greedy test."""
+        """Extra columns of the history about the learner, updated at each test of its policy."""
         return {}
 
 
@@ -118,7 +118,7 @@ class Learner(Algorithm[S], ABC, Generic[S, Seen]):
     def learn(
         self, state: Seen, action: Action, reward: float, next_state: Seen, terminated: bool
     ) -> Update | None:
-        """Learn from one step, or store it for a later batch. Any `Update` is for the window.
+        """Learn from one step, or store it for later. The window shows any `Update` returned.
 
         `terminated` means that the task has ended. It is false when time merely runs out.
         """
@@ -157,7 +157,7 @@ class Learner(Algorithm[S], ABC, Generic[S, Seen]):
     def learn_and_report(
         self, state: Seen, action: Action, reward: float, next_state: Seen, terminated: bool
     ) -> Update | None:
-        """Called in place of `learn` when the user steps by hand. It must learn exactly the same.
+        """Replaces `learn` when the user steps by hand. It must learn exactly as `learn` does.
 
         Override this if an `Update` is too costly to work out at every step.
         """

@@ -12,7 +12,7 @@ from algorithms.api.state import Array, Floats, State, Stateful, require_indices
 
 
 class Origin(IntEnum):
-    """How an individual came to be."""
+    """How an individual was made."""
 
     RANDOM = 0
     CHILD = 1
@@ -28,7 +28,7 @@ class Lineage(Stateful):
 
     origin: Array  # each individual's `Origin`
     parents: Array  # each individual's two parents, as rows of `parent_genomes`, or -1 for none
-    parent_genomes: Floats  # the generation before; under MAP-Elites, the elites that were picked
+    parent_genomes: Floats  # the previous generation; in MAP-Elites, the elites that were picked
     parent_fitness: Floats
     crossed: Floats  # each genome after crossover and before mutation
 
@@ -83,25 +83,25 @@ class Family(GenePool):
 
 @dataclass(frozen=True)
 class Breeding(Family):
-    """A genetic algorithm's generation, and its odds of becoming parents."""
+    """A genetic algorithm's generation, with each individual's chance of becoming a parent."""
 
     views: ClassVar[tuple[str, ...]] = ("gene_pool", "selection")
 
-    merit: Floats  # what selection goes by: fitness, or novelty
+    merit: Floats  # the score that selection uses: fitness, or novelty
     odds: dict[str, Floats]  # for each kind of selection, each individual's chance in one pick
     selection: str  # the kind of selection that is in use
 
 
 @dataclass(frozen=True)
 class NoveltyArchive(Breeding):
-    """Novelty search's generation among the behaviours that it remembers."""
+    """Novelty search's newest generation, and its archive of earlier behaviours."""
 
     views: ClassVar[tuple[str, ...]] = ("novelty_archive", "gene_pool", "selection")
 
     behaviour: Floats
     archive: Floats  # the remembered behaviours, oldest first
     admitted: Array  # the rows of this generation that entered the archive
-    neighbours: Floats  # the behaviours nearest to the most novel individual, which gave its score
+    neighbours: Floats  # the nearest behaviours to the most novel individual's
 
 
 @dataclass(frozen=True)
@@ -115,14 +115,14 @@ class EliteMap(Family):
     elite_genomes: Floats
     elite_fitness: Floats
     elite_behaviour: Floats
-    improved: Array  # the elites that the newest generation supplied
+    improved: Array  # the rows of the elites that came from the newest generation
     coverage: float
     qd_score: float
 
 
 @dataclass(frozen=True)
 class Distribution(GenePool):
-    """The Gaussian that a generation was drawn from, and what its scores did to it."""
+    """The Gaussian that a generation was drawn from, and how the scores then changed it."""
 
     views: ClassVar[tuple[str, ...]] = ("distribution", "gene_pool")
 

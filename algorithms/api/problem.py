@@ -1,4 +1,4 @@
-"""A world as an optimiser meets it: something that scores genomes."""
+"""A world as an optimiser sees it: something that scores genomes."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -26,7 +26,7 @@ class Problem(ABC):
     def evaluate_in_run(
         self, population: Array, seeds: Array, stop_if_cancelled: Callable[[], None]
     ) -> Scores:
-        """This is what a run calls. Only a `LongProblem` needs the further arguments."""
+        """A run calls this, not `evaluate`. Only a `LongProblem` uses the extra arguments."""
         return self.evaluate(population)
 
 
@@ -41,8 +41,8 @@ class LongProblem(Problem):
     ) -> Scores:
         """Score one individual, drawing any random numbers from `seed`.
 
-        Call `stop_if_cancelled` a few times a second. It raises if the user no longer wants the
-        answer. Put anything that is costly to compute again in the scores' `best_result`.
+        Call `stop_if_cancelled` a few times a second. It raises an exception if the user has
+        cancelled. Put anything that is costly to compute again in the scores' `best_result`.
         """
 
     def evaluate_in_run(

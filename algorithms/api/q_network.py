@@ -31,7 +31,7 @@ class QNetwork(Insight):
     sample: Array  # some remembered states, evenly spread through the memory, one in each row
     batch: Array  # the states that the latest update learned from
     replay: bool
-    resting: bool  # whether learning is paused because the policy is at its best
+    resting: bool  # whether learning is paused because the greedy policy is doing its best so far
 
     @property
     def feature_names(self) -> tuple[str, ...]:

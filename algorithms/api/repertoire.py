@@ -1,4 +1,4 @@
-"""The records of trial and error: the behaviours that it searches, and its predictions."""
+"""Records for trial and error: the behaviours that it chooses from, and its predictions."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from algorithms.api.state import Array, Floats
 
 @dataclass(frozen=True, eq=False)
 class Repertoire:
-    """Elites as they were before any damage: a row each, fittest first. Fitness is positive."""
+    """MAP-Elites' elites before any damage, one in each row, fittest first. Fitness is positive."""
 
     genomes: Floats
     behaviour: Floats
@@ -33,4 +33,4 @@ class Predictions(Insight):
     after: Floats
     tried: Array  # the elites tried, in order
     results: Floats
-    verdict: str  # why it stopped, `good enough` or `out of trials`; empty while it goes on
+    verdict: str  # why the search stopped, `good enough` or `out of trials`; empty until then

@@ -1,4 +1,4 @@
-"""A setting is declared once; the form, the command line, files and the manual derive from that."""
+"""Declaring settings. The form, the command line, files and the manual all use the declarations."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class InputError(ValueError):
-    """Something that the user gave is wrong. The message says what, and what would be valid."""
+    """The user's input is invalid. The message says what is wrong, and what would be valid."""
 
 
 class Settings(BaseModel):
@@ -56,8 +56,8 @@ def setting(
 ) -> T:
     """Declare a field of a `Settings` class.
 
-    low, high: the valid range, ends included. Every number has one, or has choices.
-    live: it may change mid-run. Changing any other setting starts the run again.
+    low, high: the valid range, ends included. A number needs either a range or choices.
+    live: the setting may change during a run. Changing any other setting restarts the run.
     log: its slider is logarithmic.
     choices: each valid value and its plain name.
     only_if: it has an effect only while these other settings have one of these values.

@@ -23,7 +23,7 @@ class Stateful:
 
     STATE: ClassVar[tuple[str, ...]] = ()
     COMMANDS: ClassVar[tuple[str, ...]] = ()
-    """Methods of one JSON argument that the user may call mid-run. The run logs each call."""
+    """The methods that the user may call during a run. Each takes one JSON value, and is logged."""
 
     def snapshot(self) -> State:
         """A copy of the state, which does not change when this object does."""
@@ -53,6 +53,6 @@ class Stateful:
 
 
 def require_indices(name: str, indices: Array, count: int, lowest: int = 0) -> None:
-    """Refuse saved indices that are out of range, which would otherwise fail later, in drawing."""
+    """Raise `ValueError` if saved indices are out of range, before drawing fails on them."""
     if indices.size and not lowest <= indices.min() <= indices.max() < count:
         raise ValueError(f"{name} should be from {lowest} to {count - 1}")

@@ -76,7 +76,7 @@ class Plan(QTable):
     policy: Array
     doing: str  # what the latest sweep did, in words
     converged: bool
-    correction: float  # the most that the final check against the exact solution changed a value
+    correction: float  # the largest change to a value made by the final, exact check
 
     def state_values(self) -> Floats:
         return self.worth

@@ -1,1 +1,1 @@
-"""Optimisers: a population is asked for, scored and told. One algorithm a file."""
+"""Evolutionary algorithms, one in each file, and the code that they share."""

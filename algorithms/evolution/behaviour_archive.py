@@ -9,7 +9,7 @@ from algorithms.api import Floats, Scores, State, Stateful
 
 
 def nearest(points: Floats, among: Any, count: int) -> Floats:
-    """Distances from each point to its `count` nearest in a k-d tree; infinite past the last."""
+    """Distances from each point to its `count` nearest in a k-d tree, padded with infinity."""
     distances: Floats = among.query(points, count)[0]
     return distances.reshape(len(points), count)
 
@@ -22,7 +22,7 @@ def tree_of(points: Floats) -> Any:
 
 
 def with_room(array: Floats, rows: int) -> Floats:
-    """The array, doubled in length if it has fewer than `rows`, so that adding to it is cheap."""
+    """The array, at least doubled in length if it has fewer than `rows`. This makes adding fast."""
     if rows <= len(array):
         return array
     return np.concatenate([array, np.zeros((max(rows, len(array)), *array.shape[1:]))])
@@ -31,8 +31,8 @@ def with_room(array: Floats, rows: int) -> Floats:
 class BehaviourArchive(Stateful):
     """Behaviours, oldest first, with the genomes that gave them.
 
-    The older ones sit in a k-d tree that is seldom rebuilt, and the newest few in a small one,
-    so a search costs little more as the archive grows.
+    The older behaviours are in a large k-d tree that is seldom rebuilt, and the newest in a small
+    tree, so searching stays fast as the archive grows.
     """
 
     def __init__(self, genes: int, behaviours: int) -> None:
@@ -53,7 +53,7 @@ class BehaviourArchive(Stateful):
         return self._behaviour[: self.size]
 
     def add(self, genomes: Floats, behaviour: Floats, limit: int) -> None:
-        """Add behaviours. Past the limit, the oldest are forgotten until a tenth of it is free."""
+        """Add behaviours. Past the limit, drop the oldest until the archive is 90% full."""
         if not self.size:
             self.replace(genomes, behaviour)
         else:
@@ -66,7 +66,7 @@ class BehaviourArchive(Stateful):
             self.replace(self.genomes[-kept:], self.behaviour[-kept:])
 
     def novelty(self, scores: Scores, k: int, among_themselves: bool = True) -> Floats:
-        """Each individual's mean distance to its k nearest neighbours, or to all that there are."""
+        """Each individual's mean distance to its k nearest neighbours (to all, if fewer exist)."""
         points = scores.behaviour[scores.sound]
         if among_themselves:  # An individual's nearest neighbour is itself, so skip that one.
             distances = self.distances(points, k + 1, others=points)[:, 1:]

@@ -1,8 +1,8 @@
 """CMA-ES's weights and learning rates, which follow from the numbers of genes and samples.
 
-Each c is a learning rate: the share of something old that a generation replaces. More genes make
-the rates lower, since there is more to learn. The formulas were tuned by experiment. Their numbers
-are those of Hansen's "The CMA Evolution Strategy: A Tutorial" (2016); the 0.25 in (58) is pycma's.
+Each c is a learning rate: the share of an old value that one generation replaces. More genes make
+the rates lower, since there is more to learn. The bracketed numbers are those of the equations
+in Hansen's "The CMA Evolution Strategy: A Tutorial" (2016). The 0.25 in (58) comes from pycma.
 """
 
 import math
@@ -14,7 +14,7 @@ class Rates:
     """The tutorial's default constants for `n` genes."""
 
     def __init__(self, n: int, population: int) -> None:
-        # A raw weight for each rank: positive for the better half, μ samples, and then negative.
+        # A raw weight for each rank: positive for the best μ samples, and negative for the rest.
         raw = math.log((population + 1) / 2) - np.log(np.arange(1, population + 1))  # (49)
         self.mu = population // 2
         good, bad = raw[: self.mu], raw[self.mu :]

@@ -1,4 +1,4 @@
-"""What the optimisers share: two settings, and a way in for the user's own designs."""
+"""What the optimisers share: two settings, a queue of the user's designs, and an outline."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ def first_mean(start: str, space: SearchSpace, rng: np.random.Generator) -> Floa
 
 
 def checked_genome(genome: Any, genes: int) -> Floats:
-    """A user's design as a vector."""
+    """Check a user's design, and return it as an array of genes."""
     return Vectors(SearchSpace(genes)).check(genome)
 
 
@@ -49,7 +49,7 @@ class Designs(Stateful):
         self.waiting = np.vstack([self.waiting, encoding.check(genome)])
 
     def place(self, genomes: Floats, lineage: Lineage | None = None, keep: int = 0) -> None:
-        """Write designs over the last genomes, but never over the first `keep`."""
+        """Replace the last genomes with waiting designs, but never the first `keep` genomes."""
         count = min(len(self.waiting), len(genomes) - keep)
         if count == 0:
             return

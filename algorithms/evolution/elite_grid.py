@@ -10,9 +10,9 @@ MAX_STORED_GENES = 10_000_000  # 80 MB
 
 
 class EliteGrid(Stateful):
-    """Only filled cells take memory, so there may be many behaviours.
+    """The grid of elites. Only filled cells use memory, so behaviour can have many dimensions.
 
-    Once it holds `capacity` elites, they can still be beaten, but no new cell opens.
+    Once it has `capacity` elites, they can still be replaced, but no new cell is filled.
     """
 
     def __init__(self, bins: int, genes: int, behaviours: int) -> None:
@@ -48,9 +48,9 @@ class EliteGrid(Stateful):
         return scaled.astype(np.uint8, order="C")  # the 1e-9 keeps 0.29 × 100 out of cell 28
 
     def add(self, genomes: Floats, scores: Scores) -> Array:
-        """Keep each genome that finds its cell empty or beats its elite. Return the rows won."""
+        """Store each genome whose cell is empty or has a worse elite. Return the changed rows."""
         fitness, behaviour, sound = scores.fitness, scores.behaviour, scores.sound
-        if not sound.all():  # A failed evaluation wins nothing.
+        if not sound.all():  # Leave out the failed evaluations.
             genomes, fitness, behaviour = genomes[sound], fitness[sound], behaviour[sound]
 
         # 1. Find each child's cell. A new cell starts with a fitness of minus infinity.
@@ -72,9 +72,9 @@ class EliteGrid(Stateful):
         return won
 
     def _rows_for(self, behaviour: Floats) -> Array:
-        """The row of each behaviour's cell, which is opened if it is new. -1 means no room."""
+        """The row of each behaviour's cell. A new cell gets a new row, or -1 if none is left."""
         row_of, filled = self._rows, len(self._rows)
-        if filled == 0:  # The first scores settle how many behaviours there are.
+        if filled == 0:  # The first scores decide how many numbers a behaviour has.
             self._behaviour = np.zeros((len(self._fitness), behaviour.shape[1]))
         cells = self.cells(behaviour).view(f"V{behaviour.shape[1]}").ravel().tolist()  # as bytes
         rows = [
@@ -89,11 +89,11 @@ class EliteGrid(Stateful):
             self._behaviour = with_room(self._behaviour, needed)
             self._fitness = with_room(self._fitness, needed)
         self._fitness[filled : len(row_of)] = -np.inf
-        self._fitness[-1] = np.inf  # Row -1 is a spare one, which nobody can win.
+        self._fitness[-1] = np.inf  # Row -1 is a spare, whose fitness no child can beat.
         return np.array(rows, int)
 
     def refill(self, genomes: Floats, scores: Scores) -> None:
-        """Empty the grid, then add these."""
+        """Empty the grid, then add these genomes."""
         genomes, self._rows = genomes.copy(), {}
         self.add(genomes, scores)
 

@@ -54,7 +54,7 @@ class EvolutionStrategy(Optimiser[EsSettings]):
         super().__init__(settings, space, rng)
         self.mean = self.drawn_from = common.first_mean(settings.start, space, rng)
         self.momentum = np.zeros(space.genes)  # Adam's running average of the slope
-        self.power = np.zeros(space.genes)  # and of the slope squared
+        self.power = np.zeros(space.genes)  # Adam's running average of the slope squared
         self.updates = 0
         self.noise = self.samples = np.empty((0, space.genes))  # a row for each sample
         self.fitness = self.weights = np.empty(0)
@@ -62,7 +62,7 @@ class EvolutionStrategy(Optimiser[EsSettings]):
         self.adopted = False
 
     def ask(self) -> Floats:
-        # 1. Draw noise in mirrored pairs, +ε and −ε. An odd sample out gets no noise.
+        # 1. Draw noise in mirrored pairs, +ε and −ε. A sample without a partner gets no noise.
         pairs, odd = divmod(self.settings.population, 2)
         half = self.rng.standard_normal((pairs, self.space.genes))
         self.noise = np.vstack([half, -half, np.zeros((odd, self.space.genes))])
@@ -71,12 +71,12 @@ class EvolutionStrategy(Optimiser[EsSettings]):
         self.drawn_with = self.settings.sigma
         self.samples = np.clip(self.mean + self.drawn_with * self.noise, 0, 1)
 
-        self.include_design()  # these two lines serve the window
+        self.include_design()  # this line and the next are only for the window
         self.drawn_from = self.mean
         return self.samples.copy()
 
     def tell(self, scores: Scores) -> None:
-        # 3. Weigh the samples by rank, so that one freak score cannot take over.
+        # 3. Weight the samples by rank, so that one extreme score cannot dominate.
         self.fitness = scores.checked(len(self.noise)).comparable
         self.weights = centred_ranks(self.fitness)
 
@@ -109,7 +109,7 @@ class EvolutionStrategy(Optimiser[EsSettings]):
         self.adopted = True
 
     def include_design(self) -> None:
-        """Just after `adopt`, take the noise off the last pair, so that the design is tried."""
+        """After `adopt`, remove the last pair's noise, so that the design itself is scored."""
         if self.adopted:
             pairs = self.settings.population // 2
             last_pair = [pairs - 1, 2 * pairs - 1]

@@ -56,7 +56,7 @@ class MapElitesSettings(Settings):
 
 
 class MapElites(Optimiser[MapElitesSettings]):
-    """Breeds from the elites, and files each child under its behaviour."""
+    """Breeds from the elites, and offers each child to the grid cell of its behaviour."""
 
     settings_type = MapElitesSettings
     genome_kind = "any"
@@ -161,9 +161,9 @@ class MapElites(Optimiser[MapElitesSettings]):
         return float(np.maximum(self.elites.fitness - self.floor, 0).sum())
 
     def lower_floor(self) -> None:
-        """Put the floor below every elite, so that each new cell adds to the QD score.
+        """Lower the floor below every elite, so that each new cell adds to the QD score.
 
-        The world's own floor lets runs be compared, so it stays while half the elites are above it.
+        The world's own floor makes runs comparable, so keep it while half the elites are above it.
         """
         fitness = self.elites.fitness
         if not len(fitness) or fitness.min() >= 0 or fitness.min() > self.floor:

@@ -73,7 +73,7 @@ class NeatSettings(Settings):
 
 
 class Neat(Optimiser[NeatSettings]):
-    """Breed within species, sort the children into species, and judge them."""
+    """Breed within each species, sort the children into species, and score them."""
 
     settings_type = NeatSettings
     genome_kind = "graphs"
@@ -91,11 +91,11 @@ class Neat(Optimiser[NeatSettings]):
         self.ends = space.network  # the names of the inputs and of the outputs
         self.inputs, self.outputs = map(len, self.ends)
         self.genomes: Array = np.empty((0, 0, 5))  # for each network, a row of 5 for each link
-        self.fitness = self.merit = np.empty(0)  # merit is what is selected: fitness or novelty
+        self.fitness = self.merit = np.empty(0)  # selection uses merit: fitness or novelty
         self.membership = np.empty(0, int)  # each genome's species, counted from 1
         self.records = np.empty((0, 3))  # rows of species, its best merit, and when it was reached
         self.threshold = 1.0  # networks closer than this are of one species
-        self.issued = self.founded = self.generation = 0  # markings, species, generations so far
+        self.issued = self.founded = self.generation = 0  # counts of markings, species, generations
         self.archive = BehaviourArchive(0, space.behaviours)
         self.census, self.census_stride = np.empty((0, 3), int), 1
 
@@ -133,7 +133,7 @@ class Neat(Optimiser[NeatSettings]):
         self.take_census()
 
     def share_places(self, species: Collection[Array]) -> Array:
-        """Fitness sharing: a species earns places by its mean merit, so its size wins nothing."""
+        """Fitness sharing: a species' share of children depends on its mean merit, not size."""
         scored = np.isfinite(self.merit)
         worst = min(self.merit[scored], default=0)
         above_worst = np.where(scored, self.merit - worst, 0) + 1e-9
@@ -186,7 +186,7 @@ class Neat(Optimiser[NeatSettings]):
         wanted = min(self.settings.species, count // 5)
         threshold = self.threshold if wanted > 1 else np.inf
         lined_up = LineUp(np.concatenate([children, *(one[None] for one in leaders.values())]))
-        waiting = list(enumerate(leaders, start=count))  # each leader's place in line, and species
+        waiting = list(enumerate(leaders, start=count))  # each leader's index, and its species
         self.membership = np.zeros(count, int)  # 0 until a child has a species
         while not self.membership.all():
             unplaced = self.membership == 0
@@ -243,11 +243,11 @@ class Neat(Optimiser[NeatSettings]):
     def rescore(self, evaluate: Evaluate) -> None:
         if self.generation:
             self.records = self.records[:0]
-            self.archive = BehaviourArchive(0, self.space.behaviours)  # it has no genomes to score
+            self.archive = BehaviourArchive(0, self.space.behaviours)  # no genomes to score again
             self.judge(evaluate(self.genomes))
 
     def take_census(self) -> None:
-        """Note each species' size. When the table is full, drop every second generation."""
+        """Record each species' size. When the table is full, drop every second generation."""
         if len(self.census) > CENSUS_ROWS:
             self.census_stride *= 2
         kept = self.census[(self.census[:, 0] - 1) % self.census_stride == 0]

@@ -42,7 +42,7 @@ class Markings:
 
 
 def add_node(genome: Array, row: int, markings: Markings) -> None:
-    """Split a link. Weight 1 leads in and the old weight leads out, so little changes at first."""
+    """Split a link with a new node. The link in has weight 1, and the link out the old weight."""
     marking, source, target = genome[row, :WEIGHT].astype(int).tolist()
     node = markings.node(marking)
     used = np.count_nonzero(genome[:, MARKING])
@@ -94,7 +94,7 @@ class LineUp:
         self.sizes = self.has.sum(axis=0)
 
     def distance(self, one: int) -> Floats:
-        """δ from one genome to each: unshared links, plus the mean gap between shared weights."""
+        """The distance δ from genome `one` to each: unshared links, plus the gap in weights."""
         rows = self.rows[one]
         matching, weights = self.has[rows], self.weight[rows]
         shared = matching.sum(axis=0)

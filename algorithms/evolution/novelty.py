@@ -54,7 +54,7 @@ class NoveltySettings(GaSettings):
 
 
 class NoveltySearch(GeneticAlgorithm[NoveltySettings]):
-    """The genetic algorithm, with novelty for merit."""
+    """The genetic algorithm, selecting parents by novelty instead of fitness."""
 
     settings_type = NoveltySettings
     remembers_best = True
@@ -73,7 +73,7 @@ class NoveltySearch(GeneticAlgorithm[NoveltySettings]):
         scores = self.check(scores)
         super().tell(scores)
 
-        # 1. Selection will go by novelty. Fitness is kept only to be shown.
+        # 1. Selection will use novelty. Fitness is kept only for the window to show.
         self.behaviour = scores.behaviour
         self.merit = self.novelty(scores)
 
@@ -100,10 +100,10 @@ class NoveltySearch(GeneticAlgorithm[NoveltySettings]):
     STATE = (*GeneticAlgorithm.STATE, "archive", "behaviour", "admitted")
 
     def check(self, scores: Scores) -> Scores:
-        """Refuse scores that novelty cannot be measured on."""
+        """Raise `InputError` if novelty cannot be measured from these scores."""
         scores = scores.checked(len(self.children))
         scores.require_behaviours(self.behaviour)
-        if self.settings.admission == "threshold":  # it is a share of the range from 0 to 1
+        if self.settings.admission == "threshold":  # a threshold assumes behaviours from 0 to 1
             scores.require_unit_behaviours()
         return scores
 

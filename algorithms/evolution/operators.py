@@ -1,7 +1,7 @@
 """Crossover and mutation for vectors of genes, and each individual's odds of becoming a parent.
 
 A population is an array with a row for each individual and a column for each gene. Genes run
-from 0 to 1. Merit is what selection goes by, and is minus infinity where scoring failed.
+from 0 to 1. Merit is the score that selection uses, and is minus infinity where scoring failed.
 """
 
 from dataclasses import dataclass
@@ -68,8 +68,8 @@ def encoding_of(space: SearchSpace) -> Encoding:
 
 def draw_groups(population: int, groups: int, size: int, rng: np.random.Generator) -> Array:
     """Draw groups of `size` different individuals at random, with a row for each group."""
-    # This is Floyd's method. Each place is drawn from one more individual than the place before.
-    # If the draw is already in the group, that further individual takes the place instead.
+    # Floyd's method: draw each member from a range that is one larger than the last member's.
+    # If that individual is already in the group, take the one just added to the range instead.
     members = np.empty((groups, size), int)
     for place, newcomer in enumerate(range(population - size, population)):
         drawn = rng.integers(newcomer + 1, size=groups)
@@ -97,7 +97,7 @@ def truncation_odds(merit: Floats, share: float) -> Floats:
 
 
 def by_rank(merit: Floats, values: Floats) -> Floats:
-    """Give the first value to the best individual, and so on down. Ties share theirs equally."""
+    """Give `values[0]` to the best individual, and so on. Tied individuals get their average."""
     best_first = np.argsort(-merit, kind="stable")
     _, tie_group, group_sizes = np.unique(-merit, return_inverse=True, return_counts=True)
     shared: Floats = (np.bincount(tie_group[best_first], values) / group_sizes)[tie_group]

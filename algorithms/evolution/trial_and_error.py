@@ -55,7 +55,7 @@ class TrialSettings(Settings):
 
 
 def matern(these: Floats, those: Floats, reach: float) -> Floats:
-    """How alike each of these behaviours is to each of those, 0 to 1: the Matérn 5/2 kernel."""
+    """The Matérn 5/2 kernel: how similar each pair of behaviours is, from 0 to 1."""
     r = np.sqrt(5) * np.linalg.norm(these[:, None] - those, axis=-1) / reach
     likeness: Floats = (1 + r + r**2 / 3) * np.exp(-r)
     return likeness
@@ -95,7 +95,7 @@ class TrialAndError(Optimiser[TrialSettings]):
         self.results = np.append(self.results, result)
 
     def predict(self, trials: int) -> tuple[Floats, Floats]:
-        """Every elite's expected fitness μ and standard deviation σ, after the first `trials`."""
+        """Each elite's expected fitness μ and standard deviation σ, after this many trials."""
         tried, results = self.tried[:trials], self.results[:trials]
         if self.settings.strategy != "bayesian":  # a baseline learns nothing about other elites
             expected = self.map.fitness.copy()

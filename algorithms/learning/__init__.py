@@ -1,1 +1,1 @@
-"""Learners and planners: values improve step by step. One algorithm a file."""
+"""Learning and planning algorithms, one in each file, and the code that they share."""

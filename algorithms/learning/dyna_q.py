@@ -2,7 +2,7 @@
 
 Each real step gets Q-learning's update, and is remembered. Then the agent imagines some steps:
 it picks a state and an action that it has tried, asks its model what followed, and makes the same
-update. One lucky find can then spread through the whole table without further walking.
+update. A reward that is found once can then spread through the table without more real steps.
 
 The model keeps only the latest outcome of each action, which is right where nothing is random.
 

@@ -67,7 +67,7 @@ class ActionValueMethod(BanditAlgorithm[S]):
         self.every_run = np.arange(runs)  # table[every_run, arms] picks one entry from each row
 
     def count_pull(self, arms: Array) -> Floats:
-        """Add 1 to N for each run's arm, and return the rate at which that arm now learns."""
+        """Add 1 to N for each run's arm, and return the learning rate for that arm."""
         n: Floats = self.estimates.pulls[self.every_run, arms] + 1
         self.estimates.pulls[self.every_run, arms] = n
         return 1 / n if self.settings.rate == "average" else np.full_like(n, self.settings.alpha)

@@ -11,7 +11,7 @@ from algorithms.api.tables import Plan
 from algorithms.mdp.model import Model
 from algorithms.mdp.optimum import optimum
 
-PATIENCE = 1000  # the most sweeps allowed are this many, plus one for each state
+PATIENCE = 1000  # a planner stops after this many sweeps, plus one for each state
 
 
 class PlannerSettings(Settings):
@@ -43,7 +43,7 @@ class Planner(Algorithm[P], ABC):
         self.policy: Array = np.ones(model.shape, dtype=bool)
         """π[action, state] is true for the actions that the policy takes, with equal chances."""
         self.change = 0.0  # Δ: the most that the latest sweep changed a value
-        self.sweeps = 0  # since the rules or the settings last changed
+        self.sweeps = 0  # sweeps since the rules or the settings last changed
         self.converged = False  # whether the final check has proved the policy optimal
         self.correction = 0.0  # the most that the final check changed a value
 
@@ -52,7 +52,7 @@ class Planner(Algorithm[P], ABC):
         """Update every state once."""
 
     def has_settled(self, new_values: Floats) -> bool:
-        """Whether no value changes by the tolerance, and no tiny value is still growing fast."""
+        """Whether all values change by less than the tolerance, and none grows by over 1%."""
         return bool(
             np.abs(new_values - self.values).max() < self.settings.tolerance
             and (np.abs(new_values) <= 1.01 * np.abs(self.values)).all()

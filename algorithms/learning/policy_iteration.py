@@ -42,7 +42,7 @@ class PolicyIteration(Planner[PolicySettings]):
         # The Bellman backup: Q(s, a) = Σ p(s′ | s, a) [r + γ V(s′)], for every s and a at once.
         targets = model.reward + gamma * model.next_values(self.values)  # for each outcome s′
         self.q = model.chance @ targets  # @ sums over the outcomes, weighted by their chances
-        if gamma == 1 and self.improvements:  # walking in circles could keep up a false value
+        if gamma == 1 and self.improvements:  # at γ = 1, a loop could preserve a wrong value
             self.q = model.free_loops.limit(self.q)
 
         values_known = self.evaluated > 0 and self.change < self.settings.tolerance

@@ -82,7 +82,7 @@ class QLearning(Learner[QSettings, int]):
         super().__init__(settings, spaces, rng)
         self.q = [[settings.initial_value] * spaces.actions for _ in range(spaces.states)]
         self.visits = [[0] * spaces.actions for _ in range(spaces.states)]
-        self.alpha = settings.alpha  # the rates in use now, which may have decayed
+        self.alpha = settings.alpha  # α and ε as they are now, after any decay
         self.epsilon = settings.epsilon
         self.age = 0  # episodes begun since ε was set
         self.trail = Trail()  # needed only when γ = 1
@@ -143,8 +143,8 @@ class QLearning(Learner[QSettings, int]):
         self.age += 1
         self.trail.begin()
 
-    # With γ = 1, taking the highest values can lead round in circles for ever. The textbook leaves
-    # that case out. The next four methods deal with it, and trail.py explains how. The loop calls
+    # With γ = 1, taking the best-valued actions can lead round in circles for ever. The textbook
+    # omits that case. The next four methods handle it, and trail.py explains how. The loop calls
     # `learn`, which for any other γ is just `learn_from_step`.
 
     def learn(
@@ -155,7 +155,7 @@ class QLearning(Learner[QSettings, int]):
         return self.learn_from_step(state, action, reward, next_state, terminated)
 
     def break_tie(self, state: int) -> int:
-        """Choose among equally good actions: at random, unless the trail knows the way."""
+        """Choose among equally good actions: at random, unless `trail` knows a way to a reward."""
         if self.settings.gamma == 1:
             action = self.trail.break_tie(self.q, state)
             if action is not None:

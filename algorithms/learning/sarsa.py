@@ -1,4 +1,4 @@
-"""SARSA: learn the value of what you really do, slips of exploration included.
+"""SARSA: learn the value of the policy that is really followed, random moves included.
 
 It is Q-learning with one change. The target uses the action that will be taken next, not the best
 one: State, Action, Reward, State, Action. So it learns the values of its own exploring policy,
@@ -59,11 +59,11 @@ class Sarsa(QLearning):
         return update
 
     def redo_last_update(self, next_state: int, next_action: int) -> None:
-        """The last target used an action that was then overruled. Use the action really taken."""
+        """Redo the last update, since the next action that it assumed was not the one taken."""
         if self.last_step is None:
             return
         state, action, reward, (old, _, new) = self.last_step
-        if self.q[state][action] == new:  # otherwise the user has typed over the value since
+        if self.q[state][action] == new:  # if not, the user has since edited the value
             self.q[state][action] = old
             self.visits[state][action] -= 1
             future = self.q[next_state][next_action]

@@ -1,4 +1,4 @@
-"""Temporal-difference learning: predict the reward to come, and learn from each change of mind.
+"""Temporal-difference learning: predict future reward, and learn from each change in prediction.
 
 The prediction V is a weighted sum of the features now present. After each step, the TD error
 

@@ -1,8 +1,8 @@
 """Keeps a learner's greedy policy from going round in circles when γ = 1.
 
-A step is free if its reward is 0. With no discount, a free step towards a prize and a free step
-away from it are worth the same, and luck may even put the step away ahead. Always taking the
-highest Q-value can then circle for ever, and never collect the prize. So the learner counts where
+A step is free if its reward is 0, and a prize is a positive reward. With no discount, free steps
+towards and away from a prize are worth the same, and by luck the step away may even look better.
+Taking the highest Q-value can then circle for ever, and miss the prize. So the learner counts where
 its steps have led. Among tied actions it takes the shortest way that it knows to a prize, and if
 its best actions form a closed loop, it takes the best way out.
 """
@@ -39,7 +39,7 @@ class Trail(Stateful):
         self.counts[state, action, next_state] += 1
 
     def break_tie(self, q: list[list[float]], state: int) -> int | None:
-        """If several actions promise exactly the same prize, the action known to lead there."""
+        """If tied actions promise a prize, the one that is known to lead to it. Otherwise None."""
         if not self.counts:
             return None
         best = max(q[state])
@@ -51,7 +51,7 @@ class Trail(Stateful):
         return way if way is not None and q[state][way] == best else None
 
     def steer(self, q: list[list[float]]) -> dict[int, int]:
-        """An action that leads to a prize, for each state at either end of a free step."""
+        """An action that leads to a prize, for each state that a free step starts or ends in."""
         outcomes: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
         states: set[int] = set()
         for (state, action, next_state), count in self.counts.items():

@@ -4,8 +4,8 @@ A state is worth its best action. An action is worth the average, over all that 
 the reward plus the discounted worth of the next state. Each sweep computes every new value from
 the old ones, so after k sweeps a value is the most that can be expected in k steps.
 
-Bellman (1957), as in Sutton and Barto, Reinforcement Learning (2018), section 4.4. Their box
-updates in place; this keeps two arrays, so that value spreads exactly one step a sweep.
+Bellman (1957), as in Sutton and Barto, Reinforcement Learning (2018), section 4.4. Their version
+updates in place; this one keeps two arrays, so that values spread exactly one step in each sweep.
 """
 
 import numpy as np
@@ -23,7 +23,7 @@ class ValueIteration(Planner[PlannerSettings]):
         # The Bellman backup: Q(s, a) = Σ p(s′ | s, a) [r + γ V(s′)], for every s and a at once.
         targets = model.reward + gamma * model.next_values(self.values)  # for each outcome s′
         self.q = model.chance @ targets  # @ sums over the outcomes, weighted by their chances
-        if gamma == 1:  # without a discount, walking in circles could keep up a false value
+        if gamma == 1:  # at γ = 1, a loop could preserve a wrong value
             self.q = model.free_loops.limit(self.q)
 
         # V(s) ← max Q(s, a), and π(s) ← argmax Q(s, a). Q has a row for each action.

@@ -13,7 +13,7 @@ import numpy as np
 from algorithms.api.state import Array, Floats
 
 MAX_DENSE = 256  # up to this many states, a dense matrix is quicker than importing SciPy
-MAX_FLOAT_STEPS = 1e12  # if episodes last longer, floats cannot even come near their values
+MAX_FLOAT_STEPS = 1e12  # if episodes last longer than this, floats give badly wrong values
 
 
 def float_solver(weight: Floats, next_state: Array) -> Callable[[Floats], Floats]:
@@ -51,7 +51,7 @@ def solve_in_decimals(weight: Array, next_state: Array, reward: Array, error: De
     solve_roughly = _rough_solver(weight.astype(float), next_state) if is_large else None
     if solve_roughly is None:
         return _eliminate(weight, next_state, reward)
-    # Iterative refinement: find how far the equations are from holding, solve for that in floats,
+    # Iterative refinement: find each equation's remaining error, solve for that in floats,
     # and add the result on. Each pass gains several digits.
     values: Array = np.full(len(reward), Decimal(0))
     while True:

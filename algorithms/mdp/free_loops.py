@@ -43,7 +43,7 @@ class FreeLoops:
             self.stays &= ~may_leave
 
     def limit(self, q: Floats) -> Floats:
-        """Clip the Q-value of each action that stays in a loop to between 0 and the best exit's."""
+        """Clip the Q-value of each action that stays in a loop, from 0 to the best exit's value."""
         if not self.stays.any():
             return q
         best_exit = np.zeros(len(self.loop))

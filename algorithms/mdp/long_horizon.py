@@ -1,7 +1,7 @@
 """Howard's policy iteration in long decimals, for a γ at or near 1, where floats are not enough.
 
-With no reason to hurry, the best policy may wait for three rare slips in a row. Each try then gains
-less than a float can show, though all the tries together gain much.
+With almost no discount, the best policy may wait for three rare slips in a row. Each try then gains
+less than a float can represent, although all the tries together gain a lot.
 """
 
 from decimal import Decimal, localcontext
@@ -59,7 +59,7 @@ class _MergedModel:
         self.least_step_cost = Decimal(max(0.0, -model.reward[~model.ends].max(initial=-np.inf)))
 
     def first_plan(self, q: Floats) -> Array:
-        """The plan nearest to these Q-values that never circles for ever at a cost."""
+        """The plan closest to these Q-values that never loops for ever while paying a cost."""
         q = np.where(self.allowed, np.vstack([q, np.zeros(self.states)]), -np.inf)
         best = np.full(self.nodes, -np.inf)
         np.maximum.at(best, self.node, q.max(axis=0))
@@ -101,13 +101,13 @@ class _MergedModel:
         return np.vstack([self.chance @ (targets - values), -values])
 
     def least_gain(self, values: Array) -> Decimal:
-        """The smallest gain that matters. A discount or a step cost limits how often one recurs."""
+        """The smallest gain that matters. A discount or step cost limits how far gains add up."""
         scale: Decimal = self.largest_reward + np.abs(values).max()
         cost_of_a_step = (1 - self.gamma) * scale + min(self.least_step_cost, scale)
         return max(ALLOWED_LOSS * cost_of_a_step, SMALLEST_GAIN * scale)
 
     def improve(self, plan: Array, gains: Array, threshold: Decimal) -> Array:
-        """A new plan, in which a node takes its best choice if that gains over the threshold."""
+        """A new plan, in which each node takes its best choice if that gains over `threshold`."""
         plan = plan.copy()
         better = np.flatnonzero(self.allowed & (gains > threshold)).tolist()
         for choice in sorted(better, key=gains.item):  # a node's best choice is written last

@@ -11,7 +11,7 @@ from algorithms.mdp.free_loops import FreeLoops
 
 @dataclass(frozen=True)
 class Model:
-    """An action leads by chance to one of a few outcomes, and each outcome has a certain result.
+    """An action leads by chance to one of a few outcomes, and each outcome has a fixed result.
 
     On a grid the outcomes are the four ways that the agent may really move, slips included.
     """

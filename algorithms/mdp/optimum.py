@@ -14,10 +14,10 @@ from algorithms.mdp.equations import float_solver
 from algorithms.mdp.long_horizon import solve_long_horizon
 from algorithms.mdp.model import Model
 
-ROUNDING = 1e-13  # values tie if they differ by less than this share of the rewards summed in them
+ROUNDING = 1e-13  # values tie if they differ by less than this share of the rewards behind them
 MAX_FLOAT_GAMMA = 1 - 1e-4  # with a larger γ, gains too small for a float can add up and matter
 ALMOST_ONE = 1 - 1e-6  # with this discount, floats can still tell a short route from a longer one
-SWEEPS_BETWEEN_SOLVES = 40  # sweeps are cheap, and spread an improvement, so fewer solves follow
+SWEEPS_BETWEEN_SOLVES = 40  # cheap sweeps spread an improvement, so fewer costly solves are needed
 OTHER_END_REWARD = 1e-3  # when ties are broken, a goal pays 1, and any other ending pays this
 
 

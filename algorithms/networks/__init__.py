@@ -1,1 +1,1 @@
-"""Neural networks, written once for every algorithm and world that needs one."""
+"""Neural networks, shared by every algorithm and world that needs one."""

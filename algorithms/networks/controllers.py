@@ -72,7 +72,7 @@ class Brain:
         return think
 
     def diagram(self, genome: Array, seen: Array | None = None) -> Diagram:
-        """One network to draw. `seen` has a row of inputs for each moment, to light it up."""
+        """A diagram of one network. If `seen` has inputs for each moment, activity is included."""
         layers = self._layers(genome)
         signals = []
         if seen is not None:
@@ -82,7 +82,7 @@ class Brain:
         return Diagram.layered([w for w, _ in layers], self.inputs, self.outputs, signals)
 
     def _layers(self, genes: Array) -> list[tuple[Floats, Floats]]:
-        """Each layer's weights and biases. Copies lie together in memory, which is faster."""
+        """Each layer's weights and biases, copied so that they are contiguous, which is faster."""
         layers = split_layers((2.0 * genes - 1.0) * self.weight_limit, self.sizes)
         return [(weights.copy(), biases.copy()) for weights, biases in layers]
 

@@ -66,7 +66,7 @@ class Graphs:
 
 
 def _depths(depth: Array, sources: Array, targets: Array) -> Array:
-    """Raise each node's depth until it is past that of every node that feeds it."""
+    """Increase each node's depth until it is deeper than every node that feeds it."""
     for _ in range(len(depth) + 1):
         late = depth[targets] <= depth[sources]
         if not late.any():

@@ -29,7 +29,7 @@ MAX_PLAIN_KEYS = 1000
 
 
 class Unsavable(Exception):
-    """A value cannot be frozen. The message names its kind, such as `a generator`."""
+    """A value cannot be frozen. The message names its type, such as `a generator`."""
 
     attribute = ""  # the name of the attribute that holds the value
 
@@ -136,7 +136,7 @@ class Freezer:
         return [self.value(item, depth) for item in items]
 
     def _as_table(self, items: list[Any], kind: type) -> Any:
-        """An array, if the items are numbers or unshared lists of equally many. Otherwise None."""
+        """An array, if the items are numbers or unshared, equally long lists of them. Else None."""
         rows: dict[int, Any] = {}
         if kind is list:
             rows = dict(zip(map(id, items), items, strict=True))
@@ -180,7 +180,7 @@ class Freezer:
         if isinstance(generator, np.random.RandomState):
             return {KIND: "random state", "state": generator.get_state(legacy=False)}
         bits = generator.bit_generator
-        seeds = getattr(bits.seed_seq, "state", None)  # `spawn` counts its children there
+        seeds = getattr(bits.seed_seq, "state", None)  # this records how often `spawn` was called
         return {KIND: "generator", "state": bits.state, "seeds": seeds}
 
     def _object(self, value: Any, depth: int) -> dict[str, Any]:

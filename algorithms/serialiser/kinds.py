@@ -54,7 +54,7 @@ class Names:
             self.add(kind.__name__, kind)
 
     def add(self, name: str, thing: Any) -> str:
-        """Name a thing unless it has a name, and return its name. A taken name gets a number."""
+        """Register a name for an object that has none, and return it. Duplicates get a number."""
         if id(thing) not in self._names:
             wanted, number = name, 1
             while name in self.things:
@@ -66,7 +66,7 @@ class Names:
 
     @contextmanager
     def including(self, things: Mapping[str, Any]) -> Iterator[None]:
-        """Add some names for the length of a `with` block. One thing may have several of them."""
+        """Add some names until the `with` block ends. One object may have several names."""
         new = {id(thing): name for name, thing in things.items() if not self.name_of(thing)}
         self.things |= things
         self._names |= new

@@ -52,7 +52,7 @@ class Thawer:
         if number not in self._made:
             self._made[number] = self._unfilled[number] = self.make(self._shared[number])
         value = self._made[number]
-        # A key is about to be hashed. If its hash depends on its contents, they cannot wait.
+        # A key is about to be hashed. If its hash depends on its contents, fill it in now.
         kind: Any = type(value)
         if self._in_key and kind.__hash__ is not object.__hash__ and number in self._unfilled:
             self.fill(self._unfilled.pop(number), self._shared[number])

@@ -34,7 +34,7 @@ def _plugin_class(name: str) -> Any:
 
 
 def make_optimiser(name: str, genes: int, seed: int = 0, **settings: Any) -> Optimiser[Any]:
-    """An optimiser for your own problem: `ask` for `(n, genes)` in the unit cube, then `tell`."""
+    """An optimiser for your own problem. `ask` returns `(n, genes)` numbers from 0 to 1."""
     kind = algorithm_type(name)
     if ALGORITHMS[name].family != "optimisers" or not issubclass(kind, Optimiser):
         valid = [key for key, entry in ALGORITHMS.items() if entry.family == "optimisers"]

@@ -40,15 +40,15 @@ class Chart(Data):
     band: tuple[str, str] | None = None  # two columns to shade between
     smooth: bool = False  # draw a running mean over a faint raw line
     log: bool = False
-    floor: float | None = None  # the axis goes no lower, so that awful rounds do not flatten it
-    aside: dict[str, str] = {}  # a column from 0 to 1, such as epsilon, dashed on its own scale
+    floor: float | None = None  # the axis's lower limit, so that bad rounds do not flatten the rest
+    aside: dict[str, str] = {}  # columns from 0 to 1, such as ε, drawn dashed on their own scale
 
 
 class Tuning(Data):
-    """Defaults for some of a lab's pairings. Later ones override earlier ones."""
+    """Defaults for some of a lab's pairings. A later `Tuning` overrides an earlier one."""
 
     algorithms: tuple[str, ...] = ()  # the algorithms or families that it is for; all, if empty
-    when: dict[str, Any] = {}  # world settings that must have this value, or one of this list
+    when: dict[str, Any] = {}  # it applies if each world setting has this value, or one of these
     world: dict[str, Any] = {}
     algorithm: dict[str, Any] = {}
     evaluations: int = 3000  # the budget of `twoclocks run`
@@ -107,7 +107,7 @@ class Lab(Data):
         return sorted(suited, key=lambda name: name == "random")
 
     def why_not(self, algorithm: str) -> str:
-        """The reason, if the algorithm is among the `unsuited`."""
+        """Why the algorithm cannot run in this lab, from `unsuited`; empty if it can."""
         return next((why for word, why in self.unsuited.items() if _means(word, algorithm)), "")
 
     def tuned(self, algorithm: str, defaults: Values, world: Values) -> Tuning:
@@ -152,7 +152,7 @@ class Preset(Data):
     changes: tuple[PlannedChange, ...] = ()
     chart: str = ""  # the title of the chart that it opens on
     view: str = ""  # the insight view that it opens on
-    beside: bool = False  # whether present mode puts the card beside the stage, so both are tall
+    beside: bool = False  # whether present mode puts the chart or view beside the stage
     notes: dict[str, Any] = {}  # the first values of fields of the stage's view state
     rival: str | None = None  # the algorithm that it races
     rival_set: dict[str, Any] = {}  # the rival's own settings; otherwise it shares the world's
@@ -180,7 +180,7 @@ def _files(folder: str) -> dict[str, Path]:
 
 
 def _read(model: type[D], folder: str, name: str, kind: str = "file") -> D:
-    """Read a file of `resources`. `kind` is what to call it if there is none of that name."""
+    """Read a file from `resources`. If it is missing, the error message calls it a `kind`."""
     if name not in _files(folder):
         raise unknown(kind, name, _files(folder))
     path = _files(folder)[name]

@@ -12,7 +12,7 @@ MAX_TEXT_FILE = 2_000_000  # bytes
 
 
 def parse_assignments(world: str, assignments: Iterable[str]) -> dict[str, Any]:
-    """Read what was typed after `--set`. A file's name is replaced by its text, here only."""
+    """Parse the `--set` arguments. Only here is a file's name replaced by the file's text."""
     model = catalog.world_type(world).settings_type
     by_file = {f"world.{key}": each for key, each in declarations(model).items() if each.from_file}
     typed: dict[str, Any] = {}

@@ -15,11 +15,11 @@ from app.run.record import Moment, Record
 from app.storage import edited_plugins
 
 INTERRUPTED = 130  # the exit status after Ctrl-C
-DEFAULT_WORKERS = 8  # at most: enough for a population, and light on memory
+DEFAULT_WORKERS = 8  # the most workers used by default, since each needs memory
 
 
 def exit_status(written: bool, interrupted: bool) -> int:
-    """2 if a file could not be written where it was asked for."""
+    """The command's exit status. It is 2 if a file could not be written where the user asked."""
     if not written:
         return 2
     return INTERRUPTED if interrupted else 0

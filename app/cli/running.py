@@ -60,7 +60,7 @@ def command(
 
 
 def _json_safe(value: Any) -> Any:
-    """Replace NaN and infinity, which JSON lacks, by None. A history has had that done already."""
+    """Replace NaN and infinity, which JSON lacks, by None. The history is already clean."""
     if isinstance(value, dict):
         return {key: item if key == "history" else _json_safe(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -19,7 +19,7 @@ INTERVAL = 10.0  # seconds between saves
 
 
 def check_outputs(inputs: Iterable[Path], outputs: list[Path]) -> None:
-    """Refuse, before any work is done, to write where that would fail or do harm."""
+    """Raise `InputError` if writing an output would fail or overwrite an input."""
     for path in outputs:
         check_writable(path)
     refuse_overwriting(inputs, outputs)
@@ -47,7 +47,7 @@ def write_somewhere(path: Path, write: Callable[[Path], object]) -> bool:
 
 
 class RunSaver:
-    """Saves runs as they go: to `out` if that is given and can be written, else as an autosave."""
+    """Saves runs periodically: to `out` if that is given and writable, or else as an autosave."""
 
     def __init__(self, opening: Opening, out: Path | None = None) -> None:
         self.opening = opening
@@ -68,7 +68,7 @@ class RunSaver:
             self._due = time.monotonic() + INTERVAL
 
     def finish(self, interrupted: bool = False) -> bool:
-        """Save for the last time. Return whether the run is where it was asked for."""
+        """Save for the last time. Return False if the run could not go where the user asked."""
         out = self.out or (self.opening.path if interrupted else None)
         if out or interrupted or self._saved_to:
             self._save(out, announce=True)

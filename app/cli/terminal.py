@@ -22,7 +22,7 @@ def say(words: str) -> None:
 
 
 def spell_out_odd_characters() -> None:
-    """Where the output's encoding lacks σ, write `sigma`."""
+    """Make the output streams spell out characters that they cannot encode: σ as `sigma`."""
     codecs.register_error("spell", _spell)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -60,12 +60,12 @@ def stop_at_interrupt() -> Iterator[list[int]]:
         yield received
     finally:
         for number, handler in before.items():
-            closed = received and number == HANG_UP  # the shell may send it again, while we save
+            closed = received and number == HANG_UP  # the shell may repeat SIGHUP during the save
             signal.signal(number, signal.SIG_IGN if closed else handler)
 
 
 def _leave_terminal() -> None:
-    """Writing to a closed terminal fails, so send what was meant for it nowhere."""
+    """Redirect the terminal's output to the null device, since writing to it would now fail."""
     with Path(os.devnull).open("wb") as nowhere:
         for number in (1, 2):
             if stat.S_ISCHR(os.fstat(number).st_mode):

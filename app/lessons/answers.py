@@ -23,10 +23,10 @@ class Answer(Data):
 
 
 class Answers:
-    """Each answer has a file to itself, so two windows never overwrite each other's challenges."""
+    """Stores each answer in its own file, so two windows do not overwrite each other's work."""
 
     def __init__(self) -> None:
-        self._own: dict[Key, Answer] = {}  # this window's answers, which outrank those on the disk
+        self._own: dict[Key, Answer] = {}  # this window's answers, which override the saved ones
         self.unwritten: dict[Key, str] = {}  # the error of each answer that could not be written
 
     def get(self, challenge: Challenge, kind: Kind) -> Answer:

@@ -42,7 +42,7 @@ def capture(records: Sequence[Record], showing: Mapping[str, Any] | None = None)
 
 
 def from_the_start(scene: Scene) -> Table:
-    """The scene with its changed settings in force from the start, and no moves by hand."""
+    """The scene's table, with changed settings applied from the start and commands dropped."""
     specs = [record.spec_after(len(record.changes)) for record in scene.opening().records]
     outdated = "set", "rival_set", "changes", "check", "odds"
     kept = {key: value for key, value in table_of(scene).items() if key not in outdated}

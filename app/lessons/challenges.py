@@ -21,14 +21,14 @@ from app.spec import SECTIONS, Spec
 from app.text.validation import parse
 from resources import FOLDER
 
-MAX_SEARCH = 5000  # how many steps are searched for one that a sum can ask about
+MAX_SEARCH = 5000  # the most steps to search for one that suits a `sum` challenge
 
 
 class Requirement(Data):
     """One thing that must be true of the result."""
 
     holds: str
-    otherwise: str  # what the student is told if it fails, filled in from the first failed run
+    otherwise: str  # the message on failure, filled in from the first failed run
     on: PositiveInt | None = None  # on how many of the seeds it must hold; None means all
 
 
@@ -38,7 +38,7 @@ class Challenge(Scene):
     kind: Literal["settings", "sum", "design"] = "settings"  # what the student hands in
     hint: Sentences
     seeds: PositiveInt = 1  # how many runs it is marked on; their seeds count up from `seed`
-    when: str = ""  # a sum is about the first step after `evaluations` of which this is true
+    when: str = ""  # a `sum` asks about the first step after `evaluations` that meets this
     tests: tuple[Requirement, ...] = Field(min_length=1)
 
 
@@ -50,9 +50,9 @@ class Submission(NamedTuple):
     """What a student hands in for marking. Every other setting is the challenge's own."""
 
     settings: Mapping[str, Any] = {}
-    seed: int = 0  # the seed of a sum's numbers
-    answer: float | None = None  # to a sum
-    genome: tuple[float, ...] = ()  # of a design
+    seed: int = 0  # the seed that a `sum` challenge was set with
+    answer: float | None = None  # the answer to a `sum` challenge
+    genome: tuple[float, ...] = ()  # the genome for a `design` challenge
 
 
 class Grade(NamedTuple):
@@ -71,20 +71,20 @@ def challenges() -> dict[str, Challenge]:
 
 
 def titles(challenge: Challenge) -> list[str]:
-    """The plain names of the settings that are left to the student."""
+    """The titles of the settings that the student may change."""
     specs = challenge.specs()
     places = (locate(name, specs) for name in challenge.controls)
     return [specs[lane].declared(part)[key].title for lane, part, key in places]
 
 
 def own_settings(challenge: Challenge, spec: Spec) -> dict[str, Any]:
-    """The settings that are left to the student, as they are in a run."""
+    """The values, in this spec, of the settings that the student may change."""
     places = {name: locate(name, [spec]) for name in challenge.controls}
     return {name: spec.settings[part][key] for name, (_, part, key) in places.items()}
 
 
 def handed_in(challenge: Challenge, specs: Sequence[Spec]) -> dict[str, Any]:
-    """The student's settings, from the open runs. Refuse if any other has been changed."""
+    """The student's settings from the open runs. Raise `InputError` if any others were changed."""
     settings = own_settings(challenge, specs[0])
     changed = [
         declared.title
@@ -101,7 +101,7 @@ def handed_in(challenge: Challenge, specs: Sequence[Spec]) -> dict[str, Any]:
 
 
 def pose(challenge: Challenge, seed: int) -> tuple[Record, str]:
-    """Set a sum. Return its run, stopped just before the step in question, and the question."""
+    """Set a `sum` challenge. Return its run, stopped before the step asked about, and the text."""
     run, known = _step_to_ask(challenge, seed)
     question = fill_in(challenge.question, known)
     run.step_back()
@@ -166,7 +166,7 @@ def _result(opening: Opening, genome: Sequence[float]) -> dict[str, Any]:
 
 
 def _step_to_ask(challenge: Challenge, seed: int) -> tuple[Run, dict[str, Any]]:
-    """Run through the step that a sum asks about. Return the run, and the facts of that step."""
+    """Run up to and including the step that a `sum` asks about. Return the run and its facts."""
     (run,) = run_to_budget(challenge.opening(seed))
     for _ in range(MAX_SEARCH):
         before = run.loop.algorithm.insight()

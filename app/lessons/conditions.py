@@ -1,7 +1,7 @@
 """A claim as arithmetic on results, such as `metrics.distance > 2 * rival.metrics.distance`.
 
-A condition is spelled like Python but never run as Python: it is parsed, and only what is
-listed here is worked out.
+A condition has Python's syntax but is never executed. It is parsed, and only the operators and
+functions listed here are evaluated.
 """
 
 import ast
@@ -22,7 +22,7 @@ NAMES = (  # the names that `facts` gives each run
     *("world", "algorithm", "seed", "evaluations", "steps", "seconds", "best_fitness", "solved_at"),
     *("metrics", "history", "settings", "insight", "step"),
 )
-_UNKNOWN = object()  # stands for a result that only running would give
+_UNKNOWN = object()  # a placeholder for a result that is not known without running
 
 _FROM_NUMPY = ("abs", "all", "any", "argmax", "diff", "max", "mean", "median", "min", "sum")
 FUNCTIONS = {name: getattr(np, name) for name in _FROM_NUMPY} | {"len": len}
@@ -85,13 +85,13 @@ def _facts_of(run: Run) -> dict[str, Any]:
 
 
 def check_names(condition: str, specs: Sequence[Spec]) -> None:
-    """Refuse the names that no result of these runs could have. Nothing is run."""
+    """Raise `InputError` for a name that these runs' results cannot have. Nothing is run."""
     each = [dict.fromkeys(NAMES, _UNKNOWN) | {"settings": spec.settings} for spec in specs]
     _look_up_names(condition, with_rival(each))
 
 
 def _look_up_names(condition: str, known: Mapping[str, Any]) -> None:
-    """Look up every name, even those that `and` and `or` would pass over."""
+    """Look up every name, even those that `and` and `or` would skip."""
 
     def look_up(node: ast.AST) -> Any:
         match node:
@@ -113,7 +113,7 @@ def _look_up_names(condition: str, known: Mapping[str, Any]) -> None:
 
 
 def try_names(condition: str, specs: Sequence[Spec]) -> None:
-    """Run one round, and refuse any name that the results then lack."""
+    """Run one round, and raise `InputError` for any name that the results lack."""
     runs = [Run(spec) for spec in specs]
     for run in runs:
         run.next_round()

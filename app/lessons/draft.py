@@ -26,7 +26,7 @@ UNDO_STEPS = 100
 
 
 class Draft:
-    """The scenes are plain tables, so that a scene with a mistake can be kept and mended."""
+    """Scenes are stored as plain tables, so that an invalid scene can be kept and corrected."""
 
     def __init__(self, lesson: Lesson | None = None) -> None:
         self.title = lesson.title if lesson else UNTITLED
@@ -49,7 +49,7 @@ class Draft:
 
     @classmethod
     def recover(cls, path: Path) -> "Draft":
-        """The draft that one of `kept_drafts` holds."""
+        """Load the draft from a file that `kept_drafts` lists."""
         draft = cls()
         try:
             data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
@@ -92,7 +92,7 @@ class Draft:
         return parse_lesson(text, "The lesson")
 
     def check(self, place: int) -> None:
-        """Refuse a scene's mistake, or a name in its check that no run of it could have."""
+        """Raise `InputError` if a scene is invalid, or its `check` uses an unknown name."""
         scene = self.scene(place)
         try:
             if scene.check:
@@ -203,7 +203,7 @@ class Draft:
             self._delete_recovery_files()
 
     def rescue(self) -> Path | None:
-        """If `keep` fails, write the draft in a temporary folder. None if that fails too."""
+        """Write the draft to a temporary folder, for when `keep` fails. Return None on failure."""
         with suppress(InputError):
             self._rescued = self._rescued or temporary_path("lesson.toml")
             write_whole(self._rescued, self.text())
@@ -255,7 +255,7 @@ def _check_size(text: str) -> None:
 
 
 def _text_of(path: Path) -> str:
-    """A file's text; empty if there is no file, or it is not text that a lesson could be."""
+    """A file's text; empty if the file is missing, too large or not UTF-8."""
     with suppress(OSError, InputError):
         if path.is_file():
             return read_text(path)

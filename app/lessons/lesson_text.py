@@ -70,7 +70,7 @@ def combined(start: Contents, mine: Contents, theirs: Contents) -> Contents:
     reordered = [name for name in ours if name in before] != [n for n in before if n in ours]
     first, second = (ours, others) if reordered else (others, ours)
     names, previous = list(first), -1
-    for name in second:  # a scene that only one side has follows the scene that it followed there
+    for name in second:  # a scene that is in only one version keeps its predecessor from there
         if name not in names:
             names.insert(previous + 1, name)
         previous = names.index(name)
@@ -83,7 +83,7 @@ def _by_name(scenes: list[Table]) -> Scenes:
 
 
 def _new_names(start: Scenes, mine: Scenes, theirs: Scenes) -> dict[str, str]:
-    """The scenes renamed in `theirs`. Retitling a scene that has no `name` renames it too."""
+    """Old and new names of the scenes renamed in `theirs`. `name` defaults to the title."""
     gone = [scene for name, scene in start.items() if name not in theirs]
     added = [scene for name, scene in theirs.items() if name not in start and name not in mine]
     pairs = [(old, new) for old in gone for new in added if _is_same_scene(old, new)]
@@ -109,7 +109,7 @@ def _with_names(scenes: Scenes, renamed: dict[str, str]) -> Scenes:
 
 
 def _merge_value(start: Any, mine: Any, theirs: Any) -> Any:
-    """Merge one value. None means absent. If one side edits what the other removes, it stays."""
+    """Merge one value; None means absent. If one version edits what the other removes, keep it."""
     if mine == start:
         return theirs
     if theirs == start:
@@ -163,7 +163,7 @@ def _is_valid_toml(lines: list[str]) -> bool:
 def _changed_scene(part: str, old: Table, new: Table) -> str:
     if old == new:
         return part
-    for keep_preset in (True, False):  # a field that the preset gives cannot just be left out
+    for keep_preset in (True, False):  # omitting a field would bring back the preset's value
         with suppress(InputError, TOMLKitError, tomllib.TOMLDecodeError):
             document: Any = tomlkit.parse(part)
             table = document["scenes"][0]
@@ -179,7 +179,7 @@ def _changed_scene(part: str, old: Table, new: Table) -> str:
 
 
 def _write_preset_out(table: Any, scene: Table) -> None:
-    """Give a scene's table every field in place of its preset."""
+    """Replace the `preset` key in a scene's table with the fields that the preset supplied."""
     comment = table.item("preset").trivia.comment
     del table["preset"]
     if comment:

@@ -27,9 +27,9 @@ NOTES = {"plain": bool, "numbers": bool, "layer": str, "cell": int, "action": in
 """The options of the stage that a scene's `notes` may set, with their types."""
 CHAPTERS = ("learning", "evolution")  # the files of the built-in tour, in its order
 _LONG_NAME = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){101}""")
-"""tomllib takes quadratic time over a name of many parts. No row of a map has 101 dots."""
+"""Finds a dotted key of over 100 parts, which tomllib reads in quadratic time. No map matches."""
 _LONG_NUMBER = re.compile(r"(?<![0-9A-Fa-f_])[0-9A-Fa-f_]{1000}")
-"""tomllib takes over a hundred bytes of memory for each digit."""
+"""Finds a number of 1,000 digits or more. tomllib needs over 100 bytes for each digit."""
 
 Overrides = Mapping[str, Any] | None  # settings by name, such as {"world.legs": 6}
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
@@ -44,7 +44,7 @@ class Odds(Data):
 
 
 class Scene(Preset):
-    """A live lab with a question for the room, and a takeaway for afterwards."""
+    """A live lab with a question for the class, and a takeaway to show afterwards."""
 
     name: Line
     title: Line
@@ -56,8 +56,8 @@ class Scene(Preset):
     seed: int = Field(0, ge=0, le=MAX_SEED)
     controls: tuple[str, ...] = Field((), max_length=MAX_CONTROLS)
     """Settings to show: `world.KEY`, `algorithm.KEY`, or `rival.KEY` of the rival's algorithm."""
-    cards: bool = True  # False gives the stage the room of the chart and the insight
-    reveal: dict[str, Any] = Field({})  # live settings that change with the takeaway
+    cards: bool = True  # False hides the chart and the view, so that the stage is larger
+    reveal: dict[str, Any] = Field({})  # live settings to change when the takeaway is shown
     check: str = ""  # the takeaway as a condition on the result
     odds: Odds | None = None
     changes: tuple[PlannedChange, ...] = Field((), max_length=MAX_CHANGES)
@@ -139,7 +139,7 @@ def read_lesson(path: Path) -> Lesson:
 
 
 def check_scene(scene: Scene, origin: str) -> None:
-    """Refuse a scene whose names or values are wrong, saying in which field."""
+    """Raise `InputError`, naming the field, if a scene has a wrong name or value."""
     field = "world, algorithm or set"
     try:
         specs = scene.specs()
@@ -195,7 +195,7 @@ def parse_scene(given: Any, origin: str) -> Scene:
 
 
 def _dotted(table: dict[str, Any]) -> dict[str, Any]:
-    """`world.legs = 6` means the same with or without quotes around its name."""
+    """Flatten nested tables, so that `world.legs = 6` means the same as `"world.legs" = 6`."""
     flat: dict[str, Any] = {}
     for key, value in table.items():
         if isinstance(value, dict):

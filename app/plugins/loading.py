@@ -91,7 +91,7 @@ def template(kind: str) -> str:
 
 
 def write_template(kind: str, path: Path, replace: bool = False) -> None:
-    """Write a template. A student's work is never overwritten unasked."""
+    """Write a template. An existing file is overwritten only if `replace` is true."""
     text = template(kind)
     if path.suffix != ".py":
         raise InputError(f"The file's name must end in .py, unlike {path.name}.")

@@ -1,4 +1,4 @@
-"""Pools do independent tasks: in this process, in worker processes, or on a cluster."""
+"""Pools run independent tasks: in this process, in worker processes, or on a cluster."""
 
 import os
 

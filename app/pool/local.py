@@ -15,7 +15,7 @@ Numbered = Generator[tuple[int, T], None, None]  # yields each task's number wit
 
 
 class Pool:
-    """Does the work in this process. Subclasses spread it, with the same results."""
+    """Runs tasks in this process. Subclasses run them in parallel, with the same results."""
 
     def results(self, function: Callable[..., T], tasks: Tasks) -> Numbered[T]:
         """Yield each task's number and result, in the order in which the tasks finish."""
@@ -55,7 +55,7 @@ class ProcessPool(Pool):
         self._worth_sending = False
 
     def map(self, function: Callable[..., T], tasks: Tasks) -> list[T]:
-        """Time the first task. If sending it would cost more than doing it, do them all here."""
+        """Time the first task. If it is too quick to be worth sending, run every task here."""
         if self._worth_sending or len(tasks) == 1:
             return super().map(function, tasks)
         started = time.perf_counter()

@@ -19,13 +19,13 @@ from app.threads import limit_threads
 
 T = TypeVar("T")
 Pipe: TypeAlias = "Connection[Any, Any]"
-LARGE = 100_000  # bytes; a larger array is sent raw, since unpickling it would hold up the window
+LARGE = 100_000  # bytes; a larger array is sent raw, since unpickling it would stall the window
 
 _parent: "Pipe | None" = None
 
 
 class Cancelled(BaseException):
-    """The call was no longer wanted."""
+    """Raised in a worker when its parent cancels the current call."""
 
 
 class WorkerDied(RuntimeError):
@@ -105,9 +105,9 @@ class Worker:
 def _serve(connection: Pipe, warm_up: Callable[[], object] | None) -> None:
     global _parent
     _parent = connection
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     if sys.platform != "win32":
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # and so is a terminal that closes
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the parent also handles a closed terminal
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if warm_up:
         warm_up()

@@ -33,7 +33,7 @@ class Run:
         self.record = start if isinstance(start, Record) else Record(start)
         self.pool = pool
         self.seconds = 0.0
-        self.first_changed_row = len(self.record.history)  # the window has the rows before it
+        self.first_changed_row = len(self.record.history)  # the window already has the earlier rows
         self._rebuild(self.record.moment, self.record.applied)
 
     @property
@@ -92,7 +92,7 @@ class Run:
             self.seek(before)
 
     def seek(self, moment: Moment) -> None:
-        """Go to a moment that the run has been through. Later rounds stay until it is changed."""
+        """Go to a moment that the run has reached before. Later rounds are kept until a change."""
         record = self.record
         newest = Moment(len(record.history), moment.step)
         moment = max(Moment(record.earliest), min(moment, newest))
@@ -106,17 +106,17 @@ class Run:
         self._rebuild(moment, applied)
 
     def change(self, section: Section, values: Mapping[str, Any]) -> None:
-        """Change live settings from now on. After rewinding, this forks the run."""
+        """Change live settings from now on. After rewinding, this discards the later rounds."""
         spec = self.loop.spec.live_changed(section, values)
         at = self.record.moment
         self._log([Change(at, section, name, spec.settings[section][name]) for name in values])
 
     def command(self, target: Literal["world", "algorithm", "loop"], name: str, value: Any) -> None:
-        """Give a command, such as a move by hand. After rewinding, this forks the run."""
+        """Give a command, such as a move by hand. After rewinding, it discards later rounds."""
         self._log([Change(self.record.moment, target, name, value, command=True)])
 
     def checkpoint(self) -> None:
-        """Keep the loop's state, if the run is between rounds and nothing was changed there."""
+        """Save a checkpoint, if the run is between rounds and no change has been applied here."""
         record = self.record
         if self.loop.substep or self._diverged or self.round in record.checkpoints:
             return
@@ -152,7 +152,7 @@ class Run:
         self.first_changed_row = min(self.first_changed_row, self.round)
 
     def _apply_due(self, limit: int = sys.maxsize) -> None:
-        """Apply the logged changes whose moment has come, up to the first `limit` of the log."""
+        """Apply the logged changes that are now due, among the first `limit` in the log."""
         record = self.record
         due = record.changes_before(Moment(self.round, self.loop.substep + 1))
         for batch in batches(record.changes[record.applied : min(due, limit)]):
@@ -191,7 +191,7 @@ class Run:
             self.checkpoint()
 
     def _follow_saved_run(self, row: dict[str, float]) -> None:
-        """A run from another version or platform may not repeat here. What was saved then wins."""
+        """A run from another version or platform may differ here, so prefer its checkpoints."""
         if self.round in self.record.checkpoints:
             last_step = self.loop.last_step
             self._restore(self.round)
@@ -207,7 +207,7 @@ class Run:
         self.loop: Loop = new_loop(record.current, self.pool)
         if number:
             self.loop.restore(record.checkpoints[number])
-        self._diverged = False  # once the loop leaves the recorded history, its state is not kept
+        self._diverged = False  # set when the loop departs from the history; stops checkpoints
 
     def _rebuild(self, moment: Moment, applied: int) -> None:
         """Restore the last checkpoint before a moment, and compute the rest again."""

@@ -38,7 +38,7 @@ class Frame:
 
 
 class FirstLook(NamedTuple):
-    """A new run with its first picture made in advance."""
+    """A new run, with its first frame and replay computed in advance."""
 
     record: Record
     frame: Frame
@@ -65,7 +65,7 @@ def replay(world: str, request: ReplayRequest) -> Replay:
 
 
 def ask_world(world: str, settings: State, question: Question[Any]) -> Any:
-    """Put a stage's question to a world. The run is left alone."""
+    """Ask a world a question for its stage. This does not affect the run."""
     return _world(world, settings).answer(question)
 
 
@@ -107,7 +107,7 @@ _open: dict[int, tuple[Run, dict[int, State]]] = {}
 
 
 def load(lane: int, record: Record, workers: int) -> tuple[Frame, RecordUpdate]:
-    """Open a run in this worker. Later calls refer to it by its lane."""
+    """Open a run in this worker. Later calls refer to the run by its lane."""
     known = dict(record.checkpoints)
     _open[lane] = Run(record, _pool(workers)), known
     return work(lane, [])

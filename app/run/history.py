@@ -24,7 +24,7 @@ class History:
         return len(self._blocks) * BLOCK + len(self._tail) // max(1, len(self.columns))
 
     def append(self, row: Mapping[str, float]) -> None:
-        """Add a row. Where a row lacks a column, before or after it appears, it holds NaN."""
+        """Add a row. Any column that a row lacks, whether old or new, is filled with NaN."""
         if tuple(row) != self.columns:
             self._add_columns(row)
             row = {name: row.get(name, math.nan) for name in self.columns}
@@ -66,7 +66,7 @@ class History:
         return np.concatenate([piece[:, place] for piece in self._pieces(start)])
 
     def sample(self, most: int) -> dict[str, Floats]:
-        """About `most` evenly spaced rows and the last, by column. `round` numbers them from 1."""
+        """By column, up to about `most` evenly spaced rows and the last. `round` counts from 1."""
         if not len(self):
             return {}
         last = len(self) - 1

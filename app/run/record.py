@@ -14,7 +14,7 @@ from app.spec import Spec
 
 MAX_CHECKPOINTS = 256
 MAX_CHECKPOINT_BYTES = 24_000_000
-EDITED = "edited"  # the name of the command that marks where an edited plug-in took over
+EDITED = "edited"  # the name of the command that marks where a plug-in was edited
 
 
 class Moment(NamedTuple):
@@ -35,7 +35,7 @@ class Change(NamedTuple):
 
     @property
     def is_edit(self) -> bool:
-        """Whether it marks where an edited plug-in took over."""
+        """Whether this change marks the point at which a plug-in was edited."""
         return self.command and (self.target, self.name) == ("loop", EDITED)
 
 
@@ -66,7 +66,7 @@ class RecordUpdate:
     """What is new in a worker's record. The window uses it to keep its own copy up to date."""
 
     rows: tuple[int, tuple[str, ...], Floats]  # the arguments of `History.replace_from`
-    checkpoints: dict[int, State | None]  # all of them; None for those that the copy has
+    checkpoints: dict[int, State | None]  # by round; None for a checkpoint that the copy has
     changes: list[Change]
     moment: Moment
     applied: int
@@ -75,17 +75,17 @@ class RecordUpdate:
 
 @dataclass
 class Record:
-    """Any moment of a run is its nearest checkpoint plus the logged changes, computed again."""
+    """A run as plain data. Any moment can be recomputed from a checkpoint and the changes."""
 
     spec: Spec
     changes: list[Change] = field(default_factory=list)
     history: History = field(default_factory=History)
-    # By round: the loop's state on arrival, before any change made there.
+    # By round: the loop's state when it reached that round, before any change made there.
     checkpoints: dict[int, State] = field(default_factory=dict)
     moment: Moment = field(default_factory=Moment)
     applied: int = 0  # how many of the changes have been applied by `moment`
     stride: int = 1  # rounds between checkpoints; it doubles when they grow too many or too large
-    origin: str = ""  # the version and platform that began the run, if not the present ones
+    origin: str = ""  # the version and platform that began the run, if not the current ones
 
     def spec_after(self, count: int) -> Spec:
         """The spec with the first `count` changes made."""
@@ -156,7 +156,7 @@ class Record:
         return RecordUpdate(rows, checkpoints, self.changes, self.moment, self.applied, self.stride)
 
     def apply_update(self, update: RecordUpdate) -> None:
-        """Catch up with the record that this came from."""
+        """Apply an update from the worker's record, so that this copy matches it."""
         self.history.replace_from(*update.rows)
         self.checkpoints = {r: s or self.checkpoints[r] for r, s in update.checkpoints.items()}
         self.changes, self.moment = list(update.changes), update.moment

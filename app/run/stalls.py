@@ -1,4 +1,4 @@
-"""Says in a line why a run has stalled, if its history shows why."""
+"""Explains in a sentence why a run has stalled, if its history shows the reason."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ STEP_COLLAPSED = (
 
 
 def stall(frame: Frame, history: History, since: int = 0) -> str:
-    """The reason, or an empty string. Only rounds from `since`, the last change, are looked at."""
+    """Why the run has stalled, or "". Only rounds after the last change, `since`, are used."""
     end = min(frame.moment.round, len(history))
     if frame.solved_at is not None or end <= since:
         return ""

@@ -46,7 +46,7 @@ def load(path: Path) -> list[Record]:
         parse(SavedFile, index, origin)  # so that a migration can rely on the layout
         unedited = all(run["fingerprint"] == fingerprint(run) for run in index["runs"])
         if index["format"] == 1:
-            from app.storage.format_1 import upgrade_run  # only old files pay for importing it
+            from app.storage.format_1 import upgrade_run  # imported only for old files
 
             for run in index["runs"]:
                 upgrade_run(run)

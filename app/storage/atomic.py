@@ -1,4 +1,4 @@
-"""Writes that happen whole or not at all."""
+"""Atomic writes: a file is either written completely or left as it was."""
 
 import os
 import shutil
@@ -12,7 +12,7 @@ from algorithms.api import InputError
 
 
 class WriteError(InputError):
-    """The system would not write a file there. Another place may do."""
+    """A file could not be written at this path. Another path may work."""
 
 
 @contextmanager
@@ -44,7 +44,7 @@ def write_whole(path: Path, contents: str | bytes) -> None:
 
 
 def check_writable(path: Path) -> None:
-    """Check a path before a long job, by trying it: nothing else finds a bad name or a lock."""
+    """Check before a long job that a path is writable. Only trying finds a bad name or a lock."""
     with explained(path):
         if path.is_dir():
             raise WriteError(f"Cannot write {path}: it is a folder.")
@@ -61,7 +61,7 @@ def check_writable(path: Path) -> None:
 
 
 def write_elsewhere(spare: Path, write: Callable[[Path], object]) -> Path:
-    """Write something that could not go where it was meant to, and return where it went.
+    """Write a file that could not be written at its intended path, and return where it went.
 
     `write` is called with `spare`, a path in the product's folder. That folder may be on a full
     disk too, so the last resort is a temporary folder. If both fail, this raises `WriteError`.

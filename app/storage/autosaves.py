@@ -1,4 +1,4 @@
-"""Autosaved runs. Every run that is put aside, or still under way, has a file here."""
+"""Autosaves. Every run that is open, or that the user has left, has a file here."""
 
 import uuid
 from collections.abc import Sequence
@@ -48,7 +48,7 @@ def put(path: Path, records: Sequence[Record]) -> None:
     """Autosave. If there are too many autosaves, move the oldest away. None is ever deleted."""
     make_parent(path)
     storage.save(path, records)
-    with suppress(OSError):  # another window may be at work here too
+    with suppress(OSError):  # another window may be moving these files too
         size = 0
         for count, kept in enumerate(earlier()):
             size += kept.stat().st_size
@@ -80,6 +80,6 @@ def _drop_checkpoints(path: Path) -> None:
 
 
 def rescue(records: Sequence[Record]) -> Path:
-    """Save runs that could not go where they should: as an autosave, or in a temporary folder."""
+    """Save runs after a normal save has failed: as an autosave, or in a temporary folder."""
     spare = new_path([record.spec for record in records])
     return write_elsewhere(spare, lambda path: put(path, records))

@@ -1,4 +1,4 @@
-"""Tries the state in a saved run, so that a bad one is refused before it replaces the open run."""
+"""Tests the state in a saved run, so that a bad file is refused before it replaces the open run."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,7 +10,7 @@ from app.pool.worker import stop_if_cancelled
 from app.run import Run, change_log, frames
 from app.run.record import Moment, Record
 
-MAX_TRIED = 4  # each checkpoint costs a round to try; the others can be computed again
+MAX_TRIED = 4  # the most checkpoints to test, at one round each; the rest are dropped
 NUMBER = int | float | np.number | np.bool_ | None
 
 

@@ -20,7 +20,7 @@ NUMBERING = re.compile(r"-\d+$")
 
 
 def match_plugins(spec: Spec) -> tuple[Spec, list[Plugin]]:
-    """The spec with its plug-ins' present names, and those of them that have been edited."""
+    """The spec with its plug-ins' current names, and the plug-ins that have been edited."""
     names, edited = {}, []
     for name, digest in spec.plugins.items():
         if plugin := _loaded(name, digest):
@@ -34,7 +34,7 @@ def match_plugins(spec: Spec) -> tuple[Spec, list[Plugin]]:
 
 
 def _loaded(name: str, digest: str) -> Plugin | None:
-    """Find a run's plug-in. Files of the same name are numbered as they load, in any order."""
+    """Find a run's plug-in. Files with the same name are numbered in whatever order they load."""
     stem = NUMBERING.sub("", name)
     alike = [each for each in catalog.PLUGINS.values() if NUMBERING.sub("", each.name) == stem]
     unedited = [each for each in alike if each.digest_as(name) == digest]
@@ -67,7 +67,7 @@ def log_edits(record: Record, edited: list[Plugin]) -> None:
 
 
 def hand_over_state(record: Record) -> None:
-    """Give an edited algorithm the saved state if that fits it. Otherwise it starts again."""
+    """Give an edited algorithm the saved state if it is compatible. Otherwise restart it."""
     edits = [change.value for change in reversed(record.changes) if change.is_edit]
     edit = next(each for each in edits if each["name"] == record.spec.algorithm)
     state = record.checkpoints[record.earliest]["algorithm"]

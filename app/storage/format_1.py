@@ -87,7 +87,7 @@ def _restore_plugin(state: State, algorithm: Stateful) -> None:
 
 
 def _from_json(saved: Any, like: Any = None) -> Any:
-    """`like` is what `__init__` puts there, which tells a deque's length or a dict's class."""
+    """Decode a value. `like`, its initial value, gives a deque's limit or a dict's class."""
     if isinstance(saved, list):
         first = like[0] if isinstance(like, list) and like else None
         return [_from_json(item, first) for item in saved]
@@ -116,7 +116,7 @@ def _from_json(saved: Any, like: Any = None) -> Any:
 
 
 def _joined(value: Any, like: Any, met: dict[int, Any]) -> Any:
-    """The value, with its parts shared again wherever those of `like` are and the two are equal."""
+    """The value, with equal parts made one shared object wherever `like` shares those parts."""
     if type(value) is not type(like):
         return value
     if id(like) in met:

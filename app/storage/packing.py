@@ -10,7 +10,7 @@ from algorithms.api import Array
 
 MAX_KEYS = 10_000
 MAX_DIMENSIONS = 8
-MAX_EMPTY_SIDE = 100_000  # an empty array takes no room in a file, but a list of its rows would
+MAX_EMPTY_SIDE = 100_000  # an empty array with a huge dimension would fill the memory as a list
 
 
 class Packer:

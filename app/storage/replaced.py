@@ -36,7 +36,7 @@ def new_folder(kind: str = "replaced") -> Path:
 def keep_copy(path: Path, folder: Path | None = None) -> Path | None:
     """Copy a file that is about to be replaced, and return the copy. None if there is no file.
 
-    Given a `folder`, the copy goes there or nowhere, since the caller tells the user to look there.
+    If `folder` is given, no other place is tried, since the caller tells the user to look there.
     """
     if not path.is_file() or not path.stat().st_size:
         return None

@@ -89,7 +89,7 @@ def to_record(saved: SavedRun, saved_format: int) -> Record:
 
 
 def _update_scored_under(record: Record) -> None:
-    """Note the settings that the world has gained or lost, so that nobody is scored again."""
+    """Match `scored_under` to the world's current set of settings, to avoid needless rescoring."""
     now = record.spec.settings["world"]
     for state in record.checkpoints.values():
         if "scored_under" in state:

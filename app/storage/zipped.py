@@ -39,7 +39,7 @@ def write(path: Path, contents: dict[str, Any]) -> None:
 
 
 def _seal(file: zipfile.ZipFile) -> bytes:
-    """The members' checksums, for the zip's comment. Editing or repacking breaks the seal."""
+    """The seal: the members' checksums, stored in the zip's comment to detect any editing."""
     return " ".join(f"{member.CRC:08x}" for member in file.infolist()).encode()
 
 

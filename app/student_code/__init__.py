@@ -37,7 +37,7 @@ class Plugin:
 
     @cached_property
     def digest(self) -> str:
-        """Tells one version of the file from another."""
+        """A hash that distinguishes one version of the file from another."""
         return self.digest_as(self.name)
 
     def digest_as(self, name: str) -> str:

@@ -40,7 +40,7 @@ def starts_again(kind: type[Optimiser[Any]]) -> bool:
 
 
 class Guarded(Algorithm[Settings]):
-    """Wraps the student's algorithm, `inner`. Only making an instance imports their file."""
+    """Wraps the student's algorithm, `inner`. Their file is imported only when this is created."""
 
     plugin: ClassVar[Plugin]
 
@@ -114,7 +114,7 @@ class OwnOptimiser(Guarded, Optimiser[Settings]):
         return genomes.copy()
 
     def tell(self, scores: Scores) -> None:
-        scores = scores.checked(len(self.genomes))  # a copy, which the student may spoil
+        scores = scores.checked(len(self.genomes))  # a copy, which the student's code may modify
         self.fitness = scores.comparable
         self.call(self.inner.tell, scores)
         self.finished = bool(self.inner.finished)
@@ -181,7 +181,7 @@ class OwnLearner(Guarded, Learner[Settings, int]):
         return partial(in_test, self._action, policy, "the greedy policy")
 
     def _isolated(self, rng: random.Random, generators: Generators, call: Any, *args: Any) -> Any:
-        """Call with other random generators, so that a test of the policy leaves the run alone."""
+        """Call with separate random generators, so that a test does not affect the run."""
         inner, imports = self.inner, self.student.imports
         own_rng, own_generators = getattr(inner, "rng", self.rng), imports.generators
         inner.rng = rng if isinstance(own_rng, random.Random) else own_rng
@@ -229,7 +229,7 @@ class OwnLearner(Guarded, Learner[Settings, int]):
         return None
 
     def _measure_discount(self) -> float:
-        """With every value at 1 and no reward, a spare learner's target is its discount."""
+        """Find γ with a spare learner: if all values are 1 and the reward is 0, its target is γ."""
         spare = StudentFile(self.plugin.path, self.plugin.source)
 
         def target() -> float:

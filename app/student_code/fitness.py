@@ -1,4 +1,4 @@
-"""A world in which a student's function says what is fit."""
+"""A world whose fitness comes from a student's function."""
 
 import zlib
 from collections.abc import Callable

@@ -43,7 +43,7 @@ class StateKeeper:
             self.names.add(library, module)
             for name in module.__all__:
                 self.names.add(f"{library} {name}", getattr(module, name))
-        self.imported = self._outside_self()  # as the import left them
+        self.imported = self._outside_self()  # the variables just after the import
         self.as_imported = {  # a frozen copy of each; None if it cannot be frozen
             place: self._frozen_alone(value, naming=True) for place, value in self.imported.items()
         }

@@ -181,7 +181,7 @@ def _codes_within(code: CodeType) -> Iterator[CodeType]:
 
 
 def _contents(cell: CellType) -> list[Any]:
-    """What a closed-over variable holds; nothing, if it has not been set yet."""
+    """The value of a closure's variable in a list, which is empty if the variable is not set."""
     try:
         return [cell.cell_contents]
     except ValueError:
@@ -189,7 +189,7 @@ def _contents(cell: CellType) -> list[Any]:
 
 
 def _method(owner: Any, name: str, names: OwnNames) -> Any:
-    """Look up a method of the student's, `algorithms`, a container or a generator. Else None.
+    """Find a method of the student's code, `algorithms`, a container or a generator, or None.
 
     Methods from other libraries are refused, since a saved file could misuse them.
     """

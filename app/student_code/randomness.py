@@ -63,7 +63,7 @@ class Imports:
         return getattr(self.generators.generator(library), name)(*args, **options)
 
     def _seed(self, library: str, /, *args: Any, **options: Any) -> None:
-        """Ignore a call without a number, since the real `seed` would then ask the system."""
+        """Ignore a call with no number, for which the real `seed` would use system randomness."""
         if (seed := next(iter([*args, *options.values()]), None)) is not None:
             self._draw(library, "seed", self._mixed(seed))
 
@@ -78,7 +78,7 @@ class Imports:
 
 
 def seed_like(rng: random.Random | np.random.Generator) -> int:
-    """A number that follows from a generator's state, without drawing from it."""
+    """A seed computed from a generator's state, without drawing from the generator."""
     if isinstance(rng, random.Random):
         return hash(rng.getstate()[1])
     return int(rng.bit_generator.state["state"]["state"])

@@ -1,6 +1,6 @@
 """What `set` means in a student's file: a set that lists its items in sorted order.
 
-Python's own order depends on how a set was built up, which no save can keep.
+Python's own order depends on how a set was built, which cannot be saved.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ class _AnySet(type):
 
 
 class SortedSet(set[Any], metaclass=_AnySet):
-    """Adding and looking up cost what they do in any set."""
+    """A set that iterates in sorted order. Adding and looking up are as fast as in any set."""
 
     __slots__ = ()
 

@@ -38,7 +38,7 @@ class StudentFile:
     """
 
     def __init__(self, path: str, source: str, seed: int | None = None) -> None:
-        """`seed` is the run's. A fitness function has none: it is the same in every run."""
+        """`seed` is the run's seed, or None for a fitness function, which no seed may affect."""
         self.path, self.source = path, source
         self.file = PurePath(path).name
         self.module = ModuleType(f"twoclocks_plugin_{PurePath(path).stem}")
@@ -71,7 +71,7 @@ class StudentFile:
         return self.error(f"{name} must return {wanted}. It gave {describe(answer)}.", function)
 
     def classes(self, *bases: type) -> list[Any]:
-        """The file's own subclasses of these, except those that another of them extends."""
+        """The file's own subclasses of `bases`, except any that another of them extends."""
         found = [
             value
             for value in dict.fromkeys(filter(inspect.isclass, vars(self.module).values()))

@@ -25,7 +25,7 @@ def number(value: float, unit: str = "", digits: int = 3) -> str:
 
 
 def ticks(low: float, high: float, most: float, whole: bool = False) -> list[float]:
-    """Round numbers between two ends: at most about `most` of them."""
+    """Round numbers from `low` to `high` for an axis, at most about `most` of them."""
     if not (high > low and math.isfinite(high - low)):
         return [low] if math.isfinite(low) else []
     rough = max((high - low) / max(most, 1), 1 if whole else 0)
@@ -40,7 +40,7 @@ def decimals(value: float, places: int = 2) -> str:
 
 
 def bracketed(figures: str) -> str:
-    """A number as it is written after a sign: in brackets if it is negative."""
+    """A number as it is written after an operator: in brackets if it is negative."""
     return f"({figures})" if figures.startswith("−") else figures
 
 

@@ -29,7 +29,7 @@ SECONDS = 5.0
 BODY_GENES = (0.5, 0.375)  # every gait has the same legs, 0.7 m long, and takes one step a second
 LEAST_SUCCESS = 1.0  # metres; a body that only sways or slumps never gets this far
 RANDOM_DRAWS = 5
-PAUSE = 1.0  # seconds after a replayed trial, in which to see the map change
+PAUSE = 1.0  # seconds to wait after a replayed trial, so that the user can see the map change
 
 
 def _leg(number: int) -> str:
@@ -40,7 +40,7 @@ def _leg(number: int) -> str:
 
 @lru_cache(maxsize=4)
 def load(repertoire: str) -> Repertoire:
-    """The repertoire that the setting names or holds."""
+    """Load a repertoire from the setting's value: `shipped`, or the text of a CSV file."""
     if repertoire == "shipped":
         repertoire = (files("sim.broken_leg") / "repertoire.csv").read_text(encoding="utf-8")
     return read_repertoire(repertoire)
@@ -74,14 +74,14 @@ class BrokenLegSettings(Settings):
 
 
 def earned(walk: Walk) -> float:
-    """The metres that count. A fall forfeits what was gained."""
+    """The distance that counts, in metres. After a fall it is at most 0."""
     return min(0.0, walk.distance) if walk.fall else walk.distance
 
 
 class Gaits(Problem):
     """Behaviour is each leg's share of time on the ground.
 
-    Success is to go at least half as far as the repertoire's champion does on sound legs,
+    Success is to go at least half as far as the repertoire's champion does on undamaged legs,
     and at least `LEAST_SUCCESS`.
     """
 
@@ -102,7 +102,7 @@ class Gaits(Problem):
 
     @cached_property
     def intact(self) -> float:
-        """The metres that the repertoire's champion earns on sound legs, whatever its file says."""
+        """The metres that the repertoire's champion earns undamaged, simulated rather than read."""
         return earned(self.walk(self.repertoire.genomes[0], intact=True))
 
     def evaluate(self, population: Array) -> Scores:
@@ -115,7 +115,7 @@ class Gaits(Problem):
 
 @lru_cache(maxsize=32)
 def baselines(settings: BrokenLegSettings) -> Baselines:
-    """What the repertoire gives on this body without learning. The draws are always the same."""
+    """What the repertoire achieves on this body without learning. The random draws are fixed."""
     gaits, rng = Gaits(settings), np.random.default_rng(0)
     genomes = gaits.repertoire.genomes
     fittest = gaits.evaluate(genomes[:BASELINE_TRIALS]).fitness

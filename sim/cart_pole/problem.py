@@ -12,7 +12,7 @@ from sim.cart_pole.physics import START, CartPoleSettings, advance, failed
 from sim.records.cart_pole import MAX_ANGLE, MAX_STEPS, SENSES, SOLVED, SPANS, TRACK, sensed
 
 STARTS = START * np.array([signs for signs in product((1, -1), repeat=4) if np.prod(signs) > 0])
-"""Everyone is tried from the same eight corners of the range that a learner starts in."""
+"""Every genome is tested from the same eight corners of the range that a learner starts in."""
 
 
 class Balancers(Problem):
@@ -34,7 +34,7 @@ class Balancers(Problem):
         return np.where(think(states[:, self.senses] / self.spans)[:, 0] > 0, 1, -1)
 
     def play(self, genomes: Array, states: Floats) -> Iterator[tuple[Floats, Array]]:
-        """Yield every cart's state and push at each tick. A failed cart stays, with push 0."""
+        """Yield every cart's state and push at each tick. A failed cart stops, with push 0."""
         think, going = self.brain.population(genomes), np.ones(len(genomes), bool)
         for _ in range(MAX_STEPS):
             pushes = self.decide(think, states) * going

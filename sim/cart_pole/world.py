@@ -19,8 +19,8 @@ from sim.records.cart_pole import SOLVED, SPANS, TICK, Balancing, sensed
 from sim.testing import Effort, Returns
 
 MAP_SIZE = 48
-CARTS_A_TEST = 5  # an evolved network's test has this many times `Effort.fewest` starts
-LINGER = 0.6  # seconds that a replay stays on its end, so that a short episode can be seen
+CARTS_A_TEST = 5  # a genome's test runs this many carts for each episode of `Effort.fewest`
+LINGER = 0.6  # seconds that a replay pauses at its end, so that a short episode can be seen
 
 
 class CartPole(World[CartPoleSettings]):
@@ -72,7 +72,7 @@ class CartPole(World[CartPoleSettings]):
         return self._record(states, pushes, 0, lambda grid: self._prefers(request.insight, grid))
 
     def _prefers(self, insight: Insight, states: Floats) -> Array:
-        """The greedy push in each state; 0 where both are valued alike."""
+        """The greedy push in each state; 0 where both pushes have the same value."""
         environment = self.environment(random.Random(0))
         if isinstance(insight, QNetwork):
             features = [environment.features(state) for state in states.tolist()]

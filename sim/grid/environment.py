@@ -52,7 +52,7 @@ class GridEnvironment(Environment[int]):
         return {"length": len(self.taken)}
 
     def check_learner(self, learner: Learner[Any, int]) -> None:
-        self.rules.model_for(getattr(learner.settings, "gamma", 0.0))  # refuses infinite values
+        self.rules.model_for(getattr(learner.settings, "gamma", 0.0))  # raises on infinite values
 
     def learner_readings(self, learner: Learner[Any, int]) -> dict[str, float]:
         table = learner.insight()

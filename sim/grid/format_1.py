@@ -1,4 +1,4 @@
-"""Upgrades runs of format 1, which ignored blanks in a map and could call a plan finished early."""
+"""Upgrades format 1, which ignored blanks in a map and could mark a plan as finished too early."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ SURE_GAMMA = 0.999  # up to this discount, values that hardly change are also ne
 
 
 def upgrade(run: dict[str, Any]) -> None:
-    """Rewrite each map as it was then read, and have a doubtful plan checked again."""
+    """Rewrite each map as format 1 read it, and mark a doubtful plan as not yet converged."""
     settings = run["spec"]["settings"]
     changes = [change for change in run["changes"] if not change["command"]]
     settings["world"]["map"] = _as_it_ran(settings["world"]["map"])

@@ -9,8 +9,8 @@ from algorithms.api.tables import Greedy
 from algorithms.mdp.equations import MAX_DENSE
 from sim.grid.rules import Rules
 
-FIRST_ASKS = 16  # a policy that repeats its action this often in a state is taken to be fixed
-NEGLIGIBLE = 1e-14  # counting stops when the episode is less likely than this to go on
+FIRST_ASKS = 16  # a policy that gives the same action this many times in a state counts as fixed
+NEGLIGIBLE = 1e-14  # counting stops once the chance that the episode continues is below this
 Links = tuple[Array, Array]  # for each possible step, the state that it leads to and comes from
 
 

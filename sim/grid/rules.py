@@ -65,7 +65,7 @@ class Rules:
         return self.acting & np.isfinite(self.grid.steps_from(START))
 
     def valued(self, gamma: float) -> Array:
-        """The acting states whose value is finite. With γ = 1, a walled-in state's may not be."""
+        """True where the agent acts and the value is finite. With γ = 1, it may be infinite."""
         if gamma < 1 or not self.settings.step_reward:
             return self.acting
         return self.acting & np.isfinite(self.grid.steps_from(GOAL, PIT, CLIFF))

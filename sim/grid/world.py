@@ -21,12 +21,12 @@ from sim.testing import Effort
 
 STEP_SECONDS = 0.16
 LONGEST_REPLAY = 5.0  # seconds: a longer episode is played faster
-FEW_CELLS = 150  # with up to this many, the curve is measured exactly too; results always are
+FEW_CELLS = 150  # with up to this many cells, quick tests are exact too, like final results
 QUICK_EPISODES = 10  # with more cells, the curve is the mean of this many episodes
 QUICK_STEPS = 1_000  # but no further episode begins after this many steps
-QUICK_ASKS = 100  # how often a student's policy is asked in each state, for the curve
-ALL_ASKS = 400_000  # how often it is asked in all, for a result
-STEPS_A_MEASURE, STEPS_A_STATE = 120, 6  # a measure's cost in steps: to begin, and for each state
+QUICK_ASKS = 100  # how often a student's policy is sampled in each state, in a quick test
+ALL_ASKS = 400_000  # how often it is sampled over all states together, for a final result
+STEPS_A_MEASURE, STEPS_A_STATE = 120, 6  # an exact test's cost in steps: fixed, and for each state
 
 
 class GridWorld(World[GridSettings]):

@@ -79,7 +79,7 @@ class GymEnvironment(Environment[Any]):
         return 0 < self.inputs <= MAX_FEATURES
 
     def why_not(self, features: bool, continuous_actions: bool = False) -> str:
-        """Why a learner cannot run here, given what it can take; empty if it can run."""
+        """Why a learner with these abilities cannot run here; empty if it can."""
         name = self.settings.id
         if not self.actions and not continuous_actions:
             return f"{name} has continuous actions, which only optimisers can take."

@@ -15,7 +15,7 @@ HIDDEN = 8
 
 
 class Episode(NamedTuple):
-    """How one episode went. The last two run from 0 to 1."""
+    """How one episode went. The last two fields run from 0 to 1."""
 
     earned: float
     steps: int
@@ -77,7 +77,7 @@ class Policies(LongProblem):
     def evaluate_one(
         self, genome: Array, seed: int, stop_if_cancelled: Callable[[], None]
     ) -> Scores:
-        """Every genome meets the same episodes, so `seed` is not needed. The first is kept."""
+        """Every genome plays the same episodes, so `seed` is unused. The first tape is kept."""
         policy = self.policy(genome)
         episodes = [self.play(policy, seed=0)]
         first = self.environment.tape()

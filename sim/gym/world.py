@@ -18,7 +18,7 @@ from sim.testing import Effort
 
 
 class GymWorld(World[GymSettings]):
-    """Gymnasium has no common word for success, so none is reported."""
+    """Gymnasium has no standard way to signal success, so this world reports none."""
 
     random_episodes = True
     keeps_best_policy = True
@@ -42,7 +42,7 @@ class GymWorld(World[GymSettings]):
 
     @classmethod
     def upgrade_format_1(cls, run: dict[str, Any]) -> None:
-        """Format 1 kept to an environment's own limit on steps, and had another behaviour."""
+        """Format 1 capped steps at the environment's limit, and measured behaviour differently."""
         spec, states = run["spec"], run["checkpoints"].values()
         earlier = [state["scored_under"] for state in states if "scored_under" in state]
         for world in (spec["settings"]["world"], *earlier):
@@ -87,7 +87,7 @@ def sample_of(name: str) -> GymEnvironment:
 
 
 def __getattr__(class_name: str) -> Any:
-    """Pickle looks here for the classes of `world_for`, which another process may have named."""
+    """Lets pickle find the classes of `world_for`, which another process may have created."""
     kind, _, code = class_name.partition("_")
     if kind not in ("World", "Settings"):
         raise AttributeError(class_name)

@@ -20,8 +20,8 @@ _OFFSETS = tuple(COMPASS.values())
 class Squares:
     """A grid of `count` by `count` squares over the floor of a maze.
 
-    Where a wall cuts off part of a square, that part belongs to a neighbour on its own side,
-    so that a learner does not take the two sides of a wall for one place.
+    Where a wall cuts off part of a square, that part belongs to a neighbour on the same side,
+    so that a learner does not mistake the two sides of a wall for one place.
     """
 
     def __init__(self, maze: Maze, count: int) -> None:
@@ -30,7 +30,7 @@ class Squares:
         self._width, self._height = width / count, height / count
         every = product(range(count), range(count))
         self._cut = {square for square in every if self._has_wall(square)}
-        self._in_sight = lru_cache(maxsize=4096)(self._nearest_in_sight)  # places recur
+        self._in_sight = lru_cache(maxsize=4096)(self._nearest_in_sight)  # points often repeat
 
     def middle(self, column: int, row: int) -> Point:
         """The middle of a square, which may lie off the floor."""
@@ -73,7 +73,7 @@ squares_of = lru_cache(maxsize=2)(Squares)  # finding the walls in each square i
 class Compass(Environment[int]):
     """An action heads for the middle of the next square, or for the goal if that is in it.
 
-    Walls stop or deflect the robot on its way, and nothing but arriving is rewarded.
+    Walls may stop or deflect the robot, and only reaching the goal is rewarded.
     """
 
     def __init__(self, maze: Maze, settings: MazeSettings) -> None:

@@ -21,8 +21,8 @@ SLIPPERY, STICKY = 0.2, 100.0  # the friction of walls
 TOP_SPEED = RADIUS / 2
 """Centimetres a tick: slow enough that pymunk sees a collision before the centre is at a wall."""
 CORE = 5.5
-"""A seal keeps a robot's centre this far off. That is more than a tick's travel, and too little
-to close a way that the robot fits through, which always stays 5.86 cm clear of a seal."""
+"""How far a robot's centre stays from a seal (see survey.py). It exceeds a tick's travel, but
+cannot block a route that the robot fits through, which always stays 5.86 cm clear of a seal."""
 CRACK = TOP_SPEED
 """The walls alone keep a robot out of a gap as narrow as this, so such a gap gets no seal."""
 ROBOTS_PER_SPACE = 64

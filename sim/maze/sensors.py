@@ -10,7 +10,7 @@ from sim.maze.survey import survey
 from sim.records.maze import Maze
 
 RANGE = 100.0
-NEAR = 25.0  # near walls matter most, so the network reads this distance as 0, and none as -1
+NEAR = 25.0  # near walls matter most, so the network reads this distance as 0, and contact as -1
 ACCELERATION = 0.5  # the most that a tick adds to the speed or to the rate of turn
 LIMIT = 3.0  # the highest speed (cm a tick), and the highest rate of turn (degrees a tick)
 RAYS = ("left", "front left", "front", "front right", "right", "back")  # as `RANGEFINDERS` point
@@ -42,7 +42,7 @@ class Senses:
         crosses -= y[0] * x[1]
         crosses += 1e-9
 
-        # The six rays lie on four lines. How far to the right of each is each end of a wall?
+        # The six rays lie on four lines. Find how far each wall's ends are right of each line.
         x_cos, y_cos = np.multiply(offsets, cos, out=products)
         offsets *= sin
         ahead = np.add(x_cos, y, out=sides[:, 0])
@@ -50,8 +50,8 @@ class Senses:
         np.add(right, ahead, out=sides[:, 1])
         np.subtract(right, ahead, out=sides[:, 3])
 
-        # A line meets a wall whose ends lie on opposite sides of it. This is one over the
-        # distance to that meeting, negative if it is behind, and 0 if there is none.
+        # A line meets a wall whose ends lie on opposite sides of it. Closeness is 1 over the
+        # distance to that point: negative if it is behind the robot, and 0 if there is none.
         on_right = sides > 0
         closeness = np.subtract(sides[1], sides[0], out=self._closeness)
         closeness *= on_right[0] != on_right[1]

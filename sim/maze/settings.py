@@ -13,7 +13,7 @@ _SENSORS = {"controller": ("sensors",)}
 
 
 class MazeSettings(Settings):
-    """The last four settings are for learners, which drive by compass whatever the controller."""
+    """The last four settings are for learners, which use `Compass` and ignore `controller`."""
 
     map: str = setting(
         "hook",

@@ -15,10 +15,10 @@ import numpy as np
 from algorithms.api import Array, Floats
 from sim.records.maze import RADIUS, Maze, in_sight, offsets_to
 
-WIDTH = 2 * RADIUS - 1e-6  # anything narrower is sealed; the robot just fits its own width
+WIDTH = 2 * RADIUS - 1e-6  # narrower gaps are sealed; a gap of exactly the robot's width is not
 JOINED = 1e-6  # walls this close leave no gap
-THIN = math.radians(12)  # the sides of a blunter wedge stop a robot by themselves
-CELL = 4.0  # centimetres: any way that the robot fits through has a row of empty cells
+THIN = math.radians(12)  # a wedge with a wider angle than this stops a robot without a seal
+CELL = 4.0  # centimetres; small enough that any route the robot fits through has empty cells
 
 
 class Region:
@@ -59,7 +59,7 @@ class Region:
 class Survey:
     """The barriers of a maze, as arrays like `Maze.ends`, and the region that they leave open."""
 
-    walls: Floats  # the maze's own, and then the fence if `fenced`
+    walls: Floats  # the maze's walls, followed by the fence if `fenced`
     fenced: bool  # whether a robot can get out as far as the fence
     seals: Floats  # lines across the places that are too narrow
     region: Region
@@ -90,7 +90,7 @@ def cut_off(maze: Maze, goal_radius: float) -> bool:
 
 
 def _wedge_seals(walls: Floats, region: Region) -> Floats:
-    """The wedge seals that a robot can reach. Only one per cell is kept: a tangle has very many."""
+    """The wedge seals that a robot can reach, one for each cell, since there may be very many."""
     by_cell: dict[tuple[int, int], Floats] = {}
     for wall in walls:
         seals = across_wedges(wall, walls)
@@ -120,7 +120,7 @@ def _narrow_ways(point: Floats, walls: Floats) -> Iterator[Floats]:
 
 
 def across_wedges(wall: Floats, others: Floats) -> Floats:
-    """The seals of the thin wedges between one wall and others, where the robot last fits."""
+    """The seals of thin wedges between a wall and others, placed where the robot stops fitting."""
     length = math.dist(*wall)
     if length < JOINED:
         return np.empty((0, 2, 2))

@@ -1,4 +1,4 @@
-"""The maze as optimisers, learners and the stage meet it."""
+"""The maze as a world, for optimisers, learners and the stage."""
 
 import random
 from dataclasses import replace
@@ -32,7 +32,7 @@ GOAL_OUT_OF_REACH = (
 
 
 class MazeProblem(Problem):
-    """Fitness is nearness to the goal at the end, and behaviour is where that is."""
+    """Fitness is how near the goal a robot ends up, and behaviour is its final position."""
 
     chunk = 256
 
@@ -127,7 +127,7 @@ class MazeWorld(World[MazeSettings]):
         return EpisodesReplay(*common, episodes, moves, self.settings.squares)
 
     def _base_fields(self, ticks: int, rate: float) -> tuple[float, Maze, float, bool, bool, float]:
-        """The fields of a `MazeReplay` of so many ticks, at `rate` ticks a second or faster."""
+        """The fields of a `MazeReplay` that lasts `ticks`, at `rate` ticks a second or faster."""
         maze, radius = self.maze, self.settings.goal_radius
         rate = max(rate, ticks / LONGEST_REPLAY)
         return max(ticks, 1) / rate, maze, radius, survey(maze).fenced, cut_off(maze, radius), rate

@@ -1,4 +1,4 @@
-"""Plain records of what happened in each world. They are all that the window knows of it."""
+"""Plain records of what happened in each world. The window uses nothing else from `sim`."""
 
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -22,7 +22,7 @@ class Generation(ReplayRequest):
     space: SearchSpace
     genomes: Array
     scores: Scores
-    members: Array  # each row's place in the generation; -1 for a visitor, such as an old champion
+    members: Array  # each row's index in the generation; -1 if not in it, like a past champion
     champion: int  # the champion's row
     size: int  # how many there were in the whole generation
     everyone: Scores  # the scores of the whole generation

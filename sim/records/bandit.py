@@ -26,7 +26,7 @@ class BanditMoment(ReplayRequest):
 
     choice: ArmEstimates
     means: Floats  # each arm's true mean, which the stage hides until the user reveals it
-    regrets: Floats  # for each arm, how much less its pulls were worth than pulls of the best arm
+    regrets: Floats  # for each arm, the reward lost by pulling it instead of the best arm
     winnings: float
     recent_arms: Array  # oldest first
     recent_rewards: Floats

@@ -17,7 +17,7 @@ from sim.records.walker import LEG_NAMES, Walk
 
 LEGS = tuple(name.lower().replace(" ", "_") for name in LEG_NAMES[6])  # their settings' names
 GENES = 36  # a swing, a phase and a middle angle for each of twelve joints
-LEVELS = 100  # genes count to the nearest hundredth, so a short file holds a gait exactly
+LEVELS = 100  # genes are rounded to hundredths, so that a short file stores a gait exactly
 MAX_GAITS = 5000
 COLUMNS = ("distance", *LEGS, *(f"gene_{number + 1}" for number in range(GENES)))
 HEADER_WITHIN = 20  # rows to search for the header; any above it, such as a title, are skipped
@@ -77,7 +77,7 @@ def read_repertoire(text: str) -> Repertoire:
 
 
 def _as_shares(numbers: Floats) -> Floats:
-    """Turn hundredths into shares. Fractions that never pass 1 must be shares already."""
+    """Convert hundredths to shares. Numbers up to 1 that include fractions are shares already."""
     are_shares = numbers.max() <= 1 and (numbers % 1).any()
     return numbers if are_shares else numbers / LEVELS
 

@@ -16,7 +16,7 @@ MAX_ANGLE = 12 * 2 * math.pi / 360
 SENSES = ("position", "speed", "angle", "spin")
 """The state, in metres, radians and seconds. Rightwards and clockwise are positive."""
 SPANS = (TRACK, 2.0, MAX_ANGLE, 2.0)
-"""A feature is its sense divided by this. A table's bins share out features from -1 to 1."""
+"""A feature is its sense divided by this. A table's bins divide the range -1 to 1 evenly."""
 ACTIONS = ("left", "right")
 
 
@@ -33,7 +33,7 @@ class Balancing(Replay):
     pushes: Array  # (moments, carts): the push that led to each state, -1 or 1; 0 if there was none
     lasted: Array  # how many steps each cart took
     failed: Array  # whether each cart's pole fell, or the cart left the track
-    star: int  # the champion's or greedy policy's cart; a learner's newest episode is the next
+    star: int  # the cart of the champion or greedy policy; a learner's newest episode is next
     pole_length: float
     senses: tuple[int, ...]
     seen: Array  # (moments, senses): the features that the star's controller saw

@@ -25,7 +25,7 @@ def exit_kind(reward: float) -> str:
 
 @dataclass(frozen=True)
 class GridMap:
-    """A rectangle of cells. Each row is a string with a character a cell, top row first."""
+    """A rectangle of cells, top row first. Each row is a string of one character for each cell."""
 
     rows: tuple[str, ...]
     prizes: tuple[tuple[int, float], ...] = ()  # (state, reward) of exits with their own reward

@@ -72,7 +72,7 @@ def _rectangle(rows: list[MapRow]) -> list[MapRow]:
 
 
 def _with_written_floor(rows: list[MapRow]) -> list[MapRow]:
-    """In a map that writes out its floor, rows must be equal, and empty lines are only gaps."""
+    """Where floor is written out, rows must be equally long, and empty lines are skipped."""
     for row in rows:
         if row.separated and not row.marks:
             raise _unclear_row(row.line)

@@ -1,4 +1,4 @@
-"""Recognises maps from other courses and tools: what their marks mean, or what the maps lack."""
+"""Recognises maps from other courses and tools, and works out their legend or what they lack."""
 
 import re
 from collections import Counter

@@ -176,7 +176,7 @@ def _cut_into_characters(row: MapRow) -> MapRow:
 
 
 def _is_evenly_spaced(typed: list[tuple[int, str]]) -> bool:
-    """Whether a map with no floor marks has a gap after each cell. It raises if that is unclear."""
+    """Whether a map without floor marks has a gap after each cell. Raise if that is unclear."""
     places = [[at for at, mark in enumerate(line) if mark.strip()] for _, line in typed]
     columns = sorted({at for row in places for at in row})
     spacing = math.gcd(*(at - columns[0] for at in columns))

@@ -21,4 +21,4 @@ class Terrain(Replay):
     title: str
     reach: float  # a gene stands for a coordinate from -reach to +reach
     summit: Floats | None  # the highest point, if it is known
-    patches: list[Patch]  # with two genes, the whole and a close-up of the population; else none
+    patches: list[Patch]  # with two genes: the whole landscape and a close-up; otherwise empty

@@ -23,7 +23,7 @@ ACTIONS = ("cash", "shares")  # what to hold until tomorrow
 
 @dataclass(frozen=True)
 class Bands:
-    """A price and its Bollinger bands, an entry a day."""
+    """A price and its Bollinger bands, with an entry for each day."""
 
     prices: Floats
     average: Floats

@@ -13,7 +13,7 @@ from sim.records import Replay
 Point = tuple[float, float]
 Wall = tuple[float, float, float, float]
 
-RADIUS = 8.0  # the robot's
+RADIUS = 8.0  # the robot's radius
 RANGEFINDERS = (-90, -45, 0, 45, 90, 180)
 """Where the robot's rangefinders point, in degrees clockwise from straight ahead."""
 COMPASS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
@@ -169,4 +169,4 @@ class EpisodesReplay(MazeReplay):
 
     episodes: dict[str, Journeys]
     moves: dict[str, int]
-    squares: int  # rows, and columns, of the floor; states count along rows from the top
+    squares: int  # the floor's width and height in squares; states count along rows from the top

@@ -11,7 +11,7 @@ import pymunk
 Point = tuple[float, float]
 SERVO_SPEED = 4.5  # radians a second
 
-_FLOOR_RADIUS = 2.0  # half the floor's thickness: too much for anything to pass through in a step
+_FLOOR_RADIUS = 2.0  # half the floor's thickness, enough that nothing passes through in one step
 _OWN_BONES = pymunk.ShapeFilter(group=1)  # shapes in one group pass through each other
 _WATCHED = 1  # a collision type; everything else has type 0
 _set_phase = vars(pymunk.GearJoint)["phase"].fset  # as `servo.phase = ...`, in half the time
@@ -66,7 +66,7 @@ class Skeleton:
     ) -> None:
         """Add a motor that turns `b` to an angle from `a`, with limited torque and speed.
 
-        A locked joint stays at its first angle. It keeps its place in a pose, but ignores it.
+        A locked joint stays at its first angle. A pose still has an entry for it, which is ignored.
         """
         servo = pymunk.GearJoint(a, b, angle, 1.0)  # a gear of ratio 1 holds the angle `phase`
         servo.max_force = torque
@@ -81,7 +81,7 @@ class Skeleton:
         self.space.add(pymunk.RotaryLimitJoint(a, b, lowest, highest))
 
     def aim(self, pose: Sequence[float]) -> None:
-        """Give each servo, in the order of adding, the angle to turn towards from now on."""
+        """Set the servos' target angles, given in the order in which the servos were added."""
         for servo, angle in zip(self.servos, pose):  # noqa: B905 (strict is slow here)
             _set_phase(servo, angle)
 

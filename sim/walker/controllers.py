@@ -63,7 +63,7 @@ class Rhythm(Controller):
         values = self._low + genome * self._span
         frequency, joints = self.waves(values)
         swing, phase, middle = np.radians(joints.T)
-        growth = np.minimum(1.0, self._times / 0.5)  # it sets off from standing
+        growth = np.minimum(1.0, self._times / 0.5)  # the swing builds up from standing
         wave = middle + growth * swing * np.sin(2 * pi * frequency * self._times + phase)
         # Turn each hip so that folding the knee leaves the foot under it.
         wave[:, ::2] += self._ways * middle[1::2] / 2
@@ -108,7 +108,7 @@ class Neural(Controller):
     """The genes are the weights of a network that feels the body and sets every joint."""
 
     start = (0.45, 0.55)
-    CLOCK = 1.2  # hertz; the network has no memory, so it is given a beat
+    CLOCK = 1.2  # hertz; the network has no memory, so a clock signal is among its inputs
 
     def __init__(self, conditions: Conditions, legs: int, leg_length: float) -> None:
         super().__init__(conditions, legs)

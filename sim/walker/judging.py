@@ -13,11 +13,11 @@ from sim.walker.settings import WalkerSettings
 
 SUCCESS_SPEED = 0.8  # metres a second that a success averages over a whole trial, without falling
 FLOOR = -2.0  # the fitness above which an elite adds to the QD score
-LAST_MOMENT = 0.25  # the share lost by a fall at the very end, so that a last dive never pays
+LAST_MOMENT = 0.25  # the share of fitness lost by a fall at the very end, so diving never pays
 
 STAKES = {2: 2.0, 4: 0.2, 6: 0.2}
 """By number of legs: the metres that a fall can cost before the walker has gone anywhere.
-A biped must first learn to stay up. For the others, a high stake would breed short, safe legs."""
+A biped must first learn to stay up. With more legs, a high cost would breed short, safe legs."""
 
 ALL_FALLING = (
     "Every walker falls, so there is no steady walk to build on. "
@@ -27,7 +27,7 @@ ALWAYS_FALLING = "The walker falls in every episode. Try smoother ground, or les
 
 
 def succeeded(body: Body) -> bool:
-    """Whether a finished trial counts as walking. What it would have slid anyway does not count."""
+    """Whether a finished trial counts as walking, not counting any slide down the slope."""
     spare = body.torso.position.x - SUCCESS_SPEED * body.conditions.seconds
     return not body.fall and spare >= 0 and spare >= body.free_ride()  # free_ride is slow
 

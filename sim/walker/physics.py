@@ -21,13 +21,13 @@ TICK = FRAME / TICKS
 TORSO_MASS, THIGH_MASS, SHIN_MASS = 6.0, 0.6, 0.4
 HIP_LIMIT = radians(55)  # how far a hip swings, forward (positive) or back, from straight down
 KNEE_LIMIT = radians(100)  # how far a knee folds; it folds one way only, from straight at 0
-STRONG = 3.0  # motors with less torque than this for each m/s² of gravity need stops
+STRONG = 3.0  # joints need stops if their torque is below this for each m/s² of gravity
 TILT_LIMIT = radians(45)
 WEAKENED = 0.03  # the share of its torque that a weakened leg keeps
 SHORTENED = 0.4  # the share of its shin that a shortened leg keeps
 LOCKED = radians(70)  # the fold at which a locked leg is stuck
 TOUCHING = LEG_RADIUS + 0.02  # a foot is down when its centre is within this height of the surface
-AT_REST = round(1 / FRAME)  # frames without moving a centimetre that end a slide
+AT_REST = round(1 / FRAME)  # a slide ends after this many frames without moving a centimetre
 
 SHAPES = {2: (0.15, (0.0,)), 4: (0.55, (-0.52, 0.52)), 6: (0.7, (-0.68, 0.0, 0.68))}
 """By number of legs: half the torso's length, and where each pair of legs is joined on."""
@@ -37,7 +37,7 @@ Decide = Callable[["Body"], Angles]
 
 
 def knee_way(leg: int, legs: int) -> int:
-    """Which way a knee points: forward (1), or in the back legs, like a horse's hock, back (-1)."""
+    """Which way a knee points: 1 for forward, or -1 for the hind knees of four or six legs."""
     return -1 if leg < 2 < legs else 1
 
 
@@ -125,7 +125,7 @@ class Body(Skeleton):
     ) -> tuple[pymunk.Body, Point]:
         """Hang a new bone from a point. Return it and its lower end, which is its position."""
         end = top[0] + length * sin(angle), top[1] - length * cos(angle)
-        moment = mass * (length**2 / 12 + 0.02)  # a rod's, and some more for a geared motor
+        moment = mass * (length**2 / 12 + 0.02)  # a rod's moment, plus some for a geared motor
         return self.add_bone(mass, moment, end, angle, centre=(0, length / 2)), end
 
     def _lay_ground(self) -> None:

@@ -50,7 +50,7 @@ class Walking(Problem):
 
 
 class Walker(World[WalkerSettings]):
-    """Success is to stay up for the whole trial and average 0.8 m/s more than a limp body."""
+    """Success is to stay up for the whole trial and average 0.8 m/s on top of any sliding."""
 
     settings_type = WalkerSettings
     why_stalled = staticmethod(judging.why_stalled)

@@ -26,6 +26,6 @@ def read_address(typed: str) -> Address:
 
 
 def require(package: str) -> None:
-    """Refuse if a package of the cluster extra is missing."""
+    """Raise `InputError` if this package, which clusters need, is not installed."""
     if not find_spec(package):
         raise InputError("A cluster needs Dask and its tools: python3 launch.py setup cluster")

@@ -27,14 +27,14 @@ from app.versions import versions
 
 T = TypeVar("T")
 
-TIMEOUT = 6.0  # seconds for a scheduler to answer, and again for it to have a worker
-NO_WORKERS_TIMEOUT = 60.0  # seconds for which work waits once every worker has gone
+TIMEOUT = 6.0  # seconds to wait for a scheduler to answer, and then for it to have a worker
+NO_WORKERS_TIMEOUT = 60.0  # seconds to wait for a new worker after the last one has gone
 
 _one_at_a_time = threading.Lock()
 
 
 class ClusterPool(Pool):
-    """Dask gives a dead worker's tasks to the others."""
+    """Runs tasks on a Dask cluster. If a worker dies, Dask gives its tasks to the others."""
 
     def __init__(self, typed: str) -> None:
         address = read_address(typed)
@@ -73,7 +73,7 @@ class ClusterPool(Pool):
         return [result for number in range(len(batches)) for result in done[number]]
 
     def attempts(self, function: Callable[..., T], tasks: Tasks) -> Numbered[T | WorkerDied]:
-        """Run each task in a child of a Dask worker, so that none can take the cluster down."""
+        """Run each task in a child of a Dask worker, so that a crash cannot harm the cluster."""
         return self.results(_attempt_in_child, [(function, task) for task in tasks])
 
     def results(self, function: Callable[..., T], tasks: Tasks) -> Numbered[T]:
@@ -111,7 +111,7 @@ class ClusterPool(Pool):
             _with_timeout(self.client.close)
 
     def _next_finished(self, finished: "queue.SimpleQueue[Any]") -> Any:
-        """Wait for a task to finish, but not for a cluster that has gone."""
+        """Wait for a task to finish. Raise `InputError` if the cluster has no workers for long."""
         last_seen = time.monotonic()
         while True:
             try:
@@ -180,7 +180,7 @@ def _choose_security(address: Address) -> tuple[Address, Any]:
 
 
 def _with_timeout(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
-    """Dask would wait for ever on a port that accepts a connection and then says nothing."""
+    """Call with a timeout. Dask would wait for ever on a port that accepts but never replies."""
     answer: Future[Any] = Future()
 
     def call() -> None:
@@ -224,7 +224,7 @@ def _attempt_in_child(function: Callable[..., T], task: tuple[Any, ...]) -> T | 
 @cache
 def _child() -> ProcessPool:
     """A Dask worker's one child process, which is reused and ends when the worker does."""
-    multiprocessing.current_process().daemon = False  # under a nanny, it could have no children
+    multiprocessing.current_process().daemon = False  # a daemon process may not have children
     pool = ProcessPool(1)
     multiprocessing.util.Finalize(None, pool.close, exitpriority=0)
     return pool

@@ -25,7 +25,7 @@ NO_STATUS_PAGES: dict[str, list[str]] = {
 
 
 class WithoutStatusPages:
-    """Dask always opens a port for status pages, which ask for no key. This closes it at once."""
+    """Closes the port that Dask opens for its status pages, which anyone could read."""
 
     def start_http_server(self: Any, *_: object, **__: object) -> None:
         distributed.node.ServerNode.start_http_server(self, [], "127.0.0.1:0")
@@ -34,11 +34,11 @@ class WithoutStatusPages:
 
 
 class Scheduler(WithoutStatusPages, distributed.Scheduler):  # type: ignore[misc]
-    """Hands out the work."""
+    """Dask's scheduler, without status pages."""
 
 
 class Worker(WithoutStatusPages, distributed.Worker):  # type: ignore[misc]
-    """Does the work. Dask's supervising process, its nanny, restarts it if it dies."""
+    """Dask's worker, without status pages. Its supervisor, the nanny, restarts it if it dies."""
 
 
 def serve_scheduler(address: Address) -> None:

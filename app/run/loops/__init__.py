@@ -1,4 +1,4 @@
-"""The few loops that drive every lab. The module `bandit` holds `BanditLoop`, and so on."""
+"""The four loops that drive every lab. The module `bandit` holds `BanditLoop`, and so on."""
 
 from pkgutil import resolve_name
 

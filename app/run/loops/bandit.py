@@ -76,7 +76,7 @@ class BanditLoop(Loop):
         self.forced = arm
 
     def advance(self) -> Row:
-        if self.evaluations:  # drift before a pull, so that the stage shows the means that paid
+        if self.evaluations:  # drift before a pull, so the stage shows the means it used
             self.machines.drift()
         arms = self.algorithm.act() if self.forced is None else np.full(self.runs, self.forced)
         rewards, shortfalls = self.machines.pull(arms)

@@ -48,7 +48,7 @@ class Loop(Stateful, ABC):
         self.best_so_far = -math.inf
         self.solved_at: int | None = None
         self.all_alike = False  # whether every score so far has been the same
-        self.substep = 0  # steps taken into the round under way
+        self.substep = 0  # steps taken so far in the current round
         self.last_step: Any = None  # what the latest `step` did; None after a whole round
 
     @classmethod

@@ -1,7 +1,7 @@
 """Learning can make a good policy worse, so some worlds keep the best policy tested so far.
 
-The current policy replaces the kept one by winning a match against it. The winner may have been
-lucky in the match, so the figures that the user sees are measured on other episodes.
+The current policy replaces the kept one if it beats it in a test, called a match. The winner may
+have been lucky there, so the figures that the user sees are measured on other episodes.
 """
 
 import random
@@ -15,7 +15,7 @@ from sim.testing import CAREFUL, THOROUGH, Effort
 
 
 class BestPolicy(Stateful):
-    """The best policy that a learner has had. `occasion` is text that seeds a method's tests."""
+    """The best policy that a learner has had. Each `occasion` argument seeds the tests."""
 
     STATE = ("kept", "total", "episodes", "metrics")
 
@@ -23,7 +23,7 @@ class BestPolicy(Stateful):
         self.learner = learner
         self.world = world
         self.kept: Array = np.empty(0)  # from `Learner.copy_policy`; empty before the first test
-        self.metrics: dict[str, Any] = {}  # of the kept policy, on episodes outside any match
+        self.metrics: dict[str, Any] = {}  # the kept policy's metrics, measured outside matches
         # Every test of the kept policy adds to these, so one lucky test counts for less and less.
         self.total = 0.0
         self.episodes = 0
@@ -59,7 +59,7 @@ class BestPolicy(Stateful):
         self._count(self._test(self.kept, seed))
         challenge = self._test(current, seed)
         if challenge.returns.mean > self.mean_return and challenge.returns.error == 0:
-            challenge = self._test(current, seed, THOROUGH)  # a flawless streak may be luck
+            challenge = self._test(current, seed, THOROUGH)  # identical good returns may be luck
         if challenge.returns.mean > self.mean_return:
             self._keep(current, occasion)
             self._count(challenge)

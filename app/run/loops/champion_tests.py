@@ -1,6 +1,6 @@
 """Tests of a champion on fresh episodes, for worlds whose episodes are random.
 
-The episodes that made an individual the champion were probably lucky ones, so they flatter it.
+The episodes that made an individual the champion were probably lucky, so its score is too high.
 """
 
 import random
@@ -14,11 +14,11 @@ from app.catalog.labs import lab
 from app.spec import Spec
 from sim.testing import CAREFUL, THOROUGH, Effort
 
-REMEMBERED = 8  # how many results are kept, so that a champion that lasts is tested once
+REMEMBERED = 8  # how many results are cached, so that a lasting champion is tested only once
 
 
 class ChampionTests:
-    """A test depends only on the spec and the genome, so no result needs to be saved.
+    """Tests champions. A result depends only on the spec and the genome, so none is saved.
 
     The curve, the final result and the breaking of ties each use different episodes.
     """

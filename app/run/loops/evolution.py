@@ -49,7 +49,7 @@ class EvolutionLoop(Loop):
         rng = np.random.default_rng(spec.seed)
         self.algorithm = self.algorithm_type(spec.checked("algorithm"), self.space, rng)
         self.reached = np.zeros((COVERAGE_BINS,) * min(2, self.space.behaviours), bool)
-        self.scored_under: State = spec.settings["world"]  # the settings behind the kept scores
+        self.scored_under: State = spec.settings["world"]  # the settings when last scored
         self.code_changed = False
         self.tests = ChampionTests(spec, self.graphs)
         # The genomes and scores of the "newest" generation and of the "champion".
@@ -241,7 +241,7 @@ class EvolutionLoop(Loop):
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        then = self.spec.changed("world", self.scored_under)  # fills in any that are missing
+        then = self.spec.changed("world", self.scored_under)  # adds any missing settings
         self.scored_under = then.settings["world"]
         self.tests = ChampionTests(then, self.graphs)
         for name, saved in state["scored"].items():

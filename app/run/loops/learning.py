@@ -16,7 +16,7 @@ from sim.records import Episodes
 from sim.testing import THOROUGH
 
 MIN_TEST_STEPS = 50  # a greedy test counts as at least this long, since setting it up takes time
-EARLY = 12  # a table learns fastest at first, so test it whenever its episodes grow by 1/EARLY
+EARLY = 12  # a table learns fastest early on, so test whenever the episode count grows by 1/EARLY
 TEST_STATE = ("next_check", "latest_check", "greedy_return", "greedy_measure", "audit")
 
 
@@ -70,7 +70,7 @@ class LearningLoop(Loop):
         self.state: Any = None  # None between episodes
         self.episode_return = 0.0
         self.move_by_hand: int | None = None  # the action that the user chose for the next step
-        self.route: list[int] = []  # the actions that are left of a guided episode
+        self.route: list[int] = []  # the remaining actions of a guided episode
         self.tape: State | None = {}  # a restored episode's tape; None if the environment has it
 
         self.next_check = 0  # the next greedy test is due after this many more steps,
@@ -142,7 +142,7 @@ class LearningLoop(Loop):
         self.move_by_hand = None
         if self.route and move in (None, self.route[0]):
             return self.route.pop(0)
-        self.route = []  # any other move by hand leaves the route for good
+        self.route = []  # any other move by hand abandons the route
         return self.algorithm.act(self.state) if move is None else move
 
     def move(self, action: int) -> None:
@@ -217,7 +217,7 @@ class LearningLoop(Loop):
             self.next_check = 0
 
     def change_world(self, spec: Spec) -> None:
-        """Any episode under way is cut short, and starts again in the new world."""
+        """Cut short any episode in progress. It starts again in the new world."""
         if self.state is not None:
             self.algorithm.end_episode(self.state, terminated=False)
         super().change_world(spec)

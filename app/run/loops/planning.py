@@ -16,7 +16,7 @@ from sim.records import Episodes
 from sim.testing import THOROUGH
 
 FEW_STATES = 400  # with up to this many states, the policy is tested after every sweep
-TEST_EVERY = 200  # with more, a test is slow: it comes once in this many sweeps, and at the end
+TEST_EVERY = 200  # with more states, the policy is tested once in this many sweeps, and at the end
 TOO_SLOW = (
     "The plan is the best if there is no time limit, but most of its episodes outlast the one "
     "that is set. A cost for each step, or a better exit, makes it hurry."
