@@ -83,11 +83,11 @@ class World(ABC, Generic[S]):
 
     def problem(self) -> Problem:
         """The world as an optimiser sees it."""
-        raise InputError("This world has no population to evolve.")
+        raise InputError("This world has no population to evolve: it defines no `problem`.")
 
     def environment(self, rng: random.Random) -> Environment[Any]:
         """The world as a learner sees it. It draws all its random numbers from `rng`."""
-        raise InputError("This world has no episodes to learn from.")
+        raise InputError("This world has no episodes to learn from: it defines no `environment`.")
 
     @abstractmethod
     def replay(self, request: ReplayRequest) -> Replay:

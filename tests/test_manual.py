@@ -80,12 +80,16 @@ def test_the_example_world_needs_only_its_own_files(tmp_path):
             (tmp_path / name).write_text(contents, encoding="utf-8")
 
     def twoclocks(line):
-        words = [sys.executable, "-m", "app.main", *line.split(), "--world", "throw"]
+        words = [sys.executable, "-m", "app.main", *line.split(), "--world", "lift"]
         return subprocess.run(words, cwd=tmp_path, capture_output=True, check=True).stdout
 
-    assert json.loads(twoclocks("run --algorithm cma-es --json"))["metrics"]["solved"]
-    twoclocks("render --algorithm ga --evaluations 100 --size 1024x768 --out throw.png")
-    assert (tmp_path / "throw.png").stat().st_size > 10_000
+    best = -(5 + 4 + 3 + 2 + 1) / 16  # straight up to floor 6, and then wait there
+    for algorithm in ("ga", "q-learning"):
+        result = json.loads(twoclocks(f"run --algorithm {algorithm} --workers 1 --json"))
+        assert 1.5 * best < result["metrics"]["closeness"] <= best
+        assert result["steps"] == 16 * result["evaluations"]
+        twoclocks(f"render --algorithm {algorithm} --workers 1 --size 1024x768 --out lift.png")
+        assert (tmp_path / "lift.png").stat().st_size > 10_000
 
 
 @pytest.fixture

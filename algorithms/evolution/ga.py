@@ -1,11 +1,11 @@
 """A genetic algorithm: the fitter become parents, and their children are mixed and mutated.
 
-After Holland (1975) and Goldberg (1989), with real numbers for genes. The run calls `ask` for a
-generation, scores it in the world, and passes the scores to `tell`.
+An individual is one candidate answer. Its genome is a list of numbers from 0 to 1, its genes. Its
+fitness is its score, and higher is better. A population is an array with a row for each individual.
+The program calls `ask` for a generation, scores it in the world, and passes the scores to `tell`.
 
-A population is an array with a row for each individual and a column for each gene. How two genomes
-are crossed, and how one mutates, depends on what the genes stand for, so the problem's encoding
-does those two steps. For plain numbers, they are `crossover` and `mutate` in operators.py.
+Start reading at `breed`. The settings before it only describe the window's controls.
+After Holland (1975) and Goldberg (1989), with real numbers for genes.
 """
 
 from typing import Any, ClassVar, TypeVar
@@ -67,84 +67,86 @@ class GaSettings(Settings):
     )
 
 
-G = TypeVar("G", bound=GaSettings)
+G = TypeVar("G", bound=GaSettings)  # only for the type checker
 
 
 class GeneticAlgorithm(Optimiser[G]):
     """Select, cross, mutate, and keep the elites."""
 
     settings_type: ClassVar[type[Settings]] = GaSettings
-    genome_kind = "any"
+    genome_kind = "any"  # it also works on genomes that are not plain lists of numbers
 
     def __init__(self, settings: G, space: SearchSpace, rng: np.random.Generator) -> None:
         super().__init__(settings, space, rng)
         self.population = np.empty((0, space.genes))  # the newest generation that has been scored
         self.children = np.empty((0, space.genes))  # the next one, while it waits for its scores
         self.fitness = np.empty(0)
-        self.merit = np.empty(0)  # what selection goes by: fitness here, and novelty in novelty.py
+        self.merit = np.empty(0)  # what selection goes by. Here it is the same as fitness
         self.lineage = Lineage.founders(self.population)  # the family tree that the window draws
         self.designs = Designs(space.genes)  # genomes that the user has made by hand
 
     def breed(self) -> Floats:
         """Make the next generation from the present one."""
         settings, rng = self.settings, self.rng
-        encoding = operators.encoding_of(self.space)
-        count = len(self.population)
+        encoding = operators.encoding_of(self.space)  # knows how to cross and mutate these genomes
+        size = len(self.population)
 
         # 1. Select a mother and a father for each child. The fitter are picked more often.
-        parents = self.select(2 * count).reshape(count, 2)
+        parents = self.select(2 * size).reshape(size, 2)
         mothers = self.population[parents[:, 0]]
         fathers = self.population[parents[:, 1]]
 
-        # 2. Cross each pair, so that the child has some genes of each parent.
+        # 2. Cross each pair (see operators.py). Uniform: a coin picks the parent of each gene.
+        # One-point: the mother's genes up to a cut, then the father's. Blend: values in between.
         crossed = encoding.cross(settings.crossover, mothers, fathers, rng)
 
-        # 3. Mutate the children, so that they can have genes that neither parent had.
+        # 3. Mutate: by chance, add bell-curve noise of size σ. This makes genes that are new.
         chance = settings.mutation_chance
         children = encoding.mutate(crossed, settings.mutation, chance, settings.sigma, rng)
 
         # 4. Copy the best few, the elites, over the first children, so that the best is never lost.
-        best_first = np.argsort(-self.merit, kind="stable")
-        elites = best_first[: min(settings.elites, count - 1)]
+        best_first = np.argsort(-self.merit, kind="stable")  # it sorts upwards, hence the minus
+        elites = best_first[: min(settings.elites, size - 1)]
         children[: len(elites)] = self.population[elites]
 
-        self.record_lineage(parents, crossed, elites)
+        self.record_lineage(parents, crossed, elites)  # for the window
         return children
 
-    def select(self, count: int) -> Array:
-        """Pick `count` parents, and return their rows. An individual can be picked many times."""
-        population = len(self.population)
+    def select(self, picks: int) -> Array:
+        """Pick parents, and return their row numbers. An individual can be picked many times."""
+        settings, size = self.settings, len(self.population)
 
-        if self.settings.selection == "tournament":
+        if settings.selection == "tournament":
             # For each pick, a few individuals are drawn at random, and the best of them wins.
-            size = min(self.settings.tournament, population)
-            rivals = operators.draw_groups(population, count, size, self.rng)
-            best_in_each = self.merit[rivals].argmax(axis=1)
-            winners: Array = rivals[np.arange(count), best_in_each]
+            # `rivals` has a row for each tournament, which lists the individuals that are in it.
+            rivals = operators.draw_groups(size, picks, min(settings.tournament, size), self.rng)
+            best = self.merit[rivals].argmax(axis=1)  # in each row, the column of the highest merit
+            winners: Array = rivals[np.arange(picks), best]  # from each row, take that column
             return winners
 
-        if self.settings.selection == "roulette":
+        if settings.selection == "roulette":
             # A wheel is spun, on which each individual has a slice as wide as its merit.
+            # If any merit is negative, all are first raised until the worst is 0.
             odds = operators.roulette_odds(self.merit)
         else:
             # Truncation: only the best share may breed, and they all have the same chance.
-            odds = operators.truncation_odds(self.merit, self.settings.truncation)
-        return self.rng.choice(population, size=count, p=odds)
+            odds = operators.truncation_odds(self.merit, settings.truncation)
+        return self.rng.choice(size, size=picks, p=odds)
 
     def ask(self) -> Floats:
         """The genomes to score next. The first generation is random."""
         if len(self.population) == 0:
             self.children = self.space.sample(self.rng, self.settings.population)
-            self.lineage = Lineage.founders(self.children)
+            self.lineage = Lineage.founders(self.children)  # for the window
         else:
             self.children = self.breed()
-        self.place_designs()
+        self.place_designs()  # for the window
         return self.children.copy()
 
     def tell(self, scores: Scores) -> None:
         """The children have been scored, so they replace their parents."""
-        scores = scores.checked(len(self.children))
-        self.fitness = self.merit = scores.comparable  # a failed score ranks last
+        scores = scores.checked(len(self.children))  # there must be one score for each child
+        self.fitness = self.merit = scores.comparable  # the fitness, with any NaN ranked last
         self.population = self.children
         self.children = np.empty((0, self.space.genes))
 

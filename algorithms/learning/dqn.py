@@ -1,12 +1,16 @@
 """Deep Q-network: Q-learning with a neural network in place of the table.
 
+Q(s, a) is the total reward to expect after taking action a in state s. Each step gives a reward r
+and a next state s′, whose best action is a*. Learning moves Q(s, a) towards the target
+y = r + γ Q(s′, a*), where the discount γ makes later rewards count for less.
+
 A network shares what it learns between similar states, so each update also moves values that it
 was not meant for. Two devices steady it. Replay trains on a random batch of remembered steps, not
-on the latest few, which are nearly alike. A target network, copied only now and then, keeps the
-targets still while the network chases them.
+on the latest few, which are nearly alike. And the targets come from an older copy of the network,
+Q⁻, so that they keep still while the network chases them. Start reading at `learn`.
 
-Mnih et al. (2015), with the double estimate of van Hasselt, Guez and Silver (2016). Unlike them,
-this uses a small dense network, Adam and a decaying learning rate, and does not clip rewards.
+Mnih et al. (2015), with the double estimate of van Hasselt, Guez and Silver (2016). Unlike theirs,
+this network is small, learns by Adam with a decaying rate, and is given rewards at their full size.
 """
 
 import math
@@ -112,31 +116,24 @@ class DqnSettings(Settings):
     )
 
 
-def best_action(values: list[float], rng: random.Random) -> int:
-    """The action with the highest value. Ties are broken at random."""
-    highest = max(values)
-    best = [action for action, value in enumerate(values) if value == highest]
-    return best[0] if len(best) == 1 else rng.choice(best)
-
-
 class Dqn(Learner[DqnSettings, Array]):
     settings_type = DqnSettings
-    sees_features = True
+    sees_features = True  # a state is a list of measurements, not the number of a table's row
 
     def __init__(self, settings: DqnSettings, spaces: Spaces, rng: random.Random) -> None:
         super().__init__(settings, spaces, rng)
-        self.sampler = np.random.default_rng(rng.getrandbits(64))
+        self.sampler = np.random.default_rng(rng.getrandbits(64))  # draws whole arrays at once
         sizes = (spaces.features, settings.neurons, settings.neurons, spaces.actions)
-        self.network = random_network(sizes, RELU, self.sampler)  # Q
+        self.network = random_network(sizes, RELU, self.sampler)  # Q ÷ value_scale for each action
         _, output_biases = self.network.layers[-1]
-        output_biases += settings.initial_value / settings.value_scale
-        self.target = self.network.with_weights(self.network.weights)  # Q⁻, the target network
+        output_biases[:] += settings.initial_value / settings.value_scale  # so Q starts near that
+        self.target = self.network.with_weights(self.network.weights)  # Q⁻, a separate copy
         self.adam = Adam(self.network.weights.size)
         self.memory = ReplayMemory(settings.memory, spaces.features)
         self.batch: Array = np.zeros(0, int)  # the memory's rows that the latest update used
         self.age = 0  # steps since α began to decay
-        self.best = -math.inf  # the highest return of any greedy test
-        self.peaked = False  # whether the latest test reached that return
+        self.best = -math.inf  # the most reward that any test has earned (used only for resting)
+        self.peaked = False  # whether the latest test earned that much
 
     def learn(
         self, state: Array, action: int, reward: float, next_state: Array, terminated: bool
@@ -147,8 +144,8 @@ class Dqn(Learner[DqnSettings, Array]):
         memory.add(state, action, reward, next_state, terminated)
         self.age += 1
 
-        if memory.added % TRAIN_EVERY == 0 and not self.resting:
-            # Draw a random batch of remembered steps.
+        if memory.added % TRAIN_EVERY == 0 and not self.resting:  # by default it never rests
+            # Draw a batch: some row numbers of the memory, at random.
             if settings.replay:
                 self.batch = self.sampler.integers(len(memory), size=settings.batch)
             else:
@@ -156,51 +153,57 @@ class Dqn(Learner[DqnSettings, Array]):
             steps = memory.recall(self.batch)
 
             # Give each step its target: y = r + γ Q⁻(s′, a*).
-            targets = self.targets(steps.rewards, steps.next_states, steps.terminated)
+            targets = self.compute_targets(steps.rewards, steps.next_states, steps.terminated)
 
-            # Take one step of gradient descent on the loss ½ (Q(s, a) − y)².
+            # Bring Q(s, a) nearer to y. The gradient says how each weight affects the error.
+            # Adam turns it into a small change that lowers the error, and we add that change.
             gradient = self.loss_gradient(steps.states, steps.actions, targets)
             self.network.weights += self.adam.step(gradient, settings.alpha * self.decay)
 
-        # Now and then, copy the network into the target network: Q⁻ ← Q.
+        # Now and then, bring the older copy up to date: Q⁻ ← Q.
         if memory.added % settings.target_every == 0:
             self.target.weights[:] = self.network.weights
 
-    def targets(self, rewards: Array, next_states: Array, terminated: Array) -> Array:
+    def compute_targets(self, rewards: Array, next_states: Array, terminated: Array) -> Array:
         """y = r + γ Q⁻(s′, a*) for each step of a batch, or just r if the step ended the task."""
         settings = self.settings
 
-        # The network picks the best next action a*, and the target network says what it is worth.
-        next_values = self.network(next_states)
+        # The network picks the best next action a*, and the older copy says what it is worth.
+        # With two opinions, a value that is too high by luck counts for less (the double estimate).
+        next_values = self.network(next_states)  # a row for each step, a column for each action
         best = next_values.argmax(axis=1)
-        if settings.target_network:
-            next_values = self.target(next_states)
-        future = np.where(terminated, 0, next_values[np.arange(len(best)), best])
+        judged = self.target(next_states) if settings.target_network else next_values
+        future = judged[np.arange(len(best)), best]  # from each row, the value of a*
+        future = np.where(terminated, 0, future)
 
         # The network's outputs are Q divided by `value_scale`, so rewards are divided by it too.
         return rewards / settings.value_scale + settings.gamma * future
 
     def loss_gradient(self, states: Array, actions: Array, targets: Array) -> Array:
-        """The gradient of ½ (Q(s, a) − y)², averaged over a batch."""
-        activity = self.network.forward(states)
+        """The gradient of the loss ½ (Q(s, a) − y)², with large errors capped, over a batch."""
+        activity = self.network.forward(states)  # every layer's outputs. The last are the values
         values = activity[-1]
         rows = np.arange(len(actions))
 
-        # The loss has the slope Q(s, a) − y. Clipping it to ±1 tames large errors (Huber's loss).
+        # The loss has the slope Q(s, a) − y, where a is the action that was taken in each row.
+        # Capping that at ±1, in the network's own units, tames large errors (Huber's loss).
         slopes = (values[rows, actions] - targets).clip(-1, 1)
 
         # Only the action that was taken has a target, so the other outputs have no error.
         error = np.zeros_like(values)
         error[rows, actions] = slopes / len(actions)
+
+        # Work back through the layers, to find each weight's share of the error.
         return backpropagate(self.network, activity, error)
 
     def act(self, state: Array) -> int:
-        """The ε-greedy choice."""
+        """With chance ε, act at random. Otherwise take the best action."""
         if self.rng.random() < self.epsilon:
             return self.rng.randrange(self.spaces.actions)  # explore
         return best_action(self.network(state).tolist(), self.rng)  # exploit
 
     def greedy(self, rng: random.Random) -> Policy:
+        """The way of acting that never explores, as a function from a state to an action."""
         return lambda state: best_action(self.network(state).tolist(), rng)
 
     @property
@@ -220,6 +223,7 @@ class Dqn(Learner[DqnSettings, Array]):
         return self.settings.rest and self.peaked and self.decay == LOWEST_RATE
 
     def checked(self, greedy_return: float) -> None:
+        """The run calls this after testing `greedy`, with the total reward that it earned."""
         self.peaked = greedy_return >= self.best
         self.best = max(self.best, greedy_return)
 
@@ -244,7 +248,9 @@ class Dqn(Learner[DqnSettings, Array]):
     ) -> Update:
         """Also report this step's target, and Q(s, a) before and after any batch was learned."""
         old = self.network(state).item(action)
-        target = self.targets(np.array([reward]), next_state[None], np.array([terminated])).item()
+        target = self.compute_targets(
+            np.array([reward]), next_state[None], np.array([terminated])
+        ).item()
         self.learn(state, action, reward, next_state, terminated)
         new = self.network(state).item(action)
         scale = self.settings.value_scale
@@ -277,3 +283,11 @@ class Dqn(Learner[DqnSettings, Array]):
             replay=self.settings.replay,
             resting=self.resting,
         )
+
+
+def best_action(values: list[float], rng: random.Random) -> int:
+    """The action with the highest value. Ties are broken at random."""
+    highest = max(values)
+    if values.count(highest) == 1:
+        return values.index(highest)
+    return rng.choice([action for action, value in enumerate(values) if value == highest])

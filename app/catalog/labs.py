@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
 
+from algorithms.api import InputError
 from app.catalog.entries import ALGORITHMS, PLUGINS, plugin_label
 from app.student_code import Kind, Plugin
 from app.text.validation import parse, unknown
@@ -199,7 +200,11 @@ def lab(world: str) -> Lab:
 def _lab(world: str) -> Lab:
     if world.startswith(GYM):
         return _gym_lab(world.removeprefix(GYM))
-    return _read(Lab, "labs", world, "world")
+    found = _read(Lab, "labs", world, "world")
+    valid = {*ALGORITHMS, *(entry.family for entry in ALGORITHMS.values())}
+    for word in set(found.algorithms) - valid:
+        raise InputError(f"{world}.toml: {unknown('algorithm or family', word, sorted(valid))}")
+    return found
 
 
 def _gym_lab(name: str) -> Lab:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from algorithms.api import declarations
+from algorithms.api import InputError, declarations
 from algorithms.api.populations import GenePool
 from algorithms.api.tables import QTable
 from app import catalog, reference, storage
@@ -103,3 +103,23 @@ def test_the_manual_lists_the_settings_as_they_are_declared():
     page = Path(__file__).parents[2] / "docs" / "settings.md"
     again = "Run python -m app.reference > docs/settings.md"
     assert page.read_text(encoding="utf-8") == reference.page(), again
+
+
+@pytest.mark.parametrize("world", sorted({world for world, _ in PAIRINGS}))
+def test_a_world_in_which_evolution_can_race_learning_counts_its_steps(world):
+    offered = {catalog.algorithm_type(name).loop: name for name in labs.lab(world).offered()}
+    run = Run(small(world, offered.get("evolution", next(iter(offered.values())))))
+    run.next_round()
+    assert run.loop.steps >= run.loop.evaluations
+    if {"evolution", "learning"} <= offered.keys():
+        assert "steps" in run.loop.view()[0].scores.details, "Races are matched on steps."
+
+
+@pytest.mark.parametrize(
+    ("world", "algorithm"), [("landscape", "ga"), ("puzzle-box", "q-learning")]
+)
+def test_a_measure_that_the_world_does_not_report_is_refused(world, algorithm):
+    run = Run(small(world, algorithm))
+    run.loop.measure = "closeness"
+    with pytest.raises(InputError, match="measures 'closeness', but its world reports only"):
+        run.next_round()

@@ -211,6 +211,8 @@ class Look(QObject):
 
 @lru_cache(maxsize=4096)
 def _rgb(name: str) -> int:
+    if not QColor.isValidColorName(name):
+        raise ValueError(f"{name!r} is neither a colour of the theme nor #rrggbb.")
     return QColor(name).rgb() & 0xFFFFFF
 
 

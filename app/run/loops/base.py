@@ -3,9 +3,10 @@
 import math
 import random
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from algorithms.api import Algorithm, Insight, Stateful
+from algorithms.api import Algorithm, InputError, Insight, Stateful
 from app import catalog
 from app.catalog.labs import Chart, lab
 from app.pool import Pool
@@ -98,6 +99,15 @@ class Loop(Stateful, ABC):
     @abstractmethod
     def metrics(self) -> dict[str, Any]:
         """How good the champion or the greedy policy is. This changes nothing."""
+
+    def _measure_in(self, reported: Mapping[str, Any]) -> Any:
+        """The lab's measure, from among what the world reports."""
+        if self.measure not in reported:
+            raise InputError(
+                f"The lab {self.spec.world} measures {self.measure!r}, but its world reports only: "
+                f"{', '.join(reported)}. Add it to the scores' details and to readings()."
+            )
+        return reported[self.measure]
 
     def _with_warning(self, metrics: dict[str, Any], world: World[Any]) -> dict[str, Any]:
         """The metrics, and a `warning` if they show that the run has learned nothing."""

@@ -164,7 +164,7 @@ class EvolutionLoop(Loop):
         genomes, scores = self.scored["champion"]
         if self.tests.needed:
             return float(self.tests.for_curve(genomes[0])[self.measure])
-        return float(scores.details.get(self.measure, [self.best_so_far])[0])
+        return float(self._measure_in(scores.details)[0])
 
     def _row(self, population: Array, scores: Scores) -> Row:
         ranked = np.sort(scores.fitness[np.isfinite(scores.fitness)])

@@ -204,7 +204,7 @@ class LearningLoop(Loop):
         if self.world.keeps_best_policy:
             self.best_policy.consider(result, f"{self.spec.seed} {self.evaluations}")
             metrics = self.best_policy.metrics
-        self.greedy_measure = float(metrics[self.measure])
+        self.greedy_measure = float(self._measure_in(metrics))
         self.algorithm.checked(self.greedy_return)
         return bool(metrics.get("solved"))
 

@@ -50,7 +50,7 @@ def test_only_termination_cuts_off_the_future(terminated, expected):
         set_values(network, [0.2, 1.0, 0.5])
     assert dqn.learn_and_report(STATE, 0, 1.0, STATE, terminated) == pytest.approx((2, expected, 2))
     _, _, *outcomes = dqn.memory.recall(np.array([0]))
-    assert 10 * dqn.targets(*outcomes) == pytest.approx([expected])
+    assert 10 * dqn.compute_targets(*outcomes) == pytest.approx([expected])
 
 
 @pytest.mark.parametrize(("target_network", "expected"), [(True, 4), (False, 2)])
@@ -58,7 +58,7 @@ def test_the_network_picks_and_the_target_network_values(target_network, expecte
     dqn = learner(gamma=1, value_scale=1, target_network=target_network)
     set_values(dqn.network, [0, 2, 1])
     set_values(dqn.target, [9, 4, 7])
-    assert dqn.targets(np.zeros(1), STATE[None], np.zeros(1)).tolist() == [expected]
+    assert dqn.compute_targets(np.zeros(1), STATE[None], np.zeros(1)).tolist() == [expected]
 
 
 def test_the_target_network_stands_still_between_copies():

@@ -26,7 +26,9 @@ class Training(LongProblem):
             stop_if_cancelled()
             weight += genome[0] * (1 + rng.normal() - weight)
         fitness = np.array([-abs(1 - weight)])
-        return Scores(fitness, genome[None], best_result={"weights": np.array([weight])})
+        return Scores(
+            fitness, genome[None], {"height": fitness}, best_result={"weights": np.array([weight])}
+        )
 
 
 @pytest.fixture
