@@ -40,7 +40,7 @@ from benchmarks.windows import real_window, until
 from sim.grid.maps import BUILT_IN, map_of
 from sim.records.maze_file import write_maze
 from sim.records.maze_maps import MAPS
-from ui.shell.render import hold_still
+from ui.shell.render import freeze_stages
 
 SECONDS, MEGABYTES = 10, 500
 """The most time and memory that one case may take."""
@@ -320,7 +320,7 @@ def _draw(window, kind, path):
         workspace.open(kind.read(path), playing=False)
     for act in (workspace.step, QApplication.processEvents):
         assert until(lambda: workspace.settled), "the window does not settle"
-        hold_still(window)
+        freeze_stages(window)
         window.grab()
         workspace.timer.start()
         act()

@@ -99,7 +99,7 @@ class CartPole(World[CartPoleSettings]):
         return replace(record, diagram=problem.brain.diagram(champion, record.seen))
 
     def _record(
-        self, states: Floats, pushes: Array, star: int, prefers: Callable[[Floats], Array]
+        self, states: Floats, pushes: Array, champion: int, prefers: Callable[[Floats], Array]
     ) -> Balancing:
         senses = sensed(self.settings.velocities)
         size = MAP_SIZE // self.settings.bins * self.settings.bins  # whole pixels for each bin
@@ -112,9 +112,9 @@ class CartPole(World[CartPoleSettings]):
             pushes=pushes,
             lasted=np.count_nonzero(pushes, axis=0),
             failed=failed(tuple(states[-1].T)),
-            star=star,
+            champion=champion,
             pole_length=self.settings.pole_length,
             senses=senses,
-            seen=(states[:, star] / SPANS)[:, senses],
+            seen=(states[:, champion] / SPANS)[:, senses],
             choices=prefers((grid * SPANS).reshape(-1, 4)).reshape(size, size).astype(float),
         )

@@ -33,22 +33,22 @@ class Balancing(Replay):
     pushes: Array  # (moments, carts): the push that led to each state, -1 or 1; 0 if there was none
     lasted: Array  # how many steps each cart took
     failed: Array  # whether each cart's pole fell, or the cart left the track
-    star: int  # the cart of the champion or greedy policy; a learner's newest episode is next
+    champion: int  # the cart of the champion or greedy policy; a learner's newest episode is next
     pole_length: float
     senses: tuple[int, ...]
-    seen: Array  # (moments, senses): the features that the star's controller saw
+    seen: Array  # (moments, senses): the features that the champion's controller saw
 
     choices: Floats
-    """A map of the star's action: -1 for left, 1 for right and 0 for undecided. The last sense
+    """A map of the champion's action: -1 for left, 1 for right and 0 for undecided. The last sense
     rises with the row, the sense before it rises with the column, and the others are zero."""
     diagram: Diagram | None = None
-    """The star's network, if it evolved."""
+    """The champion's network, if it evolved."""
 
     def moment(self, time: float) -> int:
         """The row of `states` at a time."""
         return min(int(time / TICK + 1e-6), len(self.states) - 1)
 
     def features_at(self, time: float) -> Array:
-        """What the star's controller sees at a time."""
+        """What the champion's controller sees at a time."""
         features: Array = self.seen[self.moment(time)]
         return features

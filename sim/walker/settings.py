@@ -70,7 +70,7 @@ class Conditions(Settings):
         return round(self.seconds / FRAME)
 
 
-class Design(Settings):
+class BodySettings(Settings):
     """The walker's body and its controller."""
 
     legs: int = setting(
@@ -105,7 +105,7 @@ class Design(Settings):
     )
 
 
-class WalkerSettings(Conditions, Design):
+class WalkerSettings(Conditions, BodySettings):
     """The walker's design, its conditions, and how it is judged."""
 
     fitness: str = setting(

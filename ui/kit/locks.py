@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 
-def hold(path: Path) -> QLockFile:
+def acquire(path: Path) -> QLockFile:
     """Mark a file as this window's, until the lock is released or the process ends."""
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -16,7 +16,7 @@ def hold(path: Path) -> QLockFile:
     return lock
 
 
-def is_held(path: Path) -> bool:
+def is_locked(path: Path) -> bool:
     """Whether an open window, this one included, has marked a file as its own."""
     lock = hold(path)
     locked = lock.error() == QLockFile.LockError.LockFailedError

@@ -21,7 +21,7 @@ _PALETTE = {
 }
 
 
-def dress(window: QWidget) -> None:
+def apply_style(window: QWidget) -> None:
     """Apply the current look to a window and all its children."""
     palette = QPalette(look.colour("card"), look.colour("window"))
     for colour, roles in _PALETTE.items():

@@ -79,9 +79,9 @@ class Scroller(QScrollArea):
         holder = styled(holding(self._column), "scrolled")
         self.setWidget(holder)
         holder.setAutoFillBackground(False)
-        self.hold(content or QWidget())
+        self.set_content(content or QWidget())
 
-    def hold(self, content: QWidget) -> None:
+    def set_content(self, content: QWidget) -> None:
         clear(self._column)
         self.content = content
         self._column.addWidget(content)

@@ -43,7 +43,7 @@ class Stage(Canvas):
 
     def __init__(self, run: RunHandle) -> None:
         super().__init__(run)
-        self.contender: tuple[str, str] | None = None  # in a race, this lane's name and colour
+        self.race_banner: tuple[str, str] | None = None  # in a race, this lane's name and colour
         self.cached: dict[str, Layer] = defaultdict(Layer)  # slow parts of the picture, by name
         self.round_name = round_name(run.record.spec)
         self.setAccessibleName(f"{run.lab.title} stage")
@@ -120,8 +120,8 @@ class Stage(Canvas):
         if not (self.opaque and self.ready()):
             painter.fillRect(area, look.colour("card"))
         super().compose(painter, area)
-        if self.contender:
-            name, colour = self.contender
+        if self.race_banner:
+            name, colour = self.race_banner
             banner = QRectF(0, 0, area.width(), self.banner_height())
             painter.fillRect(banner, look.colour(colour))
             x, y, room = look.px(18), banner.center().y(), area.width() - look.px(30)
@@ -132,7 +132,7 @@ class Stage(Canvas):
 
     def banner_height(self) -> float:
         """The height of the banner that names the lane in a race, or else 0."""
-        return paint.text_height() + look.px(8) if self.contender else 0
+        return paint.text_height() + look.px(8) if self.race_banner else 0
 
     def _number_role(self) -> Role:
         roomy = self.width() > look.px(520) and self.height() > look.px(280)
@@ -201,7 +201,7 @@ class ButtonStage(ReplayStage[R]):
 
     def add_move_target(self, name: str, box: QRectF, action: int) -> bool:
         """Make a click on a box take an action in the world, except in a race. See `add_target`."""
-        return not self.contender and self.add_target(name, box, partial(self.run.move, action))
+        return not self.race_banner and self.add_target(name, box, partial(self.run.move, action))
 
     def button(
         self, painter: QPainter, corner: QPointF, words: str, action: Callable[[], object]

@@ -19,9 +19,9 @@ class DraftKeeper(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.draft = Draft.resume(in_use=locks.is_held)
+        self.draft = Draft.resume(in_use=locks.is_locked)
         self.error = ""
-        self._lock = locks.hold(self.draft.recovery_file)
+        self._lock = locks.acquire(self.draft.recovery_file)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep)
 
@@ -48,7 +48,7 @@ class DraftKeeper(QObject):
     def switch_to(self, draft: Draft) -> None:
         self._lock.unlock()
         self.draft = draft
-        self._lock = locks.hold(draft.recovery_file)
+        self._lock = locks.acquire(draft.recovery_file)
 
     def release(self) -> None:
         """Leave the draft to the next window that opens the editor."""
@@ -58,5 +58,5 @@ class DraftKeeper(QObject):
 
 def free_drafts() -> dict[Path, str]:
     """The drafts that no window is editing, each with the time when it was last written."""
-    left_open = {path: at for path, at in kept_drafts("open").items() if not locks.is_held(path)}
+    left_open = {path: at for path, at in kept_drafts("open").items() if not locks.is_locked(path)}
     return left_open | kept_drafts()

@@ -171,7 +171,7 @@ class LessonEditor(QWidget):
             "rate": plan.rate,
             "chart": page.chart.wanted,
             "view": "" if lane else view,
-            "notes": leader.present_notes(),
+            "notes": leader.changed_notes(),
             "names": list(plan.names or ()) if self.workspace.racing else [],
         }
         return capture(self.workspace.records, showing)

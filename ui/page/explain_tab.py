@@ -93,4 +93,4 @@ class ExplainTab(Scroller):
             parts += [Row(Swatch(mark), (label(mark.text, wrap=True), 1)) for mark in lab.legend]
         if ideas := tips(self.workspace.leader):
             parts += [heading("Things to try"), *(label(f"•  {idea}", wrap=True) for idea in ideas)]
-        self.hold(holding(Column(*parts, None, margin=12, gap=8)))
+        self.set_content(holding(Column(*parts, None, margin=12, gap=8)))

@@ -94,7 +94,7 @@ class LabPage(QWidget):
             elif titles[0] == titles[1]:
                 titles = [f"{titles[0]}: {name}" for name in lane_names(self.workspace)]
             for stage, title, colour in zip(self.stages, titles, SERIES, strict=False):
-                stage.contender = title, colour
+                stage.race_banner = title, colour
 
     def _show_tools(self) -> None:
         if not self.workspace.ghost:

@@ -71,7 +71,7 @@ class SettingsTab(Scroller):
         self.presets.chosen.connect(self._open_preset)
         forms = [form for form in self.forms.values() if form.fields]
         run = heading("Run"), self.seed, Row(self.reseed, self.reset)
-        self.hold(holding(Column(self.presets, *forms, *run, None, margin=12, gap=8)))
+        self.set_content(holding(Column(self.presets, *forms, *run, None, margin=12, gap=8)))
         self.presets.setVisible(bool(ours))
 
     def _add_form(self, lane: int, section: Section, title: str) -> None:

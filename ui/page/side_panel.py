@@ -43,7 +43,7 @@ class SidePanel(QFrame):
     def show_tools(self, stage: Stage) -> None:
         """Fill the Tools tab with the stage's controls, or hide the tab if there are none."""
         tools = stage.tools()
-        self.tools.hold(holding(Column(tools, None, margin=8)) if tools else QWidget())
+        self.tools.set_content(holding(Column(tools, None, margin=8)) if tools else QWidget())
         if not tools and self.tabs.currentWidget() is self.tools:
             self.tabs.setCurrentIndex(SETTINGS_TAB)
         self.tabs.setTabVisible(TOOLS_TAB, tools is not None)

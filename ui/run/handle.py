@@ -63,7 +63,7 @@ class RunHandle(QObject):
         state: V = self._view_states[kind]
         return state
 
-    def present_notes(self) -> dict[str, Any]:
+    def changed_notes(self) -> dict[str, Any]:
         """The fields of the view state that are not at their defaults, to make a scene from."""
         return {
             field.name: getattr(state, field.name)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from ui.kit.layouts import rescale
 from ui.kit.notice import Notice
 from ui.kit.preferences import preferences
-from ui.kit.style import dress
+from ui.kit.style import apply_style
 from ui.kit.theme import THEMES, fitting_scale, look
 from ui.page.cycling import cycle
 
@@ -36,7 +36,7 @@ class Appearance(QObject):
         if wanted != self._in_force:
             self._in_force = wanted
             look.update(*wanted)
-            dress(self._window)
+            apply_style(self._window)
             rescale(self._window)
         self.applied.emit()
 

@@ -48,7 +48,7 @@ class Autosave(QObject):
         self._writing: Future[None] | None = None
         self._failed_saves: dict[Path, Save] = {}  # by path; only the writer's thread changes this
         self._marker = home("sessions", f"{os.getpid()}-{id(self):x}.txt")
-        self._lock = locks.hold(self._marker)
+        self._lock = locks.acquire(self._marker)
         self.timer = QTimer(self, interval=INTERVAL)
         self.timer.timeout.connect(self._due)
         self.timer.start()
@@ -59,7 +59,7 @@ class Autosave(QObject):
         """The last autosave of a window that never closed, if there is one. It is offered once."""
         found = []
         for marker in self._marker.parent.glob("*.txt"):
-            if marker != self._marker and not locks.is_held(marker):
+            if marker != self._marker and not locks.is_locked(marker):
                 with suppress(OSError):
                     path = Path(marker.read_text(encoding="utf-8"))
                     marker.unlink()

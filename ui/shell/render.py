@@ -54,7 +54,7 @@ def render(
             if window.page.lesson:
                 window.lessons.player.reveal(skip=False)
                 _settle(window, failures)
-            hold_still(window)
+            freeze_stages(window)
             _write(window, path, part, progress)
         finally:
             window.close()
@@ -77,7 +77,7 @@ def _take_last_step_again(window: Window, failures: list[BaseException]) -> None
         window.page.stages[0].reveal_result()
 
 
-def hold_still(window: Window) -> None:
+def freeze_stages(window: Window) -> None:
     """Stop the timer at each stage's `still_time`, and bring the cards up to date."""
     window.workspace.timer.stop()
     for session, stage in zip(window.workspace.sessions, window.page.stages, strict=True):

@@ -21,7 +21,7 @@ TEST_STATE = ("next_check", "latest_check", "greedy_return", "greedy_measure", "
 
 
 @dataclass(frozen=True)
-class Transition:
+class Experience:
     """One step of experience."""
 
     state: Any
@@ -33,7 +33,7 @@ class Transition:
 
 
 @dataclass(frozen=True)
-class Step(Transition):
+class Step(Experience):
     """One step of experience, with the update that the learner reported for it."""
 
     update: Update
@@ -127,7 +127,7 @@ class LearningLoop(Loop):
         experience = state, action, reward, next_state, terminated
         update = self.algorithm.learn_and_report(*experience)
         if update is None:
-            self.last_step = Transition(*experience, truncated)
+            self.last_step = Experience(*experience, truncated)
         else:
             self.last_step = Step(*experience, truncated, update)
         self.state = next_state

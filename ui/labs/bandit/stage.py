@@ -69,7 +69,7 @@ class BanditStage(ButtonStage[Replay]):
         keys = {
             key: Key(f"Pull arm {arm + 1}", partial(self.run.move, arm))
             for arm, key in enumerate(ARM_KEYS[: self.arms])
-            if not self.contender
+            if not self.race_banner
         }
         return keys | {"H": Key("Reveal or hide the true payoffs", self.toggle_reveal)}
 
@@ -141,7 +141,9 @@ class BanditStage(ButtonStage[Replay]):
         button = self.button(painter, free.bottomRight(), words, self.toggle_reveal)
         x, y, last = look.px(18), button.center().y(), self.bandit.last
         room = button.left() - x - look.px(14)
-        if look.presenting or self.contender:  # the Update view may be hidden, so show its sum here
+        if (
+            look.presenting or self.race_banner
+        ):  # the Update view may be hidden, so show its sum here
             tall = button.height() * 0.8
             if room < paint.text_width("−0.00 + 1/10 × (0.00 − (−0.00)) = 0.00", "small", True):
                 y, room = button.top() - tall * 0.6, free.right() - x

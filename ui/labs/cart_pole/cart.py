@@ -135,7 +135,7 @@ def draw_tiles(painter: QPainter, area: QRectF, replay: Balancing, moment: int) 
         tile.moveTo(area.left() + column * width, area.top() + row * height)
         position, _, angle, _ = replay.states[moment, cart].tolist()
         failed = moment >= replay.lasted[cart] and replay.failed[cart]
-        balancing = "champion" if cart == replay.star else "crowd"
+        balancing = "champion" if cart == replay.champion else "crowd"
         colour = "muted" if failed else balancing
         painter.fillRect(tile.toRect(), look.colour("card", 0.35 if failed else 0.9))
         body = QRectF(0, 0, min(pole * 0.5, tile.width() * 0.3), pole * 0.17)

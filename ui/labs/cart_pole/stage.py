@@ -48,8 +48,8 @@ class CartPoleStage(ReplayStage[Balancing]):
         replay, moment = self.replay, self.replay.moment(self.run.time)
         free, label = self.below_headline(area), paint.text_height("small") + look.px(20)
         evolved = isinstance(self.shown.request, Generation)
-        row, name, colour = replay.star, "Champion" if evolved else "Greedy", "champion"
-        exploring = replay.star + 1  # a learner's own episode comes after its greedy one
+        row, name, colour = replay.champion, "Champion" if evolved else "Greedy", "champion"
+        exploring = replay.champion + 1  # a learner's own episode comes after its greedy one
         others = len(replay.lasted) > 1
         if others and not evolved and self.run.pace == "hand":
             row, name, colour = exploring, "This episode", "crowd"

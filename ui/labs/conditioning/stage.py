@@ -70,7 +70,7 @@ class ConditioningStage(ButtonStage[ConditioningReplay]):
         return [trial, ("Error at cue", at(CUE_STEP)), ("Error at juice", at(self.replay.due))]
 
     def shortcuts(self) -> dict[str, Key]:
-        return {} if self.contender else {"W": Key(WITHHOLD, self.withhold)}
+        return {} if self.race_banner else {"W": Key(WITHHOLD, self.withhold)}
 
     def withhold(self) -> None:
         """Leave out the next drop, and show that trial at once."""
@@ -128,7 +128,7 @@ class ConditioningStage(ButtonStage[ConditioningReplay]):
     def _draw_monkey(self, painter: QPainter, box: QRectF, largest: float) -> None:
         width = paint.text_width(WITHHOLD, "body", True) + look.px(20)
         corner = QPointF(box.center().x() + width / 2, box.bottom())
-        if not (self.contender or self.plain):
+        if not (self.race_banner or self.plain):
             box.setBottom(self.button(painter, corner, WITHHOLD, self.withhold).top() - look.px(4))
 
         now, trial = self.elapsed(), self.replay.trial

@@ -91,7 +91,7 @@ class LandscapeStage(ReplayStage[Terrain]):
         margin = look.px(8)
         room = area.adjusted(look.px(STACK), self.banner_height() + margin, -margin, -margin)
         gains = min(room.width(), room.height()) > 1.2 * self.below_headline(area).height()
-        plain = self.contender and self.replay.patches and not (self.phased or self.run.label)
+        plain = self.race_banner and self.replay.patches and not (self.phased or self.run.label)
         return room if plain and gains else None
 
     def draw_headline(self, painter: QPainter, area: QRectF) -> None:

@@ -71,7 +71,7 @@ class MazeStage(ReplayStage[MazeReplay]):
         area, margin = QRectF(self.rect()), look.px(18)
         whole = area.adjusted(margin, look.px(12) + self.banner_height(), -margin, -margin)
         _, _, width, height = self.editor.drawing.floor
-        plain = self.contender or (look.presenting and isinstance(self.panels, GenerationPanels))
+        plain = self.race_banner or (look.presenting and isinstance(self.panels, GenerationPanels))
         return arrange(whole, self.below_headline(area), width / height, 1 if plain else 2)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:

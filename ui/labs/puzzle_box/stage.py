@@ -53,7 +53,7 @@ class PuzzleBoxStage(ButtonStage[PuzzleBoxReplay]):
         return {
             key: Key(f"Make the cat {name.lower()}", partial(self.run.move, act))
             for act, (key, name) in enumerate(zip(KEYS, ACT_NAMES, strict=True))
-            if not self.contender
+            if not self.race_banner
         }
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
@@ -107,7 +107,7 @@ class PuzzleBoxStage(ButtonStage[PuzzleBoxReplay]):
         place = int(head.attempt.places[-1]) if by_hand else head.place
         title = f"Strengths at the {PLACES[place].lower()}"
         hint = ". Click an action to make the cat do it."
-        if paint.text_width(title + hint, "small") < area.width() and not self.contender:
+        if paint.text_width(title + hint, "small") < area.width() and not self.race_banner:
             title += hint
         draw_note(painter, area.left(), area.top(), title, "top left")
         tiles = area.adjusted(0, line + look.px(4), 0, 0)

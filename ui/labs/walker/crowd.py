@@ -1,4 +1,4 @@
-"""A whole generation on the field, spread over parallel lanes so the walkers can be told apart."""
+"""A whole generation on the field, spread over parallel strips so the walkers can be told apart."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,7 +18,7 @@ from ui.labs.walker.camera import Camera
 from ui.labs.walker.scenery import field_colour, paint_rocks
 
 DEPTHS = np.array([0.4, 0.345, 0.3, 0.262, 0.23, 0.202, 0.178, 0.158])
-"""The depth of each lane, from near to far."""
+"""The depth of each strip, from near to far."""
 SHADES = ("#ffffff", 0.0), ("#ffffff", 0.3), ("#00204a", 0.42), ("#4040c0", 0.4), ("#00a08c", 0.5)
 """A tint and its strength for each shade, so that overlapping walkers can be told apart."""
 CROSS = 0.11 * np.array([-1 - 1j, 1 + 1j, -1 + 1j, 1 - 1j])
@@ -27,7 +27,7 @@ IN_VIEW = 3.5
 
 
 class Crowd:
-    """Puts each of a replay's walkers in a lane. Slow ones get far lanes, where more is in view."""
+    """Puts each of a replay's walkers in a strip. Slow ones get far strips, where more is in view."""
 
     def __init__(self, walks: Sequence[Walk], leader: int) -> None:
         self.build = walks[0].build
@@ -37,22 +37,22 @@ class Crowd:
             self.tracks[: len(rows), row], self.tracks[len(rows) :, row] = rows, rows[-1]
         self.falls = np.array([walk.seconds - 1e-9 if walk.fall else np.inf for walk in walks])
         """The time at which each walker falls."""
-        self.lanes = self._assign_lanes(leader)
+        self.strips = self._assign_strips(leader)
         self.offsets = (np.arange(len(walks)) * 0.618 % 1 - 0.5) * 0.5
-        """How far each walker is drawn from the middle of its lane, in metres."""
+        """How far each walker is drawn from the middle of its strip, in metres."""
 
-    def _assign_lanes(self, leader: int) -> Array:
-        """Give each walker the lane in which it is least often hidden or out of view."""
+    def _assign_strips(self, leader: int) -> Array:
+        """Give each walker the strip in which it is least often hidden or out of view."""
         x = self.tracks[np.linspace(0, len(self.tracks) - 1, 6).astype(int)[1:], :, 0].T
         lag, length = np.abs(x - x[leader]), 2 * self.build.half_length + 0.8
         costs = 1.5 * (lag[:, None] > IN_VIEW / DEPTHS[:, None]).mean(axis=2) - 0.5 * DEPTHS
-        lanes = np.zeros(len(x), int)
+        strips = np.zeros(len(x), int)
         for row in np.argsort(lag[:, -1], kind="stable"):
-            lanes[row] = lane = costs[row].argmin()
+            strips[row] = strip = costs[row].argmin()
             if row != leader:
                 overlap = (1 - np.abs(x - x[row]) / length).clip(0).mean(axis=1)
-                costs[:, lane] += overlap
-        return lanes
+                costs[:, strip] += overlap
+        return strips
 
     def places(self, time: float) -> Array:
         """The x and y of the middle of each walker's torso."""
@@ -62,7 +62,7 @@ class Crowd:
         """The index of the walker under a point of the screen, or of the nearest of several."""
         found, least = None, np.inf
         for row, (x, y) in enumerate(self.places(time).tolist()):
-            depth = 1.0 if row == front else float(DEPTHS[self.lanes[row]])
+            depth = 1.0 if row == front else float(DEPTHS[self.strips[row]])
             hit = camera.view(depth).inverted()[0].map(point)
             if abs(hit.x() - x) < self.build.half_length + 0.4 and -0.1 < hit.y() < y + 0.45:
                 miss = abs(hit.x() - x) / 4 + abs(hit.y() - y) - depth / 2
@@ -73,18 +73,18 @@ class Crowd:
     def paint(
         self, painter: QPainter, camera: Camera, ground: Ground, time: float, hidden: Sequence[int]
     ) -> None:
-        """Paint each lane's rocks and walkers, except those that the caller paints in full.
+        """Paint each strip's rocks and walkers, except those that the caller paints in full.
 
         Points on screen are complex numbers, x + iy, so that NumPy can move them all at once.
         """
-        now, depths = row_at(self.tracks, time / FRAME), DEPTHS[self.lanes]
+        now, depths = row_at(self.tracks, time / FRAME), DEPTHS[self.strips]
         sizes, (left, right) = camera.scale * depths, camera.reach()
         starts = camera.shift(depths) - camera.focus * sizes
         x = starts + now[:, 0] * sizes
         in_view = (x > left - 1.5 * sizes) & (x < right + 1.5 * sizes)
         in_view[list(hidden)] = False
         fallen = self.falls <= time
-        rows = np.lexsort((-self.offsets, ~fallen, -self.lanes))  # from the back to the front
+        rows = np.lexsort((-self.offsets, ~fallen, -self.strips))  # from the back to the front
         rows = rows[in_view[rows]]
         origins = starts - 1j * (camera.rise(depths) + self.offsets * sizes)
         joints = (now[:, 3::2] - 1j * now[:, 4::2]).reshape(len(now), -1, 3)[..., [0, 1, 1, 2]]
@@ -95,12 +95,12 @@ class Crowd:
 
         body, stride = silhouette(self.build.half_length, 0.07), 4 * len(self.build.hips)
         rim, level = QPen(look.colour("horizon"), 0), camera.level() * painter.transform()
-        for lane, depth in reversed(list(enumerate(DEPTHS.tolist()))):
+        for strip, depth in reversed(list(enumerate(DEPTHS.tolist()))):
             paint_rocks(painter, camera, ground, depth)
             size = camera.scale * depth
             coats = _coats(look.theme, depth, size)
             painter.save()
-            for place in np.flatnonzero(self.lanes[rows] == lane).tolist():
+            for place in np.flatnonzero(self.strips[rows] == strip).tolist():
                 (x, y, tilt), (fur, legs) = placings[place], coats[shades[place]]
                 painter.setTransform(level)
                 painter.setPen(legs)

@@ -70,12 +70,12 @@ class WalkerStage(ReplayStage[Walks]):
 
     @property
     def crowd(self) -> Crowd:
-        """The replay's walkers in their lanes, worked out when first needed."""
+        """The replay's walkers in their strips, worked out when first needed."""
         if self._crowd is None:
             walks = [entrant.walk for entrant in self.replay.entrants]
             self._crowd = Crowd(walks, self.replay.champion)
             if self.learning:
-                self._crowd.lanes[:] = 1
+                self._crowd.strips[:] = 1
         return self._crowd
 
     def camera(self, area: QRectF) -> Camera:
@@ -128,7 +128,7 @@ class WalkerStage(ReplayStage[Walks]):
 
     def _featured(self, row: int, front: WalkerProfile) -> ShownWalker:
         profile = front if row == front.row else profile_of(self.run, row)
-        depth = 1.0 if row == front.row else float(DEPTHS[self.crowd.lanes[row]])
+        depth = 1.0 if row == front.row else float(DEPTHS[self.crowd.strips[row]])
         name = "" if self.run.label else profile.name
         return ShownWalker(profile.entrant.walk, self.run.time, name, self._colour(row), depth)
 
@@ -193,7 +193,7 @@ class WalkerStage(ReplayStage[Walks]):
         painter.setPen(look.pen(CHALK, 1, 0.35))
         painter.drawLine(line)
         x = line.x1() + line.dx() * ((crowd.places(time)[:, 0] - low) / (high - low)).clip(0, 1)
-        y = line.y1() + (3.5 - crowd.lanes) * 1.6 * look.scale
+        y = line.y1() + (3.5 - crowd.strips) * 1.6 * look.scale
         walking = crowd.falls > time
         for group, width, alpha in (walking, 3, 0.85), (~walking, 1.6, 0.5):
             painter.setPen(look.pen(CHALK, width, alpha, ends="square"))

@@ -12,7 +12,7 @@ from algorithms.networks.layers import TANH, random_network
 from app import catalog, storage
 from app.catalog.entries import Entry
 from app.run import Budget, Run
-from app.run.loops.learning import Transition
+from app.run.loops.learning import Experience
 from app.run.record import Moment
 from app.spec import make_spec
 
@@ -167,7 +167,7 @@ def test_the_learner_hears_how_and_where_each_episode_ended(monkeypatch):
 def test_a_step_by_hand_needs_no_update_and_can_be_shown_on_stage():
     run = start()
     run.step()
-    assert type(run.loop.last_step) is Transition and run.loop.last_step.action.shape == (2,)
+    assert type(run.loop.last_step) is Experience and run.loop.last_step.action.shape == (2,)
     request, _ = run.loop.view()
     assert request.tapes["current"]["actions"].shape == (1, 2)
     assert len(run.loop.world.replay(request).lines["Action 2"]) == 4

@@ -29,7 +29,9 @@ def test_clicking_a_walker_shows_its_terms_its_fall_and_its_parents(lab):
     request, family, crowd = handle.shown.request, handle.shown.insight, stage.crowd
     camera = stage.camera(QRectF(stage.rect()))
     for row in np.flatnonzero(family.lineage.origin == Origin.CHILD).tolist():
-        at = camera.point(*crowd.places(handle.time)[row].tolist(), float(DEPTHS[crowd.lanes[row]]))
+        at = camera.point(
+            *crowd.places(handle.time)[row].tolist(), float(DEPTHS[crowd.strips[row]])
+        )
         if row != request.champion and stage.walker_at(at) == row:
             break
     lab.click(stage, at.x(), at.y())

@@ -48,7 +48,7 @@ class CartPolicy(InsightView):
         draw_note(painter, box.center().x(), bottom, SENSES[across], "top")
         draw_note(painter, box.right(), bottom, ENDS[across], "top right")
 
-        moment = min(replay.moment(self.run.time), replay.lasted[replay.star])
+        moment = min(replay.moment(self.run.time), replay.lasted[replay.champion])
         trail = replay.seen[max(0, moment - TRAIL) : moment + 1, -2:].clip(-1, 1)
         axes = Axes(box, (-1, 1), (-1, 1))
         xs, ys = axes.x(trail[:, 0]), axes.y(trail[:, 1])
