@@ -18,7 +18,7 @@ def acquire(path: Path) -> QLockFile:
 
 def is_locked(path: Path) -> bool:
     """Whether an open window, this one included, has marked a file as its own."""
-    lock = hold(path)
+    lock = acquire(path)
     locked = lock.error() == QLockFile.LockError.LockFailedError
     lock.unlock()
     return locked

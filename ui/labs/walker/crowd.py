@@ -27,7 +27,7 @@ IN_VIEW = 3.5
 
 
 class Crowd:
-    """Puts each of a replay's walkers in a strip. Slow ones get far strips, where more is in view."""
+    """Puts each walker in a strip. Slow ones get far strips, where more is in view."""
 
     def __init__(self, walks: Sequence[Walk], leader: int) -> None:
         self.build = walks[0].build
