@@ -77,12 +77,11 @@ class EliteGrid(Stateful):
         if filled == 0:  # The first scores decide how many numbers a behaviour has.
             self._behaviour = np.zeros((len(self._fitness), behaviour.shape[1]))
         cells = self.cells(behaviour).view(f"V{behaviour.shape[1]}").ravel().tolist()  # as bytes
-        rows = [
-            row_of.setdefault(cell, len(row_of))
-            if len(row_of) < self.capacity
-            else row_of.get(cell, -1)
-            for cell in cells
-        ]
+        rows = [row_of.setdefault(cell, len(row_of)) for cell in cells]
+        if len(row_of) > self.capacity:  # There is no room for the newest cells after all.
+            while len(row_of) > self.capacity:
+                row_of.popitem()
+            rows = [row_of.get(cell, -1) for cell in cells]
         needed = len(row_of) + 1
         if needed > len(self._fitness):
             self._genomes = with_room(self._genomes, needed)

@@ -1,5 +1,6 @@
 """Opens the window without importing Typer, which would slow the start."""
 
+import gc
 import os
 import sys
 from typing import TYPE_CHECKING
@@ -16,6 +17,10 @@ def open_window(opening: "Opening | None", lesson: "Lesson | None" = None) -> in
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
         raise InputError("There is no screen for the window. `run` and `render` work without one.")
-    from ui.shell.start import show_window
+    gc.disable()  # collecting would only slow the start. `show_window` switches it on again
+    try:
+        from ui.shell.start import show_window
 
-    return show_window(opening, lesson)
+        return show_window(opening, lesson)
+    finally:
+        gc.enable()

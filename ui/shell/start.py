@@ -66,6 +66,7 @@ def show_window(opening: Opening | None, lesson: Lesson | None = None) -> int:
         QTimer.singleShot(100, channels.replay.warm)  # any sooner would slow the first paint
         QTimer.singleShot(2000, preload)
         gc.freeze()  # long-lived objects, which the garbage collector need not scan again
+        gc.enable()
         return app.exec()
 
 

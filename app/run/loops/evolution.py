@@ -110,7 +110,8 @@ class EvolutionLoop(Loop):
     def _evaluate(self, population: Array) -> Scores:
         """Score a population, in pieces that can go to several processes."""
         # Each evaluation of a run has a seed of its own, whichever process carries it out.
-        seeds = (self.spec.seed << 32) + self.evaluations + np.arange(len(population))
+        first_seed = self.spec.seed * 2**32 + self.evaluations
+        seeds = np.arange(first_seed, first_seed + len(population))
         size = self.problem.chunk
         pieces = [slice(start, start + size) for start in range(0, max(1, len(population)), size)]
         tasks = [(self.recipe, population[rows], seeds[rows]) for rows in pieces]
