@@ -70,12 +70,12 @@ def draw_groups(population: int, groups: int, size: int, rng: np.random.Generato
     """Draw groups of `size` different individuals at random, with a row for each group."""
     # Floyd's method: draw each member from a range that is one larger than the last member's.
     # If that individual is already in the group, take the one just added to the range instead.
-    members = np.empty((groups, size), int)
+    members = np.empty((size, groups), np.int32)  # a row for each place, which is the faster way
     for place, newcomer in enumerate(range(population - size, population)):
-        drawn = rng.integers(newcomer + 1, size=groups)
-        already_in = (members[:, :place] == drawn[:, None]).any(axis=1)
-        members[:, place] = np.where(already_in, newcomer, drawn)
-    return rng.permuted(members, axis=1)  # A random order lets chance settle a tie.
+        drawn = rng.integers(newcomer + 1, size=groups, dtype=np.int32)
+        already_in = (members[:place] == drawn).any(axis=0)
+        members[place] = np.where(already_in, newcomer, drawn)
+    return rng.permuted(members.T.copy(), axis=1)  # A random order lets chance settle a tie.
 
 
 def roulette_odds(merit: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The source code behind a run, for students to read."""
 
 import ast
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ def sources(spec: Spec) -> dict[str, Source]:
         file = _file(kind.__module__)
         text = _read(file)
         found[file] = Source(text, _update_line(text, kind.__name__))
-    files = _imports(text)
+    files = list(_imports(text))
     for file in files:  # the list grows as further imports are found
         if file not in found:
             found[file] = Source(_read(file))
@@ -40,6 +41,7 @@ def sources(spec: Spec) -> dict[str, Source]:
     return found | {loop: Source(_read(loop))}
 
 
+@cache
 def _update_line(text: str, class_name: str) -> int:
     """Where an algorithm's update begins. It is always the first method after `__init__`."""
     classes = {node.name: node for node in ast.parse(text).body if isinstance(node, ast.ClassDef)}
@@ -47,6 +49,7 @@ def _update_line(text: str, class_name: str) -> int:
     return next((method.lineno - 1 for method in methods if method.name != "__init__"), 0)
 
 
+@lru_cache(maxsize=64)
 def _imports(text: str) -> list[str]:
     """The files of `algorithms` that some source imports, apart from the interfaces."""
     named = []

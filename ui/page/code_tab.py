@@ -78,7 +78,6 @@ class SourceText(QTextEdit):
         cursor.endEditBlock()
         self._colours = colours(self.toPlainText())
         self.colouring.start()
-        self._colour_more()
         self._put_at_top(self.document().findBlockByNumber(source.line))
 
     def top_line(self) -> QTextBlock:
