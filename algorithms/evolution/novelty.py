@@ -82,7 +82,8 @@ class NoveltySearch(GeneticAlgorithm[NoveltySettings]):
             admitted = np.flatnonzero(self.merit > settings.threshold)
         else:
             admitted = np.argsort(-self.merit, kind="stable")[: settings.admit]
-            admitted = admitted[np.isfinite(self.merit[admitted])]  # a failure is never remembered
+            scored = np.isfinite(self.merit[admitted])
+            admitted = admitted[scored]  # a failure is never remembered
 
         # 3. Add them to the archive, so that they will no longer count as new.
         self.archive.add(

@@ -62,7 +62,10 @@ class SourceText(QTextEdit):
 
     def show_source(self, source: Source) -> None:
         family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
-        self.setStyleSheet(f'font-family: "{family}"; font-size: {look.font_size("small")}px;')
+        size = look.font_size("small")
+        if look.presenting:  # small enough for about 64 columns, or nearly every line would wrap
+            size = min(size, self.window().width() // 84)
+        self.setStyleSheet(f'font-family: "{family}"; font-size: {size}px;')
         self.ensurePolished()
         space = QFontMetricsF(self.font()).horizontalAdvance(" ")
         self.clear()

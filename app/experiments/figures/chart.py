@@ -129,7 +129,9 @@ class Chart:
             locator.set_params(nbins=max(2, int(length / (widest + self.style.font_size))))
         axis.set_major_formatter(tick_text)
         title = findings.design.measure.title
-        axis.set_label_text(fit(f"{title} ({unit})" if unit else title, length))
+        if unit and unit not in title.lower().split():
+            title = f"{title} ({unit})"
+        axis.set_label_text(fit(title, length))
         return scale
 
     def lay_out(self) -> None:

@@ -193,7 +193,7 @@ def _line_style(design: Design, condition: Condition, style: Style) -> dict[str,
     shape = MARKERS[design.conditions.index(condition) % len(MARKERS)]
     marker = MarkerStyle(shape).scaled(1 if shape in "osDd" else 1.3)  # to look equally heavy
     if condition.spec.algorithm == BASELINE:
-        return {"color": style.series[-1], "marker": marker, "linestyle": ":"}
+        return {"color": style.series[-1], "marker": MarkerStyle("*").scaled(1.6), "linestyle": ":"}
     others = [each for each in design.conditions if each.spec.algorithm != BASELINE]
     meanings: list[object] = [each.spec.algorithm for each in others]
     if len(set(meanings)) == 1:
