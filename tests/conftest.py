@@ -171,6 +171,21 @@ class Driver:
         found = self.window.findChildren(QWidget)
         return next(w for w in found if w.accessibleName() == name and w.isVisible())
 
+    def type_into(self, name, text):
+        """Replace the text of the control with this name, and press Enter."""
+        from PySide6.QtCore import Qt
+
+        box = self.named(name)
+        box.selectAll()
+        self.qtbot.keyClicks(box, text)
+        self.qtbot.keyClick(box, Qt.Key.Key_Return)
+
+    def open_experiments(self):
+        self.click(self.window.sidebar.buttons["experiments"])
+        self.qtbot.wait(1)
+        self.window.experiments.workers = 1
+        return self.window.experiments
+
     def view(self, name):
         self.page.insight.show_view(name)
         self.settle()

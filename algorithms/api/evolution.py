@@ -111,7 +111,7 @@ class Encoding(ABC):
     """Whether every row of numbers from 0 to 1 is a valid genome. ES and CMA-ES need that."""
 
     @abstractmethod
-    def sample(self, count: int, rng: np.random.Generator) -> Floats:
+    def sample(self, rng: np.random.Generator, count: int) -> Floats:
         """Make random genomes."""
 
     @abstractmethod
@@ -156,7 +156,7 @@ class SearchSpace:
     def sample(self, rng: np.random.Generator, count: int) -> Floats:
         """Random genomes. With one seed, every optimiser gets the same first generation."""
         if self.encoding:
-            return self.encoding.sample(count, rng)
+            return self.encoding.sample(rng, count)
         return rng.uniform(*self.start, size=(count, self.genes))
 
 

@@ -45,8 +45,9 @@ class Designs(Stateful):
 
     def add(self, genome: Any, encoding: Encoding | None = None) -> None:
         """Check a design, and put it at the end of the queue."""
-        encoding = encoding or Vectors(SearchSpace(self.waiting.shape[1]))
-        self.waiting = np.vstack([self.waiting, encoding.check(genome)])
+        genes = self.waiting.shape[1]
+        design = encoding.check(genome) if encoding else checked_genome(genome, genes)
+        self.waiting = np.vstack([self.waiting, design])
 
     def place(self, genomes: Floats, lineage: Lineage | None = None, keep: int = 0) -> None:
         """Replace the last genomes with waiting designs, but never the first `keep` genomes."""

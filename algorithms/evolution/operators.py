@@ -49,7 +49,7 @@ class Vectors(Encoding):
     cross = staticmethod(crossover)
     mutate = staticmethod(mutate)
 
-    def sample(self, count: int, rng: np.random.Generator) -> Floats:
+    def sample(self, rng: np.random.Generator, count: int) -> Floats:
         return rng.uniform(*self.space.start, size=(count, self.space.genes))
 
     def check(self, genome: Any) -> Floats:

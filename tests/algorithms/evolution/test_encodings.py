@@ -14,7 +14,7 @@ SHORTEST = CITIES * abs(PLACES[1] - PLACES[0])
 class Tours(Encoding):
     """A genome lists each city once. Any operator for vectors would spoil that."""
 
-    def sample(self, count, rng):
+    def sample(self, rng, count):
         return rng.permuted(np.tile(np.arange(CITIES, dtype=float), (count, 1)), axis=1)
 
     def cross(self, kind, mothers, fathers, rng):

@@ -21,20 +21,6 @@ def speak():
     QLocale.setDefault(before)
 
 
-def open_page(lab):
-    lab.click(lab.window.sidebar.buttons["experiments"])
-    lab.qtbot.wait(1)
-    lab.window.experiments.workers = 1
-    return lab.window.experiments
-
-
-def type_into(lab, name, text):
-    box = lab.named(name)
-    box.selectAll()
-    lab.qtbot.keyClicks(box, text)
-    lab.qtbot.keyClick(box, Qt.Key.Key_Return)
-
-
 def drawn(lab, page, name):
     """A figure's view, once it shows the last findings at its own width."""
     evidence, view = page.evidence, page.evidence.views[name]
@@ -50,18 +36,18 @@ def carry_out(lab, page, *algorithms):
 
 
 def test_an_experiment_from_question_to_watching_a_run_and_saving(lab, tmp_path):
-    page = open_page(lab.open("landscape", "es", {"world.dimensions": 3}))
+    page = lab.open("landscape", "es", {"world.dimensions": 3}).open_experiments()
     assert page.channel is None and "Dimensions: 3" in page.form.lab_settings.text()
     assert page.form.use_lab_settings.isVisible() and not page.results.top.isVisible()
-    type_into(lab, "Seeds", "5000")
+    lab.type_into("Seeds", "5000")
     assert "15,000 runs" in page.refusal.text() and not page.run.isEnabled()
-    type_into(lab, "Seeds", "3")
-    type_into(lab, "Evaluations a run", "200")
+    lab.type_into("Seeds", "3")
+    lab.type_into("Evaluations a run", "200")
     sweep = lab.named("First sweep")
     for _ in range(sweep.findText("Mutation size σ")):
         lab.qtbot.keyClick(sweep, Qt.Key.Key_Down)
     assert "0.1, 0.2" in lab.named("First sweep: values").text()  # some are suggested
-    type_into(lab, "First sweep: values", "0.1, 0.2")
+    lab.type_into("First sweep: values", "0.1, 0.2")
     assert page.form.question().count() == 15
     lab.click(lab.named("Run"))
     lab.until(lambda: not page.running)
@@ -76,7 +62,7 @@ def test_an_experiment_from_question_to_watching_a_run_and_saving(lab, tmp_path)
     lab.handle.run_to(Budget(200))
     assert lab.settle().handle.latest.best_so_far == page.outcomes[run].measure
 
-    open_page(lab).save_to(tmp_path / "report")
+    lab.open_experiments().save_to(tmp_path / "report")
     lab.until(lambda: page.channel is None)
     assert (tmp_path / "report/report.html").exists()
     lab.click(lab.named("Every run"))
@@ -86,22 +72,22 @@ def test_an_experiment_from_question_to_watching_a_run_and_saving(lab, tmp_path)
 
 
 def test_a_cancelled_experiment_is_offered_again_and_resumes(lab):
-    page = open_page(lab.open("landscape", "ga"))
-    type_into(lab, "Seeds", "3000")
+    page = lab.open("landscape", "ga").open_experiments()
+    lab.type_into("Seeds", "3000")
     lab.click(lab.named("Run"))
     lab.until(lambda: page.outcomes)
     worker = page.channel.worker.process
     lab.click(lab.named("Cancel"))
     assert not worker.is_alive() and "Stopped after" in page.results.status.text()
     made, lab.window.experiments = page.outcomes, None  # as at the next start
-    page = open_page(lab)
+    page = lab.open_experiments()
     lab.click(lab.named("Resume"))
     lab.until(lambda: page.outcomes)
     assert made.items() <= page.outcomes.items()  # the seconds too, so none was made again
 
 
 def test_figures_follow_the_theme_and_width_and_their_worker_ends_with_the_page(lab):
-    page = open_page(lab.open("xor", "ga"))
+    page = lab.open("xor", "ga").open_experiments()
     assert page.evidence.channel is None
     carry_out(lab, page, "ga")
     view = drawn(lab, page, "curves")
@@ -146,7 +132,7 @@ def test_a_sweeps_box_follows_the_locale(speak, locale, typed, values):
 
 def test_the_values_read_are_shown_and_unreadable_ones_stop_the_run(lab, speak):
     speak("de_DE")
-    page = open_page(lab.open("landscape", "ga"))
+    page = lab.open("landscape", "ga").open_experiments()
     sweeps = {"algorithm.sigma": (0.1, 0.25)}
     page.form.put(Question(world="landscape", algorithms=("ga",), budget=9, sweeps=sweeps))
     field = page.form.sweeps[0]
@@ -162,7 +148,7 @@ def test_failed_runs_are_shown_and_results_outlast_another_experiment_and_the_wi
     lab, plug, tmp_path
 ):
     plug("optimiser", ("count = self.settings.population", "count = 1 / 0"))
-    page = open_page(lab.open("xor", "ga"))
+    page = lab.open("xor", "ga").open_experiments()
     carry_out(lab, page, "mine", "ga")
     assert (
         "ZeroDivisionError" in page.evidence.failures.text()
@@ -176,7 +162,7 @@ def test_failed_runs_are_shown_and_results_outlast_another_experiment_and_the_wi
 
     catalog.set_plugins([])
     lab.window.experiments = None  # as at the next start, when no plug-in is loaded
-    page = open_page(lab)
+    page = lab.open_experiments()
     wanted = page.earlier.findText("Hill climber", Qt.MatchFlag.MatchContains)
     page.earlier.activated.emit(wanted)
     lab.until(lambda: page.channel is None)
@@ -188,7 +174,7 @@ def test_failed_runs_are_shown_and_results_outlast_another_experiment_and_the_wi
 
 def test_results_that_could_not_be_kept_are_not_given_up_unasked(lab, home, tmp_path, monkeypatch):
     (home / "experiments").write_text("in the way")
-    page = open_page(lab.open("xor", "ga"))
+    page = lab.open("xor", "ga").open_experiments()
     carry_out(lab, page, "ga")
     line = lab.window.unsaved_line
     assert line.isVisible() and "results are not saved" in line.words.text()

@@ -3,7 +3,6 @@
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
 
 from app import storage
 from app.catalog.labs import labs, pairings
@@ -18,20 +17,6 @@ from ui.shell import plugins
 ASK = "        count = self.settings.population\n"
 
 
-def open_page(lab):
-    lab.click(lab.window.sidebar.buttons["experiments"])
-    lab.qtbot.wait(1)
-    lab.window.experiments.workers = 1
-    return lab.window.experiments
-
-
-def type_into(lab, name, text):
-    box = lab.named(name)
-    box.selectAll()
-    lab.qtbot.keyClicks(box, text)
-    lab.qtbot.keyClick(box, Qt.Key.Key_Return)
-
-
 def load(lab, path):
     lab.window.plugins.load(path)
     lab.until(lambda: lab.window.plugins.reader is None)
@@ -42,7 +27,7 @@ def test_a_plug_in_gets_a_form_and_a_race_and_survives_its_mistakes(lab, write, 
     load(lab, write("optimiser", name="windowed"))
     lab.workspace.race("ga")
     lab.workspace.play(False)
-    type_into(lab, "Population", "12")
+    lab.type_into("Population", "12")
     lab.settle().workspace.step()
     assert len(lab.settle().handle.latest.insight.genomes) == 12
     assert "windowed" in lab.page.algorithms.buttons
@@ -143,12 +128,12 @@ def test_a_reload_gives_the_new_form_and_keeps_each_value_that_still_fits(lab, w
 
 
 def test_a_reload_may_change_the_world_the_kind_and_the_title(lab, write):
-    open_page(lab.open("landscape", "ga"))
+    lab.open("landscape", "ga").open_experiments()
     for world in ("xor", "landscape"):
         edits = ('"walker"', f'"{world}"'), ("return trial.distance", "return 1  #")
         reload(lab, write("fitness", *edits))
         assert lab.handle.lab.stage == world and lab.window.sidebar.buttons["mine"].isChecked()
-        open_page(lab)
+        lab.open_experiments()
     for title in ("One & <b>", "Two"):
         reload(lab, write("learner", ("Expected SARSA", title)))
         assert lab.page.algorithms.buttons["mine"].accessibleName() == title
